@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(trundle VERSION 0.1.0 LANGUAGES CXX)
+
+option(TRUNDLE_TESTS "Build the C++ tests" OFF)
+option(TRUNDLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Parts.cmake)
+
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+add_subdirectory(src)
+
+if(TRUNDLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+# In the order of dependence: a part uses only those above it.
+add_subdirectory(base)

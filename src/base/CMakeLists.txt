@@ -1,0 +1,1 @@
+trundle_part(base SOURCES location.cpp suggest.cpp USES fmt::fmt)

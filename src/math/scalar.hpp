@@ -1,0 +1,38 @@
+// The operations that a law may use, for plain numbers. math/wide.hpp has the same for SIMD lanes.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <numbers>
+
+// Generic code must be inlined into its caller, which is what gives it the caller's instruction set.
+#define TRUNDLE_INLINE __attribute__((always_inline)) inline
+
+namespace trundle {
+
+inline constexpr double kPi = std::numbers::pi;
+
+using std::abs;
+using std::sqrt;
+
+template <std::floating_point T>
+TRUNDLE_INLINE constexpr T min(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <std::floating_point T>
+TRUNDLE_INLINE constexpr T max(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <std::floating_point T>
+TRUNDLE_INLINE constexpr T select(bool condition, T yes, T no) {
+  return condition ? yes : no;
+}
+
+template <class T>
+TRUNDLE_INLINE constexpr T square(const T& x) {
+  return x * x;
+}
+
+}  // namespace trundle

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+
+# Each folder of unit/ is one test program, named after the part of src/ that it tests.
+file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit CONFIGURE_DEPENDS unit/*)
+foreach(suite IN LISTS suites)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${suite}/*.cpp)
+  add_executable(test_${suite} ${sources})
+  target_link_libraries(test_${suite} PRIVATE trundle_${suite} GTest::gtest_main)
+  target_compile_definitions(test_${suite} PRIVATE TRUNDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Optimising the assertions would double the build time.
+  target_compile_options(test_${suite} PRIVATE -O0)
+  add_test(NAME ${suite} COMMAND test_${suite})
+endforeach()
