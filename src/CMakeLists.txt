@@ -1,2 +1,3 @@
 # In the order of dependence: a part uses only those above it.
 add_subdirectory(base)
+add_subdirectory(units)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace trundle {
@@ -8,6 +9,8 @@ namespace trundle {
 struct Dimension {
   /// Exponents are whole multiples of 1/kOne, so that roots and Hertz's N/m^1.5 are exact.
   static constexpr int kOne = 5040;
+  /// No power may exceed this, so that a product of two dimensions cannot overflow.
+  static constexpr int kLargestPower = 1000;
   int metre = 0, kilogram = 0, second = 0;
 
   bool operator==(const Dimension&) const = default;
@@ -19,8 +22,17 @@ struct Dimension {
   }
 };
 
+/// Nothing if a power would exceed kLargestPower or fall between multiples of 1/kOne.
+std::optional<Dimension> raised(Dimension dimension, double exponent);
+
+/// Whether every power is within kLargestPower.
+bool in_range(Dimension dimension);
+
 /// In SI, as messages write it: "m/s", "N", "kg m/s". Empty for a pure number.
 std::string unit_text(Dimension dimension);
+
+/// The same without spaces, as it follows a number in a formula: "kg*m/s".
+std::string formula_unit_text(Dimension dimension);
 
 /// For a message: "a length (m)", "a pure number", "a quantity in kg m/s".
 std::string describe(Dimension dimension);
@@ -38,6 +50,8 @@ inline constexpr Dimension kTorque = kForce * kLength;
 inline constexpr Dimension kStiffness = kForce / kLength;
 inline constexpr Dimension kPressure = kStiffness / kLength;
 inline constexpr Dimension kDensity = kMass / (kLength * kLength * kLength);
+inline constexpr Dimension kViscosity = kPressure * kTime;
+inline constexpr Dimension kPower = kForce * kSpeed;
 inline constexpr Dimension kInertia = kMass * kLength * kLength;
 }  // namespace dim
 
