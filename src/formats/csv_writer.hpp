@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "formats/output_file.hpp"
+#include "math/vec3.hpp"
+
+namespace trundle {
+
+/// Writes a CSV file row by row: `csv.number(t).text(name).vector(position).end_row()`. Only whole rows reach
+/// the file. Throws RunError if it cannot be written.
+class CsvWriter {
+ public:
+  /// `header` is the first row as it is to stand, such as "t,name,x,y,z".
+  CsvWriter(const std::filesystem::path& path, std::string_view header);
+
+  /// The shortest text that reads back to the same bits.
+  CsvWriter& number(double value);
+  /// Three cells.
+  CsvWriter& vector(const Vec3& value) { return number(value.x).number(value.y).number(value.z); }
+  CsvWriter& integer(std::uint64_t value);
+  /// Quoted where needed. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+  CsvWriter& text(std::string_view value);
+  void end_row();
+
+  void flush() { file_.flush(); }
+
+ private:
+  OutputFile file_;
+  std::string row_;  ///< The cells so far, each with a comma after it.
+};
+
+}  // namespace trundle

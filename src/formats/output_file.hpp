@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace trundle {
+
+/// A new or emptied file, written through a buffer. Every failure is a RunError with the file and the cause.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(OutputFile&& other) noexcept;
+  OutputFile& operator=(OutputFile&&) = delete;
+  /// Writes what is left, but cannot report a failure: call flush() or close() first.
+  ~OutputFile();
+
+  void write(std::string_view bytes) {
+    buffer_ += bytes;
+    if (buffer_.size() >= kBufferBytes) flush();
+  }
+  /// Hands everything to the system, where it survives the end of this process.
+  void flush();
+  void close();
+
+ private:
+  static constexpr std::size_t kBufferBytes = 1 << 16;
+
+  /// Empties the buffer, and returns the system's error number or 0.
+  int drain() noexcept;
+
+  std::string name_;
+  std::string buffer_;
+  int descriptor_;
+};
+
+/// A file that readers see whole or not at all. It is written as PATH.part, which commit() renames; without a
+/// commit that is removed, and an older file at PATH stays as it was.
+class AtomicOutputFile {
+ public:
+  explicit AtomicOutputFile(const std::filesystem::path& path);
+  AtomicOutputFile(const AtomicOutputFile&) = delete;
+  AtomicOutputFile& operator=(const AtomicOutputFile&) = delete;
+  ~AtomicOutputFile();
+
+  void write(std::string_view bytes) { draft_.write(bytes); }
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path draft_path_;
+  OutputFile draft_;
+  bool is_committed_ = false;
+};
+
+}  // namespace trundle

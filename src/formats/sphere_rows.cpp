@@ -1,0 +1,222 @@
+#include "formats/sphere_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/location.hpp"
+
+namespace trundle {
+namespace {
+
+constexpr std::uint64_t kMostSpheres = 1'000'000'000;
+
+// Whether the comma could as well group thousands, as in -1,250 but not in 0,125 or 1,25.
+bool may_group_thousands(std::string_view number) {
+  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+  const std::size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4 &&
+         number.find_first_of("eE") == std::string_view::npos;
+}
+
+}  // namespace
+
+bool has_field(const Columns& columns, Field field) {
+  return std::ranges::any_of(columns, [field](const Column& column) { return column.field == field; });
+}
+
+void check_sphere_count(const LineReader& lines, std::uint64_t count, std::size_t cells_in_row) {
+  if (count > kMostSpheres) {
+    lines.refuse(fmt::format("{} spheres are more than the limit of {}", count, kMostSpheres));
+  }
+  // A cell and its separator take two bytes at least.
+  if (count * cells_in_row * 2 > lines.file().size()) {
+    lines.refuse(fmt::format("{} spheres cannot fit in a file of {} bytes; is the file cut off?", count,
+                             lines.file().size()));
+  }
+}
+
+std::vector<std::uint32_t> order_by_id(const std::vector<std::uint64_t>& ids) {
+  std::vector<std::uint32_t> order(ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::ranges::is_sorted(ids)) {
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t place) { return ids[place]; });
+  }
+  return order;
+}
+
+SphereRows::SphereRows(const LineReader& lines, Columns columns, std::size_t expected)
+    : lines_(lines), columns_(std::move(columns)) {
+  places_.fill(kAbsent);
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const Field field = columns_[i].field;
+    if (field == Field::kIgnored) continue;
+    if (has(field)) {
+      lines_.refuse(fmt::format("the columns {} and {} mean the same; remove or rename one",
+                                quoted_text(columns_[place(field)].name), quoted_text(columns_[i].name)));
+    }
+    places_[static_cast<std::size_t>(field)] = i;
+  }
+  check_columns();
+  reserve(std::min<std::size_t>(expected, kMostSpheres));
+}
+
+void SphereRows::check_columns() const {
+  constexpr std::array<std::pair<Field, std::string_view>, 3> kVectors{
+      {{Field::kX, "position"}, {Field::kVx, "velocity"}, {Field::kWx, "spin"}}};
+  for (const auto& [first, meaning] : kVectors) {
+    const bool is_needed = first == Field::kX || has(first) || has(first + 1) || has(first + 2);
+    for (std::size_t axis = 0; is_needed && axis < 3; ++axis) {
+      if (has(first + axis)) continue;
+      lines_.refuse(
+          fmt::format("no column gives the {} along {}; it needs all of x, y and z", meaning, "xyz"[axis]));
+    }
+  }
+}
+
+void SphereRows::reserve(std::size_t count) {
+  spheres_.position.reserve(count);
+  spheres_.line.reserve(count);
+  if (has(Field::kVx)) spheres_.velocity.reserve(count);
+  if (has(Field::kWx)) spheres_.spin.reserve(count);
+  if (has(Field::kRadius) || has(Field::kDiameter)) spheres_.radius.reserve(count);
+  if (has(Field::kMass)) spheres_.mass.reserve(count);
+  if (has(Field::kDensity)) spheres_.density.reserve(count);
+  if (has(Field::kId)) spheres_.id.reserve(count);
+  if (has(Field::kType)) spheres_.type.reserve(count);
+  if (has(Field::kFixed)) spheres_.fixed.reserve(count);
+  if (has(Field::kMaterial)) spheres_.material.reserve(count);
+}
+
+void SphereRows::add(const Cells& row) {
+  check_width(row);
+  if (spheres_.line.size() == kMostSpheres) check_sphere_count(lines_, kMostSpheres + 1, row.size());
+  spheres_.line.push_back(lines_.number());
+  spheres_.position.push_back(vector(row, Field::kX));
+  if (has(Field::kVx)) spheres_.velocity.push_back(vector(row, Field::kVx));
+  if (has(Field::kWx)) spheres_.spin.push_back(vector(row, Field::kWx));
+  if (has(Field::kRadius) || has(Field::kDiameter)) spheres_.radius.push_back(radius(row));
+  if (has(Field::kMass)) spheres_.mass.push_back(positive(row, Field::kMass));
+  if (has(Field::kDensity)) spheres_.density.push_back(positive(row, Field::kDensity));
+  if (has(Field::kId)) spheres_.id.push_back(whole_number(row, Field::kId, UINT64_MAX));
+  if (has(Field::kType)) spheres_.type.push_back(whole_number(row, Field::kType, INT32_MAX));
+  if (has(Field::kFixed)) spheres_.fixed.push_back(is_fixed(row));
+  if (has(Field::kMaterial)) spheres_.material.push_back(material(row));
+}
+
+SphereFile SphereRows::finish() && {
+  check_decimal_marks();
+  check_distinct_ids();
+  return std::move(spheres_);
+}
+
+void SphereRows::check_width(const Cells& row) const {
+  std::size_t width = row.size();
+  while (width > columns_.size() && row[width - 1].empty()) --width;
+  if (width == columns_.size()) return;
+  std::string names;
+  for (const Column& column : columns_) names += (names.empty() ? "" : " ") + column.name;
+  lines_.refuse(fmt::format("expected {} values ({}), but the row has {}{}", columns_.size(),
+                            quoted_text(names), width, width < columns_.size() ? "; is it cut off?" : ""));
+}
+
+void SphereRows::check_decimal_marks() const {
+  const std::uint32_t any_comma = std::max(marks_.comma, marks_.comma_or_thousands);
+  if (any_comma != 0 && marks_.point != 0) {
+    lines_.refuse_at(any_comma,
+                     fmt::format("a number has a comma here, but one has a point on line {}; use one "
+                                 "decimal mark, and nothing between thousands",
+                                 marks_.point));
+  }
+  if (marks_.comma_or_thousands != 0 && marks_.comma == 0) {
+    lines_.refuse_at(
+        marks_.comma_or_thousands,
+        "the comma in a number such as 1,250 could mark decimals or thousands; write 1.25 or 1250");
+  }
+}
+
+void SphereRows::check_distinct_ids() const {
+  const std::vector<std::uint32_t> order = order_by_id(spheres_.id);
+  for (std::size_t i = 1; i < order.size(); ++i) {
+    const std::uint32_t first = order[i - 1], second = order[i];
+    if (spheres_.id[first] != spheres_.id[second]) continue;
+    lines_.refuse_at(spheres_.line[second], fmt::format("the id {} is already used on line {}",
+                                                        spheres_.id[first], spheres_.line[first]));
+  }
+}
+
+void SphereRows::refuse_cell(const Cells& row, Field field, std::string_view wanted) const {
+  const std::string_view text = cell(row, field);
+  lines_.refuse(fmt::format("column {} must be {}, but is {}", quoted_text(columns_[place(field)].name),
+                            wanted, text.empty() ? "empty" : quoted_text(text)));
+}
+
+double SphereRows::number(const Cells& row, Field field) {
+  const std::string_view text = cell(row, field);
+  std::optional<double> written = parse_number(text);
+  if (written) {
+    if (text.find('.') != std::string_view::npos) marks_.point = lines_.number();
+  } else if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
+    written = parse_number(std::string(text).replace(comma, 1, "."));
+    (may_group_thousands(text) ? marks_.comma_or_thousands : marks_.comma) = lines_.number();
+  }
+  if (!written) refuse_cell(row, field, "a number");
+  const Column& column = columns_[place(field)];
+  // Adding an offset of zero would turn -0 into 0, and results must read back to the same bits.
+  const double value = column.offset == 0 ? column.scale * *written : column.offset + column.scale * *written;
+  if (!std::isfinite(value)) refuse_cell(row, field, "finite");
+  return value;
+}
+
+double SphereRows::positive(const Cells& row, Field field) {
+  const double value = number(row, field);
+  if (value <= 0) refuse_cell(row, field, "above 0");
+  return value;
+}
+
+Vec3 SphereRows::vector(const Cells& row, Field first) {
+  return {number(row, first), number(row, first + 1), number(row, first + 2)};
+}
+
+double SphereRows::radius(const Cells& row) {
+  const Field field = has(Field::kRadius) ? Field::kRadius : Field::kDiameter;
+  const double size = number(row, field);
+  if (size < 0) refuse_cell(row, field, "0 or more");
+  if (field == Field::kDiameter) return size / 2;
+  constexpr double kRounding = 0.01;
+  if (has(Field::kDiameter) && abs(number(row, Field::kDiameter) / 2 - size) > kRounding * size) {
+    refuse_cell(row, Field::kDiameter, "twice the radius");
+  }
+  return size;
+}
+
+std::uint64_t SphereRows::whole_number(const Cells& row, Field field, std::uint64_t largest) const {
+  const std::optional<std::uint64_t> value = parse_whole_number(cell(row, field));
+  if (!value) refuse_cell(row, field, "a whole number, 0 or more");
+  if (*value > largest) refuse_cell(row, field, fmt::format("at most {}", largest));
+  return *value;
+}
+
+bool SphereRows::is_fixed(const Cells& row) const {
+  const std::string word = lower_case(cell(row, Field::kFixed));
+  if (const auto flag = parse_whole_number(word); flag && *flag <= 1) return *flag == 1;
+  if (word == "true" || word == "yes") return true;
+  if (word != "false" && word != "no") refuse_cell(row, Field::kFixed, "0, 1, true, false, yes or no");
+  return false;
+}
+
+std::uint16_t SphereRows::material(const Cells& row) {
+  std::vector<std::string>& names = spheres_.material_names;
+  const auto [entry, is_new] =
+      material_of_name_.try_emplace(cell_text(row[place(Field::kMaterial)]), names.size());
+  if (is_new) {
+    if (names.size() == UINT16_MAX)
+      lines_.refuse(fmt::format("a file may name {} materials at most", UINT16_MAX));
+    names.push_back(entry->first);
+  }
+  return entry->second;
+}
+
+}  // namespace trundle

@@ -1,0 +1,107 @@
+// What all sphere formats share: the meaning of a column, and turning rows of cells into checked spheres.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "formats/cells.hpp"
+#include "formats/line_reader.hpp"
+#include "formats/sphere_file.hpp"
+
+namespace trundle {
+
+/// The components of a vector follow each other, so that `Field::kX + axis` is one.
+enum class Field {
+  kX,
+  kY,
+  kZ,
+  kVx,
+  kVy,
+  kVz,
+  kWx,
+  kWy,
+  kWz,
+  kRadius,
+  kDiameter,
+  kMass,
+  kDensity,
+  kId,
+  kType,
+  kFixed,
+  kMaterial,
+  kIgnored
+};
+
+constexpr Field operator+(Field first, std::size_t axis) {
+  return static_cast<Field>(static_cast<std::size_t>(first) + axis);
+}
+
+struct Column {
+  std::string name;  ///< As the file has it, for messages.
+  Field field = Field::kIgnored;
+  double scale = 1;  ///< The value in SI is offset + scale * the number written.
+  double offset = 0;
+};
+
+using Columns = std::vector<Column>;
+
+bool has_field(const Columns& columns, Field field);
+
+/// Refuses, at the current line, a count of spheres that is past the limit or that the file is too small for.
+void check_sphere_count(const LineReader& lines, std::uint64_t count, std::size_t cells_in_row);
+
+/// The places of `ids`, sorted by id.
+std::vector<std::uint32_t> order_by_id(const std::vector<std::uint64_t>& ids);
+
+/// Collects one sphere from each row. Whatever is not a possible value is refused at the reader's current
+/// line.
+class SphereRows {
+ public:
+  /// Refuses columns that repeat a field or give only part of a vector. Takes memory for `expected` spheres.
+  SphereRows(const LineReader& lines, Columns columns, std::size_t expected);
+
+  void add(const Cells& row);
+  /// Runs the checks that need all rows.
+  SphereFile finish() &&;
+
+ private:
+  static constexpr std::size_t kAbsent = SIZE_MAX;
+
+  /// The last lines on which numbers were written in each way, or 0.
+  struct DecimalMarks {
+    std::uint32_t point = 0;
+    std::uint32_t comma = 0;
+    std::uint32_t comma_or_thousands = 0;  ///< As in 1,250.
+  };
+
+  void check_columns() const;
+  void reserve(std::size_t count);
+  void check_width(const Cells& row) const;
+  void check_decimal_marks() const;
+  void check_distinct_ids() const;
+
+  std::size_t place(Field field) const { return places_[static_cast<std::size_t>(field)]; }
+  bool has(Field field) const { return place(field) != kAbsent; }
+  std::string_view cell(const Cells& row, Field field) const { return trimmed(unquoted(row[place(field)])); }
+  [[noreturn]] void refuse_cell(const Cells& row, Field field, std::string_view wanted) const;
+
+  double number(const Cells& row, Field field);
+  double positive(const Cells& row, Field field);
+  Vec3 vector(const Cells& row, Field first);
+  double radius(const Cells& row);
+  std::uint64_t whole_number(const Cells& row, Field field, std::uint64_t largest) const;
+  bool is_fixed(const Cells& row) const;
+  std::uint16_t material(const Cells& row);
+
+  const LineReader& lines_;
+  Columns columns_;
+  std::array<std::size_t, static_cast<std::size_t>(Field::kIgnored)> places_{};
+  std::map<std::string, std::uint16_t> material_of_name_;
+  DecimalMarks marks_;
+  SphereFile spheres_;
+};
+
+}  // namespace trundle
