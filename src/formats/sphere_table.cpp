@@ -26,6 +26,7 @@ struct Line {
 struct Top {
   Line header;
   Line commented_header;
+  Line units;  ///< A second row of the header, with a unit under each name.
   Line last_title;
   Line first_row;
 };
@@ -41,7 +42,10 @@ bool is_empty(std::string_view line) {
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+  if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
+  // A row that starts with a spreadsheet's error value is a broken sphere, and must not vanish as a comment.
+  constexpr std::array kErrorValues{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  return std::ranges::none_of(kErrorValues, [line](const char* error) { return line.starts_with(error); });
 }
 
 // "x y z r" from "# x y z r" or "# Columns: x y z r".
@@ -100,7 +104,7 @@ bool looks_like_header(std::string_view line) {
   return std::ranges::count_if(names_in(line), is_coordinate) >= 2;
 }
 
-// After a header the next line is a row, unless it is a header too: then the first was a title.
+// Of two lines that look like headers, the first was a title.
 Top read_top(LineReader& lines) {
   Top top;
   while (top.first_row.number == 0 && lines.next()) {
@@ -113,12 +117,13 @@ Top read_top(LineReader& lines) {
     if (is_comment(line.text)) {
       const std::string body(comment_body(line.text));
       if (looks_like_header(body)) top.commented_header = {body, line.number};
-    } else if (looks_like_row(line.text)) {
-      top.first_row = line;
-    } else if (looks_like_header(line.text)) {
+    } else if (looks_like_header(line.text) && !looks_like_row(line.text)) {
       top.header = line;
+    } else if (top.header.number == 0) {
+      (looks_like_row(line.text) ? top.first_row : top.last_title) = line;
     } else {
-      (top.header.number != 0 ? top.first_row : top.last_title) = line;
+      const bool has_numbers = count_numbers(filled_cells(line.text, separator_of_row(line.text))) > 0;
+      (has_numbers || top.units.number != 0 ? top.first_row : top.units) = line;
     }
   }
   return top;
@@ -132,6 +137,22 @@ Layout layout_from_header(std::string_view header, std::string_view first_row) {
   const bool is_spaced = separator == '\t' || separator == kBlanks;
   if (is_spaced && std::ranges::count(names, "") > 1) return {split_header(header, kBlanks), kBlanks};
   return {std::move(names), suits_row ? separator : separator_of_row(first_row)};
+}
+
+void add_units(const Line& row, Layout& layout, const LineReader& lines) {
+  const Cells units = filled_cells(row.text, layout.separator);
+  // Between blanks, a missing unit would shift the others to the wrong columns.
+  if (units.size() < (layout.separator == kBlanks ? layout.names.size() : 3) ||
+      units.size() > layout.names.size()) {
+    lines.refuse_at(row.number,
+                    fmt::format("{} is neither a sphere nor a unit for each column", quoted_text(row.text)));
+  }
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const std::string_view unit = unquoted(units[i]);
+    if (unit.empty()) continue;
+    layout.names[i] +=
+        unit.starts_with('[') || unit.starts_with('(') ? std::string(unit) : fmt::format("[{}]", unit);
+  }
 }
 
 Layout layout_without_header(const Top& top, const LineReader& lines) {
@@ -201,8 +222,9 @@ void split_row(LineReader& lines, char separator, std::string& joined, Cells& ce
 SphereFile read_sphere_table(LineReader& lines, double length_unit) {
   Top top = read_top(lines);
   if (top.header.number == 0 && comment_is_header(top)) top.header = top.commented_header;
-  const Layout layout = top.header.number != 0 ? layout_from_header(top.header.text, top.first_row.text)
-                                               : layout_without_header(top, lines);
+  Layout layout = top.header.number != 0 ? layout_from_header(top.header.text, top.first_row.text)
+                                         : layout_without_header(top, lines);
+  if (top.units.number != 0) add_units(top.units, layout, lines);
   const std::size_t expected = count_rows(lines, layout.names.size());
 
   lines.go_to(top.header.number);

@@ -141,7 +141,8 @@ void refuse_slips(const Columns& columns, const LineReader& lines) {
   for (const Column& column : columns) {
     if (column.field != Field::kIgnored) continue;
     const std::string key = parse_heading(column.name).key;
-    const std::string meant = key.size() >= kShortestSlip ? nearest_word(key, lacking) : "";
+    if (key.size() < kShortestSlip || key.starts_with("other")) continue;
+    const std::string meant = nearest_word(key, lacking);
     if (meant.empty()) continue;
     lines.refuse(
         fmt::format("unknown column {}; did you mean '{}'? To have it ignored, start its name with 'other'",

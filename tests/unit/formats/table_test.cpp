@@ -20,6 +20,7 @@ TEST_F(Table, ReadsTheSameHoweverItWasSaved) {
       "Radius[m]\tPosX[m] PosY[m] PosZ[m]\n 0.25 1.5 2 3\n 1 4 5 6\n",
       "r\tx\ty\tz\n0.25 1.5 2 3\n1 4 5 6\n",
       "x [m]  y (m)  z/m  particle_diameter_m\n1.5 2 3 0.5\n4 5 6 2\n",
+      "id,x,y,z,r,other_density\n-,m,[m],,dm\n1,1.5,2,3,2.5,0\n2,4,5,6,10,0\n",
       "# Columns: diameter x y z\n0.5 1.5 2 3\n2 4 5 6\n",
       ",Points:0,Points:1,Points:2,radius,note\n0,1.5,2,3,0.25,\"two\nlines\"\n1,4,5,6,1,\n",
       utf16("x\ty\tz\tradius\tnote\r\n1.5\t2\t3\t0.25\t\r\n4\t5\t6\t1\ta b\r\n")};
@@ -81,6 +82,8 @@ TEST_F(Table, RefusesBadValuesAtTheirLine) {
       {"1 abc 3 4\n1 2 3 4\n", "in:1: column 'y' must be a number, but is 'abc'"},
       {"x,y,z\n1,,3\n", "in:2: column 'y' must be a number, but is empty"},
       {"1 2 nan 4\n", "in:1: column 'z' must be finite"},
+      {"1,2,3\n#DIV/0!,2,3\n", "in:2: column 'x' must be a number, but is '#DIV/0!'"},
+      {"id x y z\nmm mm mm\n1 2 3 4\n", "in:2: 'mm mm mm' is neither a sphere nor a unit for each column"},
       {"1 2 3 -4\n", "must be 0 or more"},
       {"x y z mass\n1 2 3 0\n", "must be above 0"},
       {"x y z fixed\n1 2 3 2\n", "must be 0, 1, true"},
