@@ -1,0 +1,1 @@
+"""Trundle's benchmarks. Run them with `./dev bench`."""

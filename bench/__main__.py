@@ -1,0 +1,65 @@
+"""Time Trundle. A workload's name compares it with LAMMPS and LIGGGHTS; see bench/README.md."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from bench import comparison, memory, one_ball, threads
+from bench.machine import describe_cpu
+from bench.options import BENCH, BenchError, Options
+from bench.workloads import WORKLOADS
+
+BENCHMARKS: dict[str, Callable[[Options], None]] = {
+    **{name: partial(comparison.run, workload) for name, workload in WORKLOADS.items()},
+    "threads": threads.run,
+    "memory": memory.run,
+    "one-ball": one_ball.run,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
+    add(
+        "--precision",
+        choices=("mixed", "double"),
+        default="mixed",
+        help="of the grain workloads (default: mixed)",
+    )
+    add("--rounds", type=int, default=3, help="runs of each kind, of which the best counts (default: 3)")
+    add("--at-least", type=float, default=0, metavar="RATIO", help="fail below this ratio to the faster peer")
+    add("--trundle", type=Path, default=BENCH.parent / "build/trundle", metavar="PROGRAM")
+    add("--lammps", default=str(BENCH.parent / ".tools/lammps/bin/lmp"), metavar="PROGRAM")
+    add("--liggghts", default="liggghts", metavar="PROGRAM")
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        if name not in BENCHMARKS:
+            parser.error(f"there is no benchmark '{name}'; choose from {', '.join(BENCHMARKS)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+    if not arguments.trundle.is_file():
+        parser.error(f"there is no {arguments.trundle}; run ./dev build")
+    return arguments
+
+
+def main() -> int:
+    settings = vars(parse_arguments())
+    names = settings.pop("names") or list(BENCHMARKS)
+    failures = 0
+    for name in names:
+        print(f"\n{name}, on {describe_cpu()}", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                BENCHMARKS[name](Options(**settings, scratch=Path(scratch)))
+            except BenchError as error:
+                print(f"  FAILED: {error}")
+                failures += 1
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,31 @@
+"""The computer that the benchmarks run on, and running programs there."""
+
+import os
+import platform
+import re
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from bench.options import BenchError
+
+Command = Sequence[str | Path]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def describe_cpu() -> str:
+    model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return f"{model[1] if model else platform.machine()} (usable cores: {usable_cores()})"
+
+
+def output_of(command: Command, folder: Path | None = None) -> str:
+    """Run a program to its end. OpenMP, which a peer may use, is held to one thread."""
+    environment = os.environ | {"OMP_NUM_THREADS": "1"}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        last_words = (done.stdout + done.stderr)[-1500:]
+        raise BenchError(f"{command[0]} ended with status {done.returncode}:\n{last_words}")
+    return done.stdout
