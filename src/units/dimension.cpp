@@ -83,8 +83,18 @@ std::string unit_text(Dimension dimension) {
 
 std::string formula_unit_text(Dimension dimension) {
   std::string text = unit_text(dimension);
+  if (text.starts_with("1/")) {
+    // In a formula "2 /s" would divide by a variable, so the first power is written as negative.
+    text.erase(0, 2);
+    const std::size_t end = text.find_first_not_of("kgms");
+    if (end == std::string::npos || text[end] != '^') {
+      text.insert(std::min(end, text.size()), "^-1");
+    } else {
+      text.insert(text.find_first_not_of("^(", end), "-");
+    }
+  }
   std::ranges::replace(text, ' ', '*');
-  return text.starts_with("1/") ? text.substr(1) : text;
+  return text;
 }
 
 std::string describe(Dimension dimension) {
