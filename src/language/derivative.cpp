@@ -15,6 +15,12 @@ Term sum(Term a, Term b) {
   return is_flat(b) ? a : a + b;
 }
 
+// The slope of a^b along a. Like a root's, it is taken as 0 where it would be infinite.
+Term power_rule(Term a, Term b) {
+  const Term one = a.number(1);
+  return select(both(less(b, one), is_zero(a)), a.number(0), b * apply(Op::kPow, a, b - one));
+}
+
 // The slope of y = op(a, b, c), given the slopes of its operands.
 Term chain_rule(Op op, Term y, const std::array<Term, 3>& operands, const std::array<Term, 3>& slopes) {
   const auto [a, b, c] = operands;
@@ -44,7 +50,7 @@ Term chain_rule(Op op, Term y, const std::array<Term, 3>& operands, const std::a
     case Op::kSubtract: return is_flat(da) || is_flat(db) ? sum(da, -db) : da - db;
     case Op::kMultiply: return sum(times(da, b), times(db, a));
     case Op::kDivide:   return sum(da, times(-db, y)) / b;
-    case Op::kPow:      return sum(times(da, b * apply(Op::kPow, a, b - one)), times(db, y * apply(Op::kLog, a)));
+    case Op::kPow:      return sum(times(da, power_rule(a, b)), times(db, y * apply(Op::kLog, a)));
     case Op::kAtan2:    return sum(times(da, b), times(-db, a)) / (a * a + b * b);
     case Op::kSelect:   return select(a, db, dc);
     case Op::kConstant:

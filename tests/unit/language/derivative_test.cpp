@@ -48,8 +48,8 @@ TEST(Derivative, GivesATerrainItsSlopesAndCurvatures) {
 }
 
 TEST(Derivative, IsFiniteWhereTheLimitIs) {
-  for (const char* text :
-       {"length(vec(x, y, 0)) * x", "max(x, 0)^1.5", "x^2 + log(y)", "x > 0 ? log(x) : 1"}) {
+  for (const char* text : {"length(vec(x, y, 0)) * x", "max(x, 0)^1.5", "abs(x)^0.687 * x", "x^2 + log(y)",
+                           "x > 0 ? log(x) : 1"}) {
     EXPECT_EQ(value_at(compile_xy(text).derivative(0), {0, 0}), 0) << text;
   }
   EXPECT_EQ(value_at(compile_xy("sqrt(4 - x^2 - y^2)").derivative(0).derivative(0), {0, 0}), -0.5);
