@@ -12,7 +12,8 @@ configure_file(shipped_laws.cpp.in shipped_laws.cpp @ONLY)
 trundle_part(language
   SOURCES
     source.cpp lexer.cpp token_stream.cpp parse_expression.cpp parse_statement.cpp parse_module.cpp
-    type_rules.cpp checker.cpp builtins.cpp builder.cpp lowering.cpp derivative.cpp cuda_printer.cpp
+    scope.cpp type_rules.cpp checker.cpp builtins.cpp builder.cpp lowering.cpp derivative.cpp cuda_printer.cpp
     tape.cpp run_columns.cpp law_files.cpp library.cpp formula.cpp
+    field_values.cpp entry.cpp program.cpp call_law.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/shipped_laws.cpp
   USES trundle_units hwy::hwy)

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <numbers>
+#include <span>
 
-#include "base/suggest.hpp"
 #include "language/builtins.hpp"
 #include "language/limits.hpp"
-#include "language/type_rules.hpp"
+#include "language/scope.hpp"
 #include "trundle/errors.hpp"
 #include "units/unit.hpp"
 
@@ -35,11 +34,12 @@ void split_off_axis(Expression& expression) {
 class Checker {
  public:
   Checker(Function& function, const Library& library, const std::vector<Function>& siblings)
-      : function_(function), library_(library), siblings_(siblings) {}
+      : function_(function), scope_(function, library, siblings) {}
 
   void run() {
     for (const Parameter& parameter : function_.parameters) {
-      declare(parameter.name, {parameter.type, parameter.span.source ? parameter.span : function_.name});
+      scope_.declare(parameter.name,
+                     {parameter.type, parameter.span.source ? parameter.span : function_.name});
     }
     try {
       if (!check(function_.body) && function_.role != Role::kEntry) {
@@ -48,7 +48,7 @@ class Checker {
     } catch (const InputError& error) {
       throw InputError(error.what() + note_);
     }
-    function_.variable_count = variables_.size();
+    function_.variable_count = scope_.variables().size();
   }
 
  private:
@@ -83,7 +83,7 @@ class Checker {
       has_returned = check(statement);
     }
     for (const Statement& statement : statements) {
-      if (statement.kind == Statement::Kind::kLet) visible_.erase(statement.span.text);
+      if (statement.kind == Statement::Kind::kLet) scope_.forget(statement.span.text);
     }
     --depth_;
     return has_returned;
@@ -103,7 +103,7 @@ class Checker {
       value = {*statement.declared, {}, statement.declared->slots() == 1 ? value.known_value : std::nullopt};
     }
     value.span = statement.span;
-    statement.variable = declare(statement.span.text, value);
+    statement.variable = scope_.declare(statement.span.text, value);
   }
 
   void check_assignment(Statement& statement) {
@@ -112,16 +112,20 @@ class Checker {
       fail(statement.span,
            fmt::format("assignment to {} is not covered in a law; give the new value a name with let", name));
     }
-    const auto index = find_variable(statement.span.text);
-    if (!index)
-      fail(statement.span,
-           fmt::format("{} is not a whole field; {}", name, suggestion(statement.span.text, value_names())));
+    const auto index = scope_.find_variable(statement.span.text);
+    if (!index) refuse_target(statement.span);
     if (*index >= function_.parameters.size() || !function_.parameters[*index].is_writable) {
       fail(statement.span, name + " cannot be assigned: only a lattice's fields that are not 'host' can");
     }
     statement.variable = *index;
     const Typed value = infer(statement.expression);
-    require(value, variables_[*index].type, "the value of " + name);
+    require(value, scope_.variables()[*index].type, "the value of " + name);
+  }
+
+  [[noreturn]] void refuse_target(const Span& target) const {
+    if (ends_with_axis(target.text))
+      fail(target, "assignment to a component is not covered; assign a whole field");
+    scope_.refuse_value(target);
   }
 
   void check_return(Statement& statement) {
@@ -167,22 +171,22 @@ class Checker {
 
   Typed infer_name(Expression& expression) {
     const std::string_view name = expression.name.text;
-    const Constant* constant = function_.role == Role::kFormula ? library_.find_constant(name) : nullptr;
-    if (const auto index = find_variable(name)) {
+    const Constant* constant = scope_.find_constant(name);
+    if (const auto index = scope_.find_variable(name)) {
       if (constant)
         fail(expression.name,
              quoted_text(name) + " is both an input here and a constant; rename the constant");
       expression.kind = Kind::kVariable;
       expression.index = *index;
-      Typed variable = variables_[*index];
+      Typed variable = scope_.variables()[*index];
       variable.span = expression.span;
       return variable;
     }
     if (constant) return become_number(expression, *constant);
-    if (const Function* law = find_law(name); law && law->role == Role::kConstant)
+    if (const Function* law = scope_.find_law(name); law && law->role == Role::kConstant)
       return call(expression, *law);
     if (name == "pi") return become_number(expression, Constant::scalar(std::numbers::pi, dim::kNone));
-    if (!ends_with_axis(name)) refuse_name(expression.name);
+    if (!ends_with_axis(name)) scope_.refuse_value(expression.name);
     split_off_axis(expression);
     return infer_operation(expression);
   }
@@ -195,9 +199,9 @@ class Checker {
   }
 
   Typed infer_call(Expression& expression) {
-    if (const Function* law = find_law(expression.name.text)) return call(expression, *law);
+    if (const Function* law = scope_.find_law(expression.name.text)) return call(expression, *law);
     expression.builtin = find_builtin(expression.name.text);
-    if (!expression.builtin) refuse_function(expression.name);
+    if (!expression.builtin) scope_.refuse_function(expression.name);
     require_arity(expression, expression.builtin->arity, "");
     return infer_operation(expression);
   }
@@ -234,89 +238,11 @@ class Checker {
     }
   }
 
-  // Names.
-
-  std::size_t declare(std::string_view name, const Typed& variable) {
-    if (!visible_.emplace(name, variables_.size()).second) {
-      fail(variable.span, quoted_text(name) + " is already defined; choose another name");
-    }
-    variables_.push_back(variable);
-    return variables_.size() - 1;
-  }
-
-  std::optional<std::size_t> find_variable(std::string_view name) const {
-    auto found = visible_.find(name);
-    if (found == visible_.end() && function_.role == Role::kEntry && name.starts_with(function_.name_space)) {
-      found = visible_.find(name.substr(function_.name_space.size()));
-    }
-    return found == visible_.end() ? std::nullopt : std::optional(found->second);
-  }
-
-  const Function* find_law(std::string_view name) const {
-    const Function* own = library_.find_law(function_.name_space + std::string(name));
-    return own ? own : library_.find_law(name);
-  }
-
-  // Explanations.
-
-  std::vector<std::string> value_names() const {
-    std::vector<std::string> names;
-    for (const auto& [name, index] : visible_) names.emplace_back(name);
-    if (function_.role == Role::kFormula) {
-      for (const auto& [name, constant] : library_.constants()) names.push_back(name);
-    }
-    add_law_names(Role::kConstant, names);
-    names.emplace_back("pi");
-    return names;
-  }
-
-  void add_law_names(Role role, std::vector<std::string>& names) const {
-    for (const auto& [name, law] : library_.laws()) {
-      if (law->role == role)
-        names.emplace_back(law->name_space == function_.name_space ? law->name.text : name);
-    }
-  }
-
-  // For a name that is right but for its namespace or its place in the file.
-  void refuse_if_misplaced(const Span& name) const {
-    for (const Function& sibling : siblings_) {
-      if (find_law(name.text) || (sibling.name.text != name.text && sibling.full_name() != name.text))
-        continue;
-      fail(name, quoted_text(name.text) +
-                     " is not yet defined here: a law can use only what stands above it, never itself");
-    }
-    for (const auto& [full_name, law] : library_.laws()) {
-      if (law->name.text != name.text || find_law(name.text)) continue;
-      fail(name,
-           fmt::format("{} needs its namespace; did you mean '{}'?", quoted_text(name.text), full_name));
-    }
-  }
-
-  [[noreturn]] void refuse_name(const Span& name) const {
-    const std::string quoted = quoted_text(name.text);
-    if (find_builtin(name.text) || find_law(name.text))
-      fail(name, quoted + " is a function; give its arguments in brackets");
-    refuse_if_misplaced(name);
-    const std::string as_unit =
-        find_unit(name.text)
-            ? fmt::format(" (a word is a unit only straight after a number, as in '1 {}')", name.text)
-            : "";
-    fail(name, fmt::format("unknown name {}{}; {}", quoted, as_unit, suggestion(name.text, value_names())));
-  }
-
-  [[noreturn]] void refuse_function(const Span& name) const {
-    refuse_if_misplaced(name);
-    std::vector<std::string> names;
-    for (const Builtin& builtin : builtins()) names.emplace_back(builtin.name);
-    add_law_names(Role::kLaw, names);
-    fail(name, fmt::format("unknown function {}; {}", quoted_text(name.text), suggestion(name.text, names)));
-  }
-
-  // In "2 m/s*t" the t is a tonne, which would make a later error about dimensions baffling.
+  // In "2 m*t" the t is a tonne, which would make a later error about dimensions baffling.
   void note_variables_read_as_units(std::string_view number) {
     for (std::size_t start = 0; start < number.size(); ++start) {
       const std::string_view word = number.substr(start, unit_name_length(number.substr(start)));
-      if (find_unit(word) && visible_.contains(word)) {
+      if (find_unit(word) && scope_.find_variable(word)) {
         note_ = fmt::format("\nin {}, '{}' is a unit; for the variable, put '*' or '/' and a space before it",
                             quoted_text(number), word);
       }
@@ -325,10 +251,7 @@ class Checker {
   }
 
   Function& function_;
-  const Library& library_;
-  const std::vector<Function>& siblings_;
-  std::vector<Typed> variables_;
-  std::map<std::string_view, std::size_t> visible_;
+  Scope scope_;
   std::size_t depth_ = 0;
   std::string note_;  // Added to an error in the present statement.
 };

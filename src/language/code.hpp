@@ -104,13 +104,6 @@ struct Code {
   std::size_t input_count = 0;
   std::vector<Node> nodes;
   std::vector<NodeId> outputs;
-
-  bool uses(std::size_t slot) const {
-    for (const Node& node : nodes) {
-      if (node.op == Op::kInput && node.slot == slot) return true;
-    }
-    return false;
-  }
 };
 
 }  // namespace trundle::lang

@@ -70,7 +70,9 @@ Quantity read_at(const Span& span, Quantity (*parse)(std::string_view), std::str
   try {
     return parse(text);
   } catch (const InputError& error) {
-    fail(span, error.what());
+    const bool may_have_run_on = span.text[0] != '<' && text.find('*') != std::string_view::npos;
+    fail(span,
+         fmt::format("{}{}", error.what(), may_have_run_on ? "; to end a unit, put a space after it" : ""));
   }
 }
 
