@@ -143,6 +143,7 @@ class ModuleParser {
   const std::vector<Field>& struct_named(const Span& name) const {
     if (const auto found = structs_.find(name.text); found != structs_.end()) return found->second;
     std::vector<std::string> known;
+    known.reserve(structs_.size());
     for (const auto& [other, members] : structs_) known.emplace_back(other);
     fail(name, fmt::format("unknown struct {}; {}", quoted_text(name.text), suggestion(name.text, known)));
   }

@@ -84,6 +84,7 @@ class Program::State {
     const auto found = entries_.find(name);
     if (found == entries_.end()) {
       std::vector<std::string> known;
+      known.reserve(entries_.size());
       for (const auto& [other, entry] : entries_) known.push_back(other);
       refuse_unknown("void function", name, known);
     }

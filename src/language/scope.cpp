@@ -42,6 +42,7 @@ void Scope::refuse_value(const Span& name) const {
   refuse_if_misplaced(name);
 
   std::vector<std::string> known;
+  known.reserve(visible_.size());
   for (const auto& [other, index] : visible_) known.emplace_back(other);
   for (const auto& [other, constant] : library_.constants()) {
     if (find_constant(other)) known.push_back(other);
