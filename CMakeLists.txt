@@ -5,6 +5,7 @@ option(TRUNDLE_TESTS "Build the C++ tests" OFF)
 option(TRUNDLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 include(GNUInstallDirs)
+include(cmake/Embed.cmake)
 include(cmake/Parts.cmake)
 
 find_package(fmt REQUIRED)
@@ -12,6 +13,7 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
 add_subdirectory(src)
+include(cmake/Install.cmake)
 
 if(TRUNDLE_TESTS)
   enable_testing()

@@ -19,10 +19,11 @@ if(TRUNDLE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# trundle_part(NAME SOURCES a.cpp ... USES target ...) makes the static library trundle_NAME.
+# trundle_part(NAME USES target ...) makes the static library trundle_NAME from the sources in and under this folder.
 function(trundle_part name)
-  cmake_parse_arguments(PART "" "" "SOURCES;USES" ${ARGN})
-  add_library(trundle_${name} STATIC ${PART_SOURCES})
+  cmake_parse_arguments(PART "" "" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(trundle_${name} STATIC ${sources})
   target_include_directories(trundle_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(trundle_${name} PUBLIC ${PART_USES})
 endfunction()

@@ -1,1 +1,1 @@
-trundle_part(base SOURCES location.cpp suggest.cpp USES fmt::fmt)
+trundle_part(base USES fmt::fmt TBB::tbb)

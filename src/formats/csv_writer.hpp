@@ -2,16 +2,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "formats/output_file.hpp"
-#include "math/vec3.hpp"
 
 namespace trundle {
 
-/// Writes a CSV file row by row: `csv.number(t).text(name).vector(position).end_row()`. Only whole rows reach
-/// the file. Throws RunError if it cannot be written.
+/// Writes a CSV file row by row: `csv.number(t).text(name).numbers(position).end_row()`. Only whole rows
+/// reach the file. Throws RunError if it cannot be written.
 class CsvWriter {
  public:
   /// `header` is the first row as it is to stand, such as "t,name,x,y,z".
@@ -19,8 +19,10 @@ class CsvWriter {
 
   /// The shortest text that reads back to the same bits.
   CsvWriter& number(double value);
-  /// Three cells.
-  CsvWriter& vector(const Vec3& value) { return number(value.x).number(value.y).number(value.z); }
+  CsvWriter& numbers(std::span<const double> values) {
+    for (const double value : values) number(value);
+    return *this;
+  }
   CsvWriter& integer(std::uint64_t value);
   /// Quoted where needed. Text that a spreadsheet would run as a formula gets an apostrophe in front.
   CsvWriter& text(std::string_view value);

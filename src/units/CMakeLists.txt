@@ -1,1 +1,1 @@
-trundle_part(units SOURCES dimension.cpp quantity.cpp unit_names.cpp unit_reader.cpp USES trundle_base)
+trundle_part(units USES trundle_base)

@@ -60,7 +60,8 @@ TEST_F(Table, ResultsReadBackToTheSameBits) {
   const Vec3 awkward{0.1 + 0.2, -0.0, 4.9e-324};
   CsvWriter csv(folder / "final.csv", header);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    csv.integer(UINT64_MAX - i).vector(awkward).number(1. / 3).number(1e300).vector(-awkward).vector(awkward);
+    const std::array cells{awkward.x, awkward.y, awkward.z}, negated{-awkward.x, -awkward.y, -awkward.z};
+    csv.integer(UINT64_MAX - i).numbers(cells).number(1. / 3).number(1e300).numbers(negated).numbers(cells);
     csv.text(names[i]).integer(i % 2).end_row();
   }
   csv.flush();

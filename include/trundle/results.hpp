@@ -1,0 +1,64 @@
+// What a simulation reports. All is in SI, in the world's frame.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace trundle {
+
+using Vector = std::array<double, 3>;
+
+/// The energy ledger. `kinetic + potential + elastic + dissipated - work` stays as it was at the start.
+struct Totals {
+  std::uint64_t spheres = 0;
+  std::uint64_t contacts = 0;  ///< Between spheres, and between spheres and surfaces.
+  double kinetic = 0;          ///< Rotation included.
+  double potential = 0;        ///< Of gravity; zero at the origin.
+  double elastic = 0;
+  double dissipated = 0;
+  double work = 0;  ///< Put in from outside.
+};
+
+/// A contact of a named ball that began and ended. Speeds and force are along the normal.
+struct Impact {
+  double t_touch = 0;
+  double t_release = 0;
+  std::string a;
+  std::string b;
+  double approach_speed = 0;
+  double separation_speed = 0;
+  double peak_depth = 0;
+  double peak_force = 0;
+};
+
+struct SurfaceLoad {
+  std::string name;
+  Vector force{};
+  Vector torque{};  ///< About the surface's `position`.
+};
+
+/// A named body at one time.
+struct BodyState {
+  std::string name;
+  Vector position{};
+  Vector velocity{};
+  Vector spin{};
+  std::array<double, 4> rotation{1, 0, 0, 0};  ///< w, x, y, z.
+  Vector surface_force{};                      ///< From the surfaces that it touches.
+  std::optional<double> rest_since;            ///< The time since which it has not slid, rolled or spun.
+};
+
+/// A grain or a ball at one time.
+struct SphereState {
+  std::uint64_t id = 0;
+  Vector position{};
+  Vector velocity{};
+  Vector spin{};
+  double radius = 0;
+  double mass = 0;
+  bool fixed = false;
+};
+
+}  // namespace trundle

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "trundle/errors.hpp"
+#include "trundle/results.hpp"
+
+namespace trundle {
+
+struct Document;
+
+/// The value of a scene key: a number in SI, text (a name, a formula, or a quantity such as "5 cm"), a flag
+/// or a list.
+class Value {
+ public:
+  using Content = std::variant<double, bool, std::string, std::vector<Value>>;
+
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  Value(Number number) : content_(static_cast<double>(number)) {}
+  Value(bool flag) : content_(flag) {}
+  Value(std::string text) : content_(std::move(text)) {}
+  Value(const char* text) : content_(std::string(text)) {}
+  Value(std::vector<Value> list) : content_(std::move(list)) {}
+  Value(std::initializer_list<Value> list) : content_(std::vector<Value>(list)) {}
+  Value(const Vector& vector) : Value{vector[0], vector[1], vector[2]} {}
+
+  [[nodiscard]] const Content& content() const { return content_; }
+
+ private:
+  Content content_;
+};
+
+/// The keys of one table. A dotted key reaches into a table within it.
+using Keys = std::vector<std::pair<std::string, Value>>;
+
+/// What to simulate, with the tables and keys of a scene file. Nothing is checked until it is simulated.
+class TRUNDLE_API Scene {
+ public:
+  Scene();
+  Scene(const Scene& other);
+  Scene& operator=(const Scene& other);
+  ~Scene();
+
+  /// Both throw InputError. Paths in a parsed or built scene start from the working folder.
+  static Scene load(const std::filesystem::path& file);
+  static Scene parse(std::string_view toml);
+
+  /// `set("ball.cue.radius", "28 mm")`. Quote a part of the key that holds a dot or a space.
+  Scene& set(std::string_view key, const Value& value);
+  /// `add("ball.cue", {{"radius", "28 mm"}, {"position", {0, 0, 1}}})`.
+  Scene& add(std::string_view table, const Keys& keys);
+  /// `assign("world.duration=2")`, as `trundle run --set` does.
+  Scene& assign(std::string_view assignment);
+
+  /// What `trundle check` prints: the step, the pair table, defaults and warnings. Throws InputError.
+  [[nodiscard]] std::string check() const;
+
+ private:
+  friend class Simulation;
+  std::unique_ptr<Document> document_;
+};
+
+}  // namespace trundle

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "trundle/scene.hpp"
+
+namespace trundle {
+
+/// A handle to a named body. Once the body is removed, using it throws InputError.
+enum class BodyId : std::uint64_t {};
+
+struct Progress {
+  double time = 0;
+  double duration = 0;
+  std::uint64_t steps = 0;
+  std::uint64_t spheres = 0;
+};
+
+/// Called about ten times a second. Returning false ends the run early, with its results in order.
+using ProgressCallback = std::function<bool(const Progress&)>;
+
+/// A scene in motion. Bad arguments throw InputError. A run that blows up throws RunError, and then cannot go
+/// on. One thread at a time may use a simulation.
+class TRUNDLE_API Simulation {
+ public:
+  /// Checks the scene and loads its files. `threads` is 0 for every core; it changes no result.
+  explicit Simulation(const Scene& scene, unsigned threads = 0);
+  Simulation(Simulation&& other) noexcept;
+  Simulation& operator=(Simulation&& other) noexcept;
+  ~Simulation();
+
+  // Each of these three stops early if the scene runs until rest, and has come to it.
+  void step(std::uint64_t count = 1);
+  /// To the step nearest `time`. Returns false if `on_progress` ended it early.
+  bool advance_to(double time, const ProgressCallback& on_progress = {});
+  /// To the scene's duration, writing results into `folder`. Returns false if `on_progress` ended it early.
+  bool run(const std::filesystem::path& folder, const ProgressCallback& on_progress = {});
+
+  [[nodiscard]] double time() const;
+  [[nodiscard]] double step_size() const;
+  [[nodiscard]] std::uint64_t steps() const;
+  [[nodiscard]] bool at_rest() const;
+  [[nodiscard]] Totals totals() const;
+  [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
+  /// Equal for two simulations whose spheres are equal to the last bit.
+  [[nodiscard]] std::string hash() const;
+  /// The impacts that have ended since the last call.
+  std::vector<Impact> take_impacts();
+
+  [[nodiscard]] std::vector<BodyId> bodies() const;
+  [[nodiscard]] BodyId find_body(std::string_view name) const;
+  [[nodiscard]] BodyState body(BodyId id) const;
+  /// Takes the position, velocity, spin and rotation.
+  void set_body(BodyId id, const BodyState& state);
+  /// With the keys of a [ball] table.
+  BodyId add_ball(const std::string& name, const Keys& keys);
+  void remove(BodyId id);
+
+  /// Grains and balls, by ascending id.
+  [[nodiscard]] std::vector<SphereState> spheres() const;
+  /// Takes the position, velocity and spin of each, for the sphere with its id.
+  void set_spheres(std::span<const SphereState> spheres);
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace trundle

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "solvers/solver.hpp"
+#include "trundle/simulation.hpp"
+
+namespace trundle {
+
+/// A model and its solver. Changes are gathered, and the solver takes them up only when it is next needed, so
+/// that a thousand changes cost one search for contacts.
+class __attribute__((visibility("hidden"))) Simulation::Engine {
+ public:
+  Engine(Setup setup, unsigned threads);
+
+  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] double time() const { return solver_->time(); }
+
+  /// The solver, with all changes taken up.
+  Solver& solver();
+  /// Calls `move(solver)`. After a RunError the state is unsound, and every later call throws that error
+  /// again.
+  bool advance(const std::function<bool(Solver&)>& move);
+
+  Editable& edit();
+  /// As they stand, changes included.
+  [[nodiscard]] std::span<const Ball> balls() const { return solver_->balls(); }
+  [[nodiscard]] std::size_t index_of(BodyId id) const;
+  std::uint64_t new_id() { return ++last_id_; }
+
+ private:
+  void take_up_changes();
+
+  Model model_;
+  std::unique_ptr<Solver> solver_;
+  std::optional<Editable> editing_;
+  std::uint64_t last_id_ = 0;
+  std::optional<RunError> failure_;
+};
+
+}  // namespace trundle

@@ -1,0 +1,26 @@
+// What each command does, once its arguments are read. Each returns the exit status.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace trundle::cli {
+
+enum ExitStatus { kDone = 0, kBadInput = 2, kRunFailed = 3, kInterrupted = 130 };
+
+struct SceneArguments {
+  std::string file;
+  std::vector<std::string> settings;
+};
+
+struct RunArguments {
+  std::string folder;
+  unsigned threads = 0;
+  bool quiet = false;
+};
+
+int run_command(const SceneArguments& scene, const RunArguments& arguments);
+int check_command(const SceneArguments& scene);
+int example_command(const std::string& name);
+
+}  // namespace trundle::cli

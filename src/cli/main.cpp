@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "trundle/trundle.hpp"
+
+namespace trundle::cli {
+namespace {
+
+void add_scene_options(CLI::App& command, SceneArguments& scene) {
+  command.add_option("SCENE", scene.file, "The scene file")->required();
+  command.add_option("--set", scene.settings, "Change a key, as in --set world.duration=2")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Trundle simulates things that roll, spin, collide and come to rest.", "trundle");
+  app.set_version_flag("--version", "trundle " + version());
+  app.require_subcommand(0, 1);
+  SceneArguments scene;
+  RunArguments arguments;
+  std::string example_name;
+
+  CLI::App& run = *app.add_subcommand("run", "Run a scene and write its results");
+  add_scene_options(run, scene);
+  run.add_option("-o,--output", arguments.folder, "The folder for the results (results/NAME)")
+      ->type_name("DIR");
+  run.add_option("--threads", arguments.threads, "How many threads to use (all cores); it changes no result")
+      ->check(CLI::Range(1, 1024));
+  run.add_flag("--quiet", arguments.quiet, "Print only warnings and errors");
+  CLI::App& check =
+      *app.add_subcommand("check", "Show what would run: the step, the pair table, defaults, warnings");
+  add_scene_options(check, scene);
+  CLI::App& example = *app.add_subcommand("example", "List the built-in scenes, or print one");
+  example.add_option("NAME", example_name, "The scene to print");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kDone : kBadInput;
+  }
+  if (run.parsed()) return run_command(scene, arguments);
+  if (check.parsed()) return check_command(scene);
+  if (example.parsed()) return example_command(example_name);
+  fmt::print(stderr, "{}", app.help());
+  return kBadInput;
+}
+
+}  // namespace
+}  // namespace trundle::cli
+
+int main(int argc, char** argv) {
+  const auto fail = [](const char* message, int status) {
+    fmt::print(stderr, "error: {}\n", message);
+    return status;
+  };
+  try {
+    return trundle::cli::dispatch(argc, argv);
+  } catch (const trundle::InputError& error) {
+    return fail(error.what(), trundle::cli::kBadInput);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", trundle::cli::kRunFailed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), trundle::cli::kRunFailed);
+  }
+}

@@ -1,0 +1,1 @@
+trundle_part(geometry USES trundle_language)

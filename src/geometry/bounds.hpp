@@ -1,0 +1,30 @@
+#pragma once
+
+#include <limits>
+
+#include "math/vec3.hpp"
+
+namespace trundle {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// A box along the axes. It starts empty.
+struct Bounds {
+  Vec3 low{kInfinity, kInfinity, kInfinity};
+  Vec3 high{-kInfinity, -kInfinity, -kInfinity};
+
+  void include(const Bounds& other) {
+    low = {min(low.x, other.low.x), min(low.y, other.low.y), min(low.z, other.low.z)};
+    high = {max(high.x, other.high.x), max(high.y, other.high.y), max(high.z, other.high.z)};
+  }
+  void include(const Vec3& point) { include(Bounds{point, point}); }
+
+  [[nodiscard]] bool empty() const { return low.x > high.x; }
+  [[nodiscard]] Vec3 size() const { return high - low; }
+
+  [[nodiscard]] Vec3 clamp(const Vec3& p) const {
+    return {max(low.x, min(p.x, high.x)), max(low.y, min(p.y, high.y)), max(low.z, min(p.z, high.z))};
+  }
+};
+
+}  // namespace trundle

@@ -1,0 +1,86 @@
+#include "geometry/mesh.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace trundle {
+namespace {
+
+Vec3 area_vector(const Triangle& t) { return cross(t[1] - t[0], t[2] - t[0]); }
+
+Vec3 corner_sum(const Triangle& t) { return t[0] + t[1] + t[2]; }
+
+Vec3 nearest_on_segment(const Vec3& from, const Vec3& to, const Vec3& point) {
+  const Vec3 edge = to - from;
+  const double along = dot(point - from, edge), whole = dot(edge, edge);
+  if (along <= 0) return from;
+  return along >= whole ? to : from + (along / whole) * edge;
+}
+
+}  // namespace
+
+Mesh::Mesh(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
+  std::erase_if(triangles_, [](const Triangle& t) { return length_squared(area_vector(t)) == 0; });
+  if (!triangles_.empty()) build(0, static_cast<std::uint32_t>(triangles_.size()));
+  normals_.reserve(triangles_.size());
+  for (const Triangle& triangle : triangles_) normals_.push_back(normalized(area_vector(triangle)));
+}
+
+void Mesh::build(std::uint32_t first, std::uint32_t count) {
+  constexpr std::uint32_t kLeafSize = 2;
+  const std::span<Triangle> part(&triangles_[first], count);
+  const std::size_t index = nodes_.size();
+  Bounds bounds, centres;
+  for (const Triangle& triangle : part) {
+    for (const Vec3& corner : triangle) bounds.include(corner);
+    centres.include(corner_sum(triangle));
+  }
+  nodes_.push_back({.bounds = bounds, .first = first, .count = count <= kLeafSize ? count : 0});
+  if (count > kLeafSize) {
+    const Vec3 size = centres.size();
+    const std::size_t axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    std::ranges::nth_element(part, part.begin() + count / 2, {},
+                             [axis](const Triangle& t) { return corner_sum(t)[axis]; });
+    build(first, count / 2);
+    build(first + count / 2, count - count / 2);
+  }
+  nodes_[index].after = static_cast<std::uint32_t>(nodes_.size());
+}
+
+// Testing each edge by itself, not by barycentric coordinates, stays accurate on slivers.
+Nearest Mesh::nearest(std::uint32_t triangle, const Vec3& point) const {
+  const Triangle& t = triangles_[triangle];
+  const Vec3& normal = normals_[triangle];
+  const double height = dot(point - t[0], normal);
+  const Vec3 facing = height < 0 ? -normal : normal;
+  Vec3 on_edge{};
+  double least = kInfinity;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec3 &from = t[i], &to = t[(i + 1) % 3];
+    if (dot(cross(to - from, point - from), normal) >= 0) continue;
+    const Vec3 candidate = nearest_on_segment(from, to, point);
+    if (const double squared = length_squared(point - candidate); squared < least) {
+      least = squared;
+      on_edge = candidate;
+    }
+  }
+  if (least == kInfinity) return {point - height * normal, facing, abs(height)};
+  const double distance = sqrt(least);
+  return {on_edge, distance > 0 ? (point - on_edge) / distance : facing, distance};
+}
+
+void Mesh::find_near(const Vec3& point, double reach, std::vector<std::uint32_t>& found) const {
+  for (std::size_t i = 0; i < nodes_.size();) {
+    const Node& node = nodes_[i];
+    if (length_squared(point - node.bounds.clamp(point)) > reach * reach) {
+      i = node.after;
+      continue;
+    }
+    for (std::uint32_t triangle = node.first; triangle < node.first + node.count; ++triangle) {
+      if (nearest(triangle, point).distance <= reach) found.push_back(triangle);
+    }
+    ++i;
+  }
+}
+
+}  // namespace trundle

@@ -1,0 +1,39 @@
+// The whole normal force F = Fe + c d', in N. It is kept from pulling, except under the classic law.
+//
+//   Dashpot:        c = g sqrt(m* kn)    Tsuji, Tanaka and Ishida (1992)
+//   Hunt-Crossley:  c = Fe D / v0        Hunt and Crossley (1975)
+//
+// v0 is the highest closing speed that the contact has had, and at least 1 mm/s. laws/restitution.hpp finds g
+// and D from the restitution.
+#pragma once
+
+#include "laws/normal_spring.hpp"
+
+namespace trundle::laws {
+
+inline constexpr double kLeastApproachSpeed = 1e-3;
+
+template <class T>
+struct NormalForce {
+  T force;
+  T dashpot;  ///< c, in N s/m.
+};
+
+/// v0 after a step. Without the raising, balls that touch before an impact would be glued by their dashpots.
+template <class T>
+TRUNDLE_INLINE T raised_approach_speed(const T& approach_speed, const T& closing_speed) {
+  return max(max(approach_speed, closing_speed), T(kLeastApproachSpeed));
+}
+
+template <class T>
+TRUNDLE_INLINE NormalForce<T> normal_force(const ContactLaw<T>& law, const Features& features,
+                                           const Touch<T>& touch, const NormalSpring<T>& spring,
+                                           const T& approach_speed) {
+  T scale = sqrt(touch.mass * spring.stiffness);
+  if (features.hunt_crossley)
+    scale = select(law.is_hunt_crossley > T(0), spring.force / approach_speed, scale);
+  const T dashpot = law.damping * scale;
+  return {max(law.least_force, spring.force + dashpot * touch.closing_speed), dashpot};
+}
+
+}  // namespace trundle::laws

@@ -1,0 +1,72 @@
+#include "results/frames.hpp"
+
+#include <fmt/core.h>
+
+#include "geometry/tessellate.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle {
+
+void Frames::add(const Solver& solver) {
+  const std::string still = "frames/surfaces.vtp", spheres = fmt::format("frames/spheres_{:05}.vtp", count_),
+                    moving = fmt::format("frames/moving_{:05}.vtp", count_);
+  const double time = solver.time();
+  if (count_++ == 0) {
+    std::error_code error;
+    std::filesystem::create_directory(folder_ / "frames", error);
+    if (error)
+      throw RunError(fmt::format("{}: cannot be made: {}", (folder_ / "frames").string(), error.message()));
+    has_still_surfaces_ = write_surfaces(false, time, still);
+  }
+  write_spheres(solver, spheres);
+  int part = 0;
+  entries_.push_back({time, part++, "spheres", spheres});
+  if (has_still_surfaces_) entries_.push_back({time, part++, "surfaces", still});
+  if (write_surfaces(true, time, moving))
+    entries_.push_back({time, part, "planes and moving surfaces", moving});
+  write_pvd(folder_ / "frames.pvd", entries_);
+}
+
+void Frames::write_spheres(const Solver& solver, const std::string& file) {
+  const auto position = [&](std::size_t i) {
+    const SphereReport sphere = solver.sphere(i);
+    const Vec3 centre = from_public(sphere.position), corner{sphere.radius, sphere.radius, sphere.radius};
+    seen_.include({centre - corner, centre + corner});
+    return centre;
+  };
+  VtpWriter(solver.sphere_count(), position)
+      .scalars("radius", [&](std::size_t i) { return solver.sphere(i).radius; })
+      .vectors("velocity", [&](std::size_t i) { return from_public(solver.sphere(i).velocity); })
+      .vectors("spin", [&](std::size_t i) { return from_public(solver.sphere(i).spin); })
+      .integers("id", [&](std::size_t i) { return static_cast<std::int64_t>(solver.sphere(i).id); })
+      .integers("material", [&](std::size_t i) { return solver.sphere(i).material - Materials::kPlain; })
+      .write(folder_ / file);
+}
+
+bool Frames::write_surfaces(bool changing, double time, const std::string& file) const {
+  std::vector<Vec3> corners;
+  std::vector<std::int64_t> surface_of_corner;
+  for (std::size_t index = 0; index < model_.surfaces.size(); ++index) {
+    const Surface& surface = model_.surfaces[index];
+    if (changing != (surface.motion.moves() || std::holds_alternative<PlaneShape>(surface.shape))) continue;
+    const Pose pose = surface.motion.pose_at(time);
+    const Vec3 middle = seen_.empty() ? Vec3{} : pose.to_local(0.5 * (seen_.low + seen_.high));
+    const double size = seen_.empty() ? 0 : length(seen_.size());
+    for (const Triangle& triangle : tessellate(surface.shape, middle, size > 0 ? size : 1)) {
+      for (const Vec3& corner : triangle) corners.push_back(pose.to_world(corner));
+    }
+    surface_of_corner.resize(corners.size(), static_cast<std::int64_t>(index) + 1);
+  }
+  if (corners.empty()) return false;
+  const auto triangle = [](std::size_t i) {
+    const auto first = static_cast<std::uint32_t>(3 * i);
+    return VtpWriter::Corners{first, first + 1, first + 2};
+  };
+  VtpWriter(
+      corners.size(), [&](std::size_t i) { return corners[i]; }, corners.size() / 3, triangle)
+      .integers("surface", [&](std::size_t i) { return surface_of_corner[i]; })
+      .write(folder_ / file);
+  return true;
+}
+
+}  // namespace trundle

@@ -1,0 +1,26 @@
+#include "results/summary.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "formats/output_file.hpp"
+#include "results/results_folder.hpp"
+
+namespace trundle {
+
+void write_summary(const std::filesystem::path& folder, const Solver& solver, const Outcome& outcome) {
+  using Json = nlohmann::json;
+  Json summary{{"format", kResultsFormat},   {"status", outcome.status},   {"time", solver.time()},
+               {"steps", solver.steps()},    {"step", solver.step()},      {"spheres", solver.sphere_count()},
+               {"hash", state_hash(solver)}, {"seconds", outcome.seconds}, {"warnings", solver.warnings()},
+               {"rest", Json::object()}};
+  if (!outcome.error.empty()) summary["error"] = outcome.error;
+  for (std::size_t i = 0; i < solver.balls().size(); ++i) {
+    const BodyState body = solver.body(i);
+    summary["rest"][body.name] = body.rest_since ? Json(*body.rest_since) : Json();
+  }
+  AtomicOutputFile file(folder / "summary.json");
+  file.write(summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  file.commit();
+}
+
+}  // namespace trundle

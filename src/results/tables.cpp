@@ -1,0 +1,63 @@
+#include "results/tables.hpp"
+
+#include "trundle/errors.hpp"
+
+namespace trundle {
+
+Tables::Tables(const std::filesystem::path& folder)
+    : bodies_(folder / "bodies.csv", "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz"),
+      totals_(folder / "totals.csv", "t,spheres,contacts,kinetic,potential,elastic,dissipated,work"),
+      surfaces_(folder / "surfaces.csv", "t,name,fx,fy,fz,tx,ty,tz"),
+      impacts_(folder / "impacts.csv",
+               "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force") {}
+
+void Tables::add_rows(const Solver& solver) {
+  const double time = solver.time();
+  for (std::size_t i = 0; i < solver.balls().size(); ++i) {
+    const BodyState body = solver.body(i);
+    bodies_.number(time).text(body.name).numbers(body.position).numbers(body.velocity).numbers(body.spin);
+    bodies_.numbers(body.rotation).numbers(body.surface_force).end_row();
+  }
+  const Totals totals = solver.totals();
+  totals_.number(time).integer(totals.spheres).integer(totals.contacts);
+  totals_
+      .numbers(std::array{totals.kinetic, totals.potential, totals.elastic, totals.dissipated, totals.work})
+      .end_row();
+  for (const SurfaceLoad& load : solver.surface_loads()) {
+    surfaces_.number(time).text(load.name).numbers(load.force).numbers(load.torque).end_row();
+  }
+  // Often enough to watch a slow run, and seldom enough not to hold up a quick one.
+  if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
+}
+
+void Tables::add_impacts(std::span<const Impact> impacts) {
+  for (const Impact& impact : impacts) {
+    impacts_.number(impact.t_touch).number(impact.t_release).text(impact.a).text(impact.b);
+    impacts_.numbers(
+        std::array{impact.approach_speed, impact.separation_speed, impact.peak_depth, impact.peak_force});
+    impacts_.end_row();
+  }
+}
+
+void Tables::flush() {
+  for (CsvWriter* file : {&bodies_, &totals_, &surfaces_, &impacts_}) file->flush();
+  flushed_ = std::chrono::steady_clock::now();
+}
+
+void write_final_spheres(const std::filesystem::path& folder, const Model& model, const Solver& solver) {
+  // Under another name until it is whole: a table that is cut between rows would pass for a smaller one.
+  const std::filesystem::path path = folder / "final.csv", draft = folder / "final.csv.part";
+  CsvWriter file(draft, "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed");
+  for (const std::uint32_t index : order_by_id(solver)) {
+    const SphereReport sphere = solver.sphere(index);
+    file.integer(sphere.id).numbers(sphere.position).number(sphere.radius).number(sphere.mass);
+    file.numbers(sphere.velocity).numbers(sphere.spin).text(model.materials[sphere.material].name);
+    file.integer(sphere.fixed ? 1 : 0).end_row();
+  }
+  file.flush();
+  std::error_code error;
+  std::filesystem::rename(draft, path, error);
+  if (error) throw RunError(path.string() + ": cannot be written: " + error.message());
+}
+
+}  // namespace trundle

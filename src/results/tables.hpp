@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+
+#include "formats/csv_writer.hpp"
+#include "solvers/solver.hpp"
+
+namespace trundle {
+
+/// The CSV files that grow during a run.
+class Tables {
+ public:
+  explicit Tables(const std::filesystem::path& folder);
+
+  void add_rows(const Solver& solver);
+  void add_impacts(std::span<const Impact> impacts);
+  void flush();
+
+ private:
+  CsvWriter bodies_, totals_, surfaces_, impacts_;
+  std::chrono::steady_clock::time_point flushed_;
+};
+
+/// final.csv.
+void write_final_spheres(const std::filesystem::path& folder, const Model& model, const Solver& solver);
+
+}  // namespace trundle

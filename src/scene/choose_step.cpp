@@ -1,0 +1,136 @@
+#include "scene/choose_step.hpp"
+
+#include <fmt/core.h>
+
+#include "laws/normal_damping.hpp"
+
+namespace trundle {
+namespace {
+
+// The longest steps that the contacts of a scene allow.
+struct Limits {
+  double stable = kInfinity;     // For a sphere under its own weight.
+  double customary = kInfinity;  // In bulk.
+  double chosen = kInfinity;
+};
+
+// How far anything could fall before it lands, roughly: a Hertz impact's time goes with the tenth root of
+// this.
+double longest_fall(const Model& model, const Census& census) {
+  Bounds all = census.centres;
+  for (const Surface& surface : model.surfaces) {
+    const Pose& pose = surface.motion.start;
+    if (const Bounds own = bounds_of(surface.shape); !own.empty()) {
+      all.include(pose.to_world(own.low));
+      all.include(pose.to_world(own.high));
+    } else {
+      all.include(pose.to_world(nearest_on(surface.shape, 0, pose.to_local(census.centres.high)).point));
+    }
+  }
+  return length(all.size()) + census.largest_radius;
+}
+
+double fastest_impact(const Model& model, const Census& census) {
+  constexpr double kSlowest = 0.01;
+  const double gravity = length(model.world.gravity), fall = longest_fall(model, census);
+  const double from_falling = min(sqrt(2 * gravity * fall), gravity * model.world.duration.value_or(1e9));
+  double from_surfaces = 0;
+  for (const Surface& surface : model.surfaces)
+    from_surfaces = max(from_surfaces, surface.motion.top_speed(fall));
+  // Two spheres may meet head on, and one that a surface hits leaves at twice its speed.
+  return max(kSlowest, 2 * (std::hypot(census.top_speed, from_falling) + from_surfaces));
+}
+
+// The time that a surface wave takes round half of the sphere. A stiff sphere among soft ones counts as soft.
+double rayleigh_time(const Material& material, const SphereKind& kind, const PairLaw& pair) {
+  const double poisson = material.poisson.value_or(0.3);
+  const double young = min(material.young.value_or(kInfinity), 2 * pair.modulus * (1 - poisson * poisson));
+  const double density_r2 = kind.least_wave_inertia / (4.0 / 3 * kPi);
+  return kPi * sqrt(density_r2 * 2 * (1 + poisson) / young) / (0.1631 * poisson + 0.8766);
+}
+
+double impact_time(const Meeting& meeting, const Census& census, const PairLaw& pair, double speed) {
+  // The radius at which the lightest sphere would be as quick as the quickest.
+  const auto radius_of = [](const SphereKind& kind) {
+    return kind.moves() ? square(kind.least_mass) / kind.least_hertz_inertia : kInfinity;
+  };
+  const SphereKind& own = census.kinds[meeting.sphere];
+  const SphereKind other = meeting.other_is_surface ? SphereKind{} : census.kinds[meeting.other];
+  const double mass = 1 / (1 / own.least_mass + 1 / other.least_mass);
+  const double radius = 1 / (1 / radius_of(own) + 1 / radius_of(other));
+  // Three times depth over speed is within 5 % of the time of both a Hertz and a linear impact.
+  return 3 * pair.depth_storing(radius, 0.5 * mass * speed * speed, 2 * radius) / speed;
+}
+
+Limits limits_of(const Meeting& meeting, const Model& model, const Census& census, double speed) {
+  const SphereKind& kind = census.kinds[meeting.sphere];
+  const PairLaw& pair = model.materials.pair(meeting.sphere, meeting.other);
+  const double gravity = length(model.world.gravity), impact = impact_time(meeting, census, pair, speed);
+  const double sunk = pair.depth_under(kind.least_radius, kind.least_mass * gravity, kind.least_radius);
+  Limits limits;
+  limits.stable = 2 * sqrt(kind.least_mass / pair.spring(kind.least_radius, sunk).stiffness);
+  limits.customary =
+      pair.features.hertz ? 0.2 * rayleigh_time(model.materials[meeting.sphere], kind, pair) : impact / 50;
+  // Strong dashpots are quicker than the springs beside them.
+  const double damping = pair.damping_ratio * max(1.0, pair.keys.tangential_damping.value_or(1));
+  if (census.has_grains) {
+    limits.chosen = min(max(impact / 20, limits.customary / 4), limits.customary * min(1.0, 0.5 / damping));
+  } else {
+    limits.chosen = impact / ((pair.features.hertz ? 100 : 200) * max(1.0, 0.5 * damping));
+    // At rest, Hunt and Crossley's dashpot grows with the weight that it carries.
+    if (pair.features.hunt_crossley) {
+      limits.chosen = min(limits.chosen, 0.5 * laws::kLeastApproachSpeed / (gravity * pair.law.damping));
+    }
+  }
+  limits.chosen = min(limits.chosen, 0.2 / (pair.law.slip_damping * max(gravity, speed / impact)));
+  return limits;
+}
+
+Limits contact_limits(const Model& model, const Census& census) {
+  Limits least;
+  if (census.meetings.empty()) return least;
+  const double speed = fastest_impact(model, census);
+  for (const Meeting& meeting : census.meetings) {
+    const Limits own = limits_of(meeting, model, census, speed);
+    least = {min(least.stable, own.stable), min(least.customary, own.customary),
+             min(least.chosen, own.chosen)};
+  }
+  for (const Surface& surface : model.surfaces) {
+    least.chosen = min(least.chosen, 0.01 / max(length(surface.motion.spin), surface.motion.shake_rate));
+  }
+  return least;
+}
+
+// A whole number of steps ends the run on time, and a round number puts the default rows on steps too.
+double fit_to_duration(double step, double duration) {
+  const double steps = duration / step, multiple = steps > 20'000 ? 1000 : 200;
+  return duration / (multiple * std::ceil(steps / multiple));
+}
+
+}  // namespace
+
+double choose_step(const Model& model, const Census& census, std::vector<std::string>& warnings) {
+  const World& world = model.world;
+  const Limits limits = contact_limits(model, census);
+  const auto seconds = [](double time) { return si_text(time, dim::kTime); };
+  if (world.step) {
+    if (*world.step > limits.stable) {
+      world.step_origin.refuse(
+          fmt::format("{} is unstable: a sphere under its own weight needs under {}. Leave the key "
+                      "out, and Trundle takes {}",
+                      seconds(*world.step), seconds(limits.stable), seconds(limits.chosen)));
+    }
+    if (*world.step > max(limits.customary, limits.chosen)) {
+      warnings.push_back(
+          world.step_origin.message(fmt::format("{} is above the customary {}, so contacts may be inaccurate",
+                                                seconds(*world.step), seconds(limits.customary))));
+    }
+    return *world.step;
+  }
+  const double duration = world.duration.value_or(0);
+  const double step =
+      census.meetings.empty() ? min(limits.chosen, (duration > 0 ? duration : 10) / 10'000) : limits.chosen;
+  return duration > 0 ? fit_to_duration(step, duration) : step;
+}
+
+}  // namespace trundle

@@ -1,0 +1,105 @@
+#include "scene/contact_keys.hpp"
+
+#include "laws/friction_limits.hpp"
+
+namespace trundle {
+
+const std::vector<std::string> kContactKeyNames{"normal",
+                                                "stiffness",
+                                                "restitution",
+                                                "damping",
+                                                "friction",
+                                                "tangential_damping",
+                                                "slip_damping",
+                                                "rolling_friction",
+                                                "rolling_resistance",
+                                                "twisting_friction",
+                                                "patch_radius",
+                                                "surface_radius"};
+const std::vector<std::string> kNormalLawNames{"hertz", "linear"};
+const std::vector<std::string> kDampingLawNames{"constant", "classic", "hunt-crossley", "hunt-crossley-1975"};
+
+namespace {
+
+// Reads one of two keys that say the same thing in different ways, as {value, is the second}.
+template <class Either>
+std::optional<Either> read_either(const Table& table, const char* first, const char* second,
+                                  Dimension dimension) {
+  if (const auto value = table.number_if(first, dimension, Range::kNotNegative)) {
+    table.forbid({second}, std::string("give either this or '") + first + "', not both");
+    return Either{*value, false};
+  }
+  const auto value = table.number_if(second, dimension, Range::kNotNegative);
+  return value ? std::optional(Either{*value, true}) : std::nullopt;
+}
+
+double harmonic_mean(double a, double b) { return a + b > 0 ? 2 * a * b / (a + b) : 0; }
+
+}  // namespace
+
+double solid_rolling_friction(const ContactKeys::Rolling& rolling) {
+  return rolling.is_resistance
+             ? laws::rolling_friction_from_resistance(rolling.value, laws::kSolidInertiaRatio)
+             : rolling.value;
+}
+
+ContactKeys read_contact_keys(const Table& table) {
+  const auto coefficient = [&](const char* key) {
+    return table.number_if(key, dim::kNone, Range::kNotNegative);
+  };
+  ContactKeys keys{
+      .stiffness = table.number_if("stiffness", dim::kStiffness, Range::kPositive),
+      .restitution = table.number_if("restitution", dim::kNone, Range::kZeroToOne),
+      .friction = coefficient("friction"),
+      .tangential_damping = coefficient("tangential_damping"),
+      .slip_damping = table.number_if("slip_damping", dim::kNone / dim::kSpeed, Range::kNotNegative),
+      .twisting_friction = coefficient("twisting_friction"),
+      .rolling =
+          read_either<ContactKeys::Rolling>(table, "rolling_friction", "rolling_resistance", dim::kNone),
+      .patch = read_either<ContactKeys::Patch>(table, "surface_radius", "patch_radius", dim::kLength)};
+  if (const auto field = table.find("normal"))
+    keys.normal = static_cast<NormalLaw>(field->choice(kNormalLawNames, "law"));
+  if (const auto field = table.find("damping")) {
+    keys.damping = static_cast<DampingLaw>(field->choice(kDampingLawNames, "law"));
+  }
+  if (keys.normal && keys.normal != NormalLaw::kLinear)
+    table.forbid({"stiffness"}, "is for normal = \"linear\" only");
+  return keys;
+}
+
+ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const ContactKeys& b,
+                             std::string& fault) {
+  ContactKeys mixed = own;
+  const auto mix = [&]<class T>(std::optional<T> ContactKeys::*key, const auto& of_both) {
+    const std::optional<T>&first = a.*key, &second = b.*key;
+    if (!(own.*key))
+      mixed.*key = first && second ? std::optional<T>(of_both(*first, *second)) : first ? first : second;
+  };
+  const auto must_agree = [&](const char* what) {
+    return [&fault, what](auto first, auto second) {
+      if (first != second) fault = std::string("they name different laws for '") + what + "'";
+      return first;
+    };
+  };
+  mix(&ContactKeys::normal, must_agree("normal"));
+  mix(&ContactKeys::damping, must_agree("damping"));
+  mix(&ContactKeys::stiffness, harmonic_mean);
+  for (const auto key : {&ContactKeys::restitution, &ContactKeys::friction, &ContactKeys::tangential_damping,
+                         &ContactKeys::slip_damping, &ContactKeys::twisting_friction}) {
+    mix(key, min<double>);
+  }
+  mix(&ContactKeys::rolling, [](const auto& first, const auto& second) {
+    return solid_rolling_friction(first) >= solid_rolling_friction(second) ? first : second;
+  });
+  mix(&ContactKeys::patch, [&](const ContactKeys::Patch& first, const ContactKeys::Patch& second) {
+    if (first.is_fixed != second.is_fixed) fault = "one has 'patch_radius' and the other 'surface_radius'";
+    const double radius =
+        first.is_fixed ? max(first.radius, second.radius) : harmonic_mean(first.radius, second.radius);
+    return ContactKeys::Patch{radius, first.is_fixed};
+  });
+  if (mixed.normal == NormalLaw::kLinear && !mixed.stiffness) fault = "the linear law needs a 'stiffness'";
+  if (!mixed.normal && mixed.stiffness) fault = "a 'stiffness' is set, which needs normal = \"linear\"";
+  return mixed;
+}
+
+}  // namespace trundle

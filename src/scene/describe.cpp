@@ -1,0 +1,131 @@
+#include "scene/describe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "scene/census.hpp"
+#include "scene/contact_keys.hpp"
+
+namespace trundle {
+namespace {
+
+std::string row(std::string_view key, std::string_view value, bool is_default = false) {
+  return fmt::format("  {:<20}{}{}\n", key, value, is_default ? "  (default)" : "");
+}
+
+std::string vector_text(const Vec3& a, Dimension dimension) {
+  return fmt::format("[{:.6g}, {:.6g}, {:.6g}] {}", a.x, a.y, a.z, unit_text(dimension));
+}
+
+std::string world_text(const World& world, double step) {
+  std::string text = "World\n";
+  if (world.duration) {
+    text +=
+        row("duration", si_text(*world.duration, dim::kTime) + (world.until_rest ? ", or until rest" : ""));
+  }
+  const std::string steps = world.duration ? fmt::format(", {:.0f} steps", *world.duration / step) : "";
+  text += row("step", si_text(step, dim::kTime) + steps + (world.step ? "" : "  (chosen)"));
+  text += row("gravity", vector_text(world.gravity, dim::kAcceleration), world.gravity == World().gravity);
+  const bool is_double = world.precision == Precision::kDouble;
+  text += row("precision", is_double ? "double" : "mixed", is_double);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double low = world.cell.low[axis], period = world.cell.period[axis];
+    if (period > 0)
+      text +=
+          row(fmt::format("periodic {}", "xyz"[axis]), fmt::format("{:.6g} to {:.6g} m", low, low + period));
+  }
+  return text;
+}
+
+std::string grains_text(const GrainSet& set, const Grains& grains) {
+  std::size_t count = 0, fixed = 0;
+  double least = kInfinity, most = 0, mass = 0;
+  for (std::size_t i = 0; i < grains.size(); ++i) {
+    if (grains.id[i] < set.first_id || grains.id[i] > set.last_id) continue;
+    ++count;
+    fixed += grains.is_fixed(i) ? 1 : 0;
+    least = min(least, grains.radius(i));
+    most = max(most, grains.radius(i));
+    mass += grains.mass[i];
+  }
+  if (count == 0) return "no grains";
+  return fmt::format("{} grains{}, radius {}{}, {}", count,
+                     fixed > 0 ? fmt::format(" ({} fixed)", fixed) : "",
+                     least < most ? fmt::format("{:.4g} to ", least) : "", si_text(most, dim::kLength),
+                     si_text(mass, dim::kMass));
+}
+
+std::string contents_text(const Model& model, const Start& start) {
+  std::string text = "\nContents\n";
+  for (const Ball& ball : start.balls) {
+    text += row(ball.name, fmt::format("{}ball, radius {}, {}, at {}", ball.fixed ? "fixed " : "",
+                                       si_text(ball.radius, dim::kLength), si_text(ball.mass, dim::kMass),
+                                       vector_text(ball.position, dim::kLength)));
+  }
+  for (const GrainSet& set : model.grain_sets) text += row(set.name, grains_text(set, start.grains));
+  for (const Surface& surface : model.surfaces) {
+    std::string about = surface.motion.moves() ? "moving surface" : "surface";
+    if (const auto* mesh = std::get_if<MeshShape>(&surface.shape))
+      about += fmt::format(", {} triangles", mesh->mesh->triangles().size());
+    if (const Bounds bounds = bounds_of(surface.shape); !bounds.empty())
+      about += ", size " + vector_text(bounds.size(), dim::kLength);
+    text += row(surface.name, about);
+  }
+  return text;
+}
+
+std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex b) {
+  const auto name = [&](MaterialIndex index) {
+    return index == Materials::kRigid   ? "a rigid surface"
+           : index == Materials::kPlain ? "no material"
+                                        : materials[index].name;
+  };
+  const PairLaw& pair = materials.pair(a, b);
+  const ContactKeys& keys = pair.keys;
+  const auto number = [](std::string_view key, const std::optional<double>& given, double value,
+                         Dimension dimension = {}) {
+    return row(key, si_text(given.value_or(value), dimension), !given);
+  };
+  std::string text = fmt::format("\nContact of {} with {}\n", name(a), name(b));
+  text += row("normal", kNormalLawNames[static_cast<std::size_t>(keys.normal.value_or(NormalLaw::kHertz))],
+              !keys.normal);
+  if (pair.features.hertz)
+    text +=
+        row("modulus E*", si_text(pair.modulus, dim::kPressure), !materials[a].young && !materials[b].young);
+  if (pair.features.linear) text += number("stiffness", keys.stiffness, 0, dim::kStiffness);
+  text +=
+      row("damping", kDampingLawNames[static_cast<std::size_t>(keys.damping.value_or(DampingLaw::kConstant))],
+          !keys.damping);
+  text += number("restitution", keys.restitution, kDefaultRestitution);
+  text += number("friction", keys.friction, pair.law.friction);
+  text += number("tangential_damping", keys.tangential_damping, 1);
+  text += number("slip_damping", keys.slip_damping, 0, dim::kNone / dim::kSpeed);
+  const ContactKeys::Rolling rolling = keys.rolling.value_or(ContactKeys::Rolling{});
+  text += row(
+      rolling.is_resistance ? "rolling_resistance" : "rolling_friction",
+      si_text(rolling.value, dim::kNone) + (rolling.value == 0 ? ", so nothing stops a rolling ball" : ""),
+      !keys.rolling);
+  text += number("twisting_friction", keys.twisting_friction, pair.law.twisting_friction);
+  if (!keys.patch) return text + row("patch", "Hertz's", true);
+  return text + row(keys.patch->is_fixed ? "patch_radius" : "surface_radius",
+                    si_text(keys.patch->radius, dim::kLength));
+}
+
+}  // namespace
+
+std::string describe_setup(const Setup& setup) {
+  const auto& [model, start] = setup;
+  std::string text = world_text(model.world, start.step) + contents_text(model, start);
+  std::set<std::pair<MaterialIndex, MaterialIndex>> shown;
+  for (const Meeting& meeting : Census(model, start.balls, start.grains).meetings) {
+    if (shown.insert(std::minmax(meeting.sphere, meeting.other)).second)
+      text += pair_text(model.materials, meeting.sphere, meeting.other);
+  }
+  if (!start.warnings.empty()) text += "\nWarnings\n";
+  for (const std::string& warning : start.warnings) text += "  " + warning + "\n";
+  return text;
+}
+
+}  // namespace trundle

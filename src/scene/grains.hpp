@@ -1,0 +1,30 @@
+#pragma once
+
+#include "math/quad.hpp"
+#include "scene/materials.hpp"
+
+namespace trundle {
+
+/// The grains of one [grains] table, which have the ids from `first_id` to `last_id`.
+struct GrainSet {
+  std::string name;
+  Origin origin;
+  std::string file;
+  std::uint64_t first_id = 0, last_id = 0;
+};
+
+/// Unnamed spheres, by column, in the layout that the solver works on.
+struct Grains {
+  std::vector<Quad<double>> position;  ///< And the radius.
+  std::vector<Quad<double>> velocity;  ///< And 1/mass, which is 0 for a fixed grain.
+  std::vector<Quad<double>> spin;      ///< And the index of the material.
+  std::vector<double> mass;
+  std::vector<std::uint64_t> id;
+
+  [[nodiscard]] std::size_t size() const { return id.size(); }
+  [[nodiscard]] double radius(std::size_t i) const { return position[i].w; }
+  [[nodiscard]] bool is_fixed(std::size_t i) const { return velocity[i].w == 0; }
+  [[nodiscard]] MaterialIndex material(std::size_t i) const { return static_cast<MaterialIndex>(spin[i].w); }
+};
+
+}  // namespace trundle

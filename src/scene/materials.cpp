@@ -1,0 +1,163 @@
+#include "scene/materials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/suggest.hpp"
+#include "geometry/bounds.hpp"
+#include "laws/restitution.hpp"
+#include "scene/contact_keys.hpp"
+
+namespace trundle {
+namespace {
+
+constexpr std::size_t kMostMaterials = 256;
+
+Material read_material(const Field& field) {
+  std::vector<std::string> keys{"density", "young", "poisson"};
+  keys.insert(keys.end(), kContactKeyNames.begin(), kContactKeyNames.end());
+  const Table table = field.table(keys);
+  if (field.name().empty()) field.refuse("a material's name cannot be empty");
+  Material material{.name = field.name(),
+                    .origin = field.origin(),
+                    .young = table.number_if("young", dim::kPressure, Range::kPositive),
+                    .poisson = table.number_if("poisson", dim::kNone),
+                    .contact = read_contact_keys(table)};
+  material.density = table.number_if("density", dim::kDensity, Range::kPositive).value_or(material.density);
+  if (material.poisson && !(*material.poisson > -1 && *material.poisson <= 0.5)) {
+    table.get("poisson").refuse(
+        fmt::format("must be above -1 and at most 0.5, but is {}", *material.poisson));
+  }
+  return material;
+}
+
+// 1/E* and 1/G*, or one side's share of them.
+struct Compliance {
+  double normal = 0, shear = 0;
+};
+
+Compliance compliance_of(const Material& own, const Material& other) {
+  const double young = own.young.value_or(other.young.value_or(1e9));
+  const double poisson = own.poisson.value_or(other.poisson.value_or(0.3));
+  return {(1 - poisson * poisson) / young, 2 * (2 - poisson) * (1 + poisson) / young};
+}
+
+void set_springs(PairLaw& pair, const Compliance& compliance) {
+  pair.modulus = 1 / compliance.normal;
+  pair.features.linear = pair.keys.normal == NormalLaw::kLinear;
+  pair.features.hertz = !pair.features.linear;
+  pair.law.exponent = pair.features.hertz ? 1.5 : 1;
+  pair.law.stiffness = pair.features.hertz ? 4.0 / 3 * pair.modulus : pair.keys.stiffness.value_or(1);
+  pair.law.shear_stiffness = pair.features.hertz ? 8 / compliance.shear : 2.0 / 7 * pair.law.stiffness;
+}
+
+void set_dashpots(PairLaw& pair) {
+  laws::ContactLaw<double>& law = pair.law;
+  const double restitution =
+      max(pair.keys.restitution.value_or(kDefaultRestitution), laws::kLeastRestitution);
+  const DampingLaw damping = pair.keys.damping.value_or(DampingLaw::kConstant);
+  if (damping == DampingLaw::kConstant || damping == DampingLaw::kClassic) {
+    const bool pulls = damping == DampingLaw::kClassic;
+    pair.damping_ratio =
+        pulls ? laws::pulling_damping_ratio(restitution) : laws::clamped_damping_ratio(restitution);
+    law.damping = laws::dashpot_coefficient(pair.damping_ratio, law.exponent);
+    law.least_force = pulls ? -kInfinity : 0;
+  } else {
+    law.damping = damping == DampingLaw::kHuntCrossley ? laws::hunt_crossley_coefficient(restitution)
+                                                       : laws::hunt_crossley_1975_coefficient(restitution);
+    law.is_hunt_crossley = 1;
+    pair.features.hunt_crossley = true;
+  }
+  law.shear_damping =
+      pair.keys.tangential_damping.value_or(1) * sqrt(law.shear_stiffness / (law.exponent * law.stiffness));
+  law.slip_damping = pair.keys.slip_damping.value_or(0);
+  pair.features.slip_damping = law.slip_damping > 0;
+}
+
+void set_friction(PairLaw& pair) {
+  laws::ContactLaw<double>& law = pair.law;
+  law.friction = pair.keys.friction.value_or(kDefaultFriction);
+  law.rolling_friction = pair.keys.rolling ? solid_rolling_friction(*pair.keys.rolling) : 0;
+  law.twisting_friction = pair.keys.twisting_friction.value_or(law.friction);
+  if (const auto& patch = pair.keys.patch) {
+    (patch->is_fixed ? law.patch_radius : law.surface_radius) = patch->radius;
+    if (patch->radius == 0) law.twisting_friction = 0;
+    pair.features.own_patch = true;
+  }
+  pair.features.rolling = law.rolling_friction > 0;
+  pair.features.twisting = law.twisting_friction > 0;
+}
+
+std::string fault_message(const Material& a, const Material& b, const std::string& cause) {
+  if (a.name.empty() || &a == &b) return b.origin.message(cause);
+  return b.origin.message(fmt::format("cannot touch material {}: {}; settle it in [contact.{}.{}]",
+                                      quoted_text(a.name), cause, a.name, b.name));
+}
+
+// `a` comes first in the list, so it is the one that may be rigid.
+PairLaw make_pair_law(const Material& a, bool a_is_rigid, const Material& b, const ContactKeys& own) {
+  PairLaw pair;
+  pair.keys = mix_contact_keys(own, a.contact, b.contact, pair.fault);
+  if (!pair.fault.empty()) pair.fault = fault_message(a, b, pair.fault);
+  const Compliance first = a_is_rigid ? Compliance{} : compliance_of(a, b), second = compliance_of(b, a);
+  set_springs(pair, {first.normal + second.normal, first.shear + second.shear});
+  set_dashpots(pair);
+  set_friction(pair);
+  return pair;
+}
+
+}  // namespace
+
+double PairLaw::depth_under(double radius, double load, double most) const {
+  return load > 0 ? bisect(0, most, [&](double depth) { return spring(radius, depth).force > load; }) : 0;
+}
+
+double PairLaw::depth_storing(double radius, double stored, double most) const {
+  return stored > 0 ? bisect(0, most, [&](double depth) { return energy(radius, depth) > stored; }) : 0;
+}
+
+Materials::Materials(const Table& scene) : materials_(2) {
+  for (const Field& field : scene.entries_of("material")) {
+    if (size() - 2 == kMostMaterials)
+      field.refuse(fmt::format("a scene may have at most {} materials", kMostMaterials));
+    materials_.push_back(read_material(field));
+  }
+  std::map<std::pair<MaterialIndex, MaterialIndex>, ContactKeys> own_keys;
+  for (const Field& first : scene.entries_of("contact")) {
+    for (const Field& second : first.entries()) {
+      if (!second.is_table())
+        second.refuse("must be in a table that names two materials, as in [contact.A.B]");
+      const MaterialIndex a = named(first.name(), second.origin()), b = named(second.name(), second.origin());
+      if (!own_keys.emplace(std::minmax(a, b), read_contact_keys(second.table(kContactKeyNames))).second) {
+        second.refuse("this pair already has a table, with the names the other way round");
+      }
+    }
+  }
+  pairs_.resize(size() * size());
+  for (MaterialIndex b = 0; b < size(); ++b) {
+    for (MaterialIndex a = 0; a <= b; ++a) {
+      const auto own = own_keys.find({a, b});
+      pairs_[a * size() + b] = pairs_[b * size() + a] = make_pair_law(
+          materials_[a], a == kRigid, materials_[b], own == own_keys.end() ? ContactKeys{} : own->second);
+    }
+  }
+}
+
+MaterialIndex Materials::named(const std::string& name, const Origin& origin) const {
+  std::vector<std::string> names;
+  for (MaterialIndex index = kPlain + 1; index < size(); ++index) {
+    if (materials_[index].name == name) return index;
+    names.push_back(materials_[index].name);
+  }
+  origin.refuse(
+      fmt::format("unknown material {}; {}", quoted_text(name),
+                  names.empty() ? "the scene has no [material.NAME] table" : suggestion(name, names)));
+}
+
+MaterialIndex Materials::of(const Table& table, MaterialIndex otherwise) const {
+  const std::optional<Field> field = table.find("material");
+  return field ? named(field->text(), field->origin()) : otherwise;
+}
+
+}  // namespace trundle

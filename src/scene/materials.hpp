@@ -1,0 +1,82 @@
+#pragma once
+
+#include "laws/normal_spring.hpp"
+#include "scene/field.hpp"
+
+namespace trundle {
+
+using MaterialIndex = std::uint16_t;
+
+enum class NormalLaw { kHertz, kLinear };
+enum class DampingLaw { kConstant, kClassic, kHuntCrossley, kHuntCrossley1975 };
+
+/// The keys of a contact, each set or not.
+struct ContactKeys {
+  struct Rolling {
+    double value;
+    bool is_resistance;
+  };
+  struct Patch {
+    double radius;
+    bool is_fixed;  ///< `patch_radius`, not `surface_radius`.
+  };
+
+  std::optional<NormalLaw> normal;
+  std::optional<DampingLaw> damping;
+  std::optional<double> stiffness, restitution, friction, tangential_damping, slip_damping, twisting_friction;
+  std::optional<Rolling> rolling;
+  std::optional<Patch> patch;
+};
+
+struct Material {
+  std::string name;
+  Origin origin;
+  double density = 1000;
+  std::optional<double> young, poisson;
+  ContactKeys contact;
+};
+
+/// How two materials behave against each other.
+struct PairLaw {
+  laws::ContactLaw<double> law{};  ///< Its rolling friction is for solid spheres.
+  laws::Features features;
+  ContactKeys keys;          ///< What the scene set; the rest are defaults.
+  double modulus = 0;        ///< E*.
+  double damping_ratio = 0;  ///< Of the dashpot; 0 under Hunt and Crossley's laws.
+  std::string fault;         ///< If not empty, why these two cannot touch.
+
+  [[nodiscard]] laws::NormalSpring<double> spring(double radius, double depth) const {
+    return laws::normal_spring(law, features, radius, depth);
+  }
+  [[nodiscard]] double energy(double radius, double depth) const {
+    return laws::spring_energy(law, spring(radius, depth), depth);
+  }
+  /// The depth at which the contact carries `load`, or has stored `energy`; at most `most`.
+  [[nodiscard]] double depth_under(double radius, double load, double most) const;
+  [[nodiscard]] double depth_storing(double radius, double stored, double most) const;
+};
+
+/// A scene's materials, and the law for every pair of them.
+class Materials {
+ public:
+  static constexpr MaterialIndex kRigid = 0;  ///< Of a surface that names none.
+  static constexpr MaterialIndex kPlain = 1;  ///< Of a sphere that names none.
+
+  /// Reads [material] and [contact].
+  explicit Materials(const Table& scene);
+
+  [[nodiscard]] std::size_t size() const { return materials_.size(); }
+  [[nodiscard]] const Material& operator[](MaterialIndex index) const { return materials_[index]; }
+  [[nodiscard]] const PairLaw& pair(MaterialIndex a, MaterialIndex b) const { return pairs_[a * size() + b]; }
+
+  /// Refuses, at `origin`, a name that is not a material's.
+  [[nodiscard]] MaterialIndex named(const std::string& name, const Origin& origin) const;
+  /// The material that a table's `material` key names.
+  [[nodiscard]] MaterialIndex of(const Table& table, MaterialIndex otherwise) const;
+
+ private:
+  std::vector<Material> materials_;
+  std::vector<PairLaw> pairs_;
+};
+
+}  // namespace trundle

@@ -1,0 +1,46 @@
+// A checked scene, in SI: the Model, which no step changes, and the Start, from which a solver makes its
+// state.
+#pragma once
+
+#include "scene/ball.hpp"
+#include "scene/grains.hpp"
+#include "scene/surface.hpp"
+#include "scene/world.hpp"
+
+namespace trundle {
+
+struct Model {
+  World world;
+  OutputPlan output;
+  Materials materials;
+  std::vector<Surface> surfaces;
+  std::vector<GrainSet> grain_sets;
+  std::vector<std::filesystem::path> input_files;
+
+  [[nodiscard]] const GrainSet& set_of_grain(std::uint64_t id) const;
+  /// As results and messages call it: "bed.17".
+  [[nodiscard]] std::string grain_name(std::uint64_t id) const {
+    return set_of_grain(id).name + "." + std::to_string(id);
+  }
+};
+
+struct Start {
+  std::vector<Ball> balls;
+  Grains grains;
+  std::uint64_t last_id = 0;  ///< The highest of any sphere.
+  double step = 0;
+  std::vector<std::string> warnings;
+};
+
+struct Setup {
+  Model model;
+  Start start;
+};
+
+inline const GrainSet& Model::set_of_grain(std::uint64_t id) const {
+  const GrainSet* set = grain_sets.data();
+  while (id > set->last_id || id < set->first_id) ++set;
+  return *set;
+}
+
+}  // namespace trundle

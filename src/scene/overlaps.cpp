@@ -1,0 +1,125 @@
+#include "scene/overlaps.hpp"
+
+#include <fmt/core.h>
+
+#include "geometry/sphere_grid.hpp"
+
+namespace trundle {
+namespace {
+
+// As shares of the smaller radius.
+constexpr double kRefusedOverlap = 0.5;
+constexpr double kWarnedOverlap = 0.15;
+
+// All spheres under one index, grains first.
+struct Spheres {
+  const Model& model;
+  std::span<const Ball> balls;
+  const Grains& grains;
+  std::span<const std::uint32_t> lines;
+
+  [[nodiscard]] const Ball* ball(std::size_t i) const {
+    return i < grains.size() ? nullptr : &balls[i - grains.size()];
+  }
+  [[nodiscard]] bool is_fixed(std::size_t i) const {
+    return ball(i) != nullptr ? ball(i)->fixed : grains.is_fixed(i);
+  }
+  [[nodiscard]] bool has_line(std::size_t i) const { return i < lines.size() && lines[i] > 0; }
+
+  [[nodiscard]] Origin origin(std::size_t i) const {
+    if (ball(i) != nullptr) return {ball(i)->origin.where, ball(i)->origin.key + ".position"};
+    const GrainSet& set = model.set_of_grain(grains.id[i]);
+    return has_line(i) ? Origin{{set.file, lines[i]}, set.origin.key} : set.origin;
+  }
+
+  [[nodiscard]] std::string name(std::size_t i) const {
+    if (ball(i) != nullptr) return "ball " + quoted_text(ball(i)->name);
+    if (!has_line(i)) return "grain " + quoted_text(model.grain_name(grains.id[i]));
+    return fmt::format("the grain on line {} of {}", lines[i], origin(i).where.file);
+  }
+};
+
+struct Overlap {
+  double share = 0, depth = 0;
+  std::size_t sphere = 0, other = 0;
+  const Surface* surface = nullptr;
+};
+
+Overlap deepest_between(const Spheres& spheres, std::span<const Quad<double>> shapes) {
+  const PeriodicCell& cell = spheres.model.world.cell;
+  SphereGrid grid;
+  grid.build(shapes, 0, cell, Workers(1));
+  Overlap deepest;
+  // In the grid's order, which the cache likes; each sphere looks among those of its own size and smaller.
+  for (auto level = grid.levels().begin(); level != grid.levels().end(); ++level) {
+    for (std::uint32_t place = level->begin; place < level->end; ++place) {
+      const std::size_t i = grid.order()[place];
+      const auto compare = [&](std::uint32_t other_place) {
+        if (other_place <= place) return;
+        const std::size_t j = grid.order()[other_place];
+        const double depth = shapes[i].w + shapes[j].w - length(cell.shortest(shapes[i].xyz - shapes[j].xyz));
+        const double smaller = min(shapes[i].w, shapes[j].w);
+        if (depth > deepest.share * smaller && !(spheres.is_fixed(i) && spheres.is_fixed(j))) {
+          deepest = {depth / smaller, depth, std::max(i, j), std::min(i, j)};
+        }
+      };
+      for (auto lower = level; lower != grid.levels().end(); ++lower) {
+        grid.for_each_near(*lower, shapes[i].xyz, shapes[i].w, compare);
+      }
+    }
+  }
+  return deepest;
+}
+
+Overlap deepest_in_surfaces(const Spheres& spheres, double time, std::span<const Quad<double>> shapes) {
+  Overlap deepest;
+  std::vector<std::uint32_t> faces;
+  for (const Surface& surface : spheres.model.surfaces) {
+    const Pose pose = surface.motion.pose_at(time);
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+      const double radius = shapes[i].w;
+      if (radius == 0 || spheres.is_fixed(i)) continue;
+      const Vec3 centre = pose.to_local(spheres.model.world.cell.wrap(shapes[i].xyz));
+      faces.clear();
+      find_faces_near(surface.shape, centre, radius, faces);
+      for (const std::uint32_t face : faces) {
+        const double depth = radius - nearest_on(surface.shape, face, centre).distance;
+        if (depth > deepest.share * radius) deepest = {depth / radius, depth, i, 0, &surface};
+      }
+    }
+  }
+  return deepest;
+}
+
+void report(const Spheres& spheres, const Overlap& overlap, std::vector<std::string>& warnings) {
+  if (overlap.share <= kWarnedOverlap) return;
+  const bool is_ball = spheres.ball(overlap.sphere) != nullptr;
+  const std::string fact =
+      fmt::format("this {} overlaps {} by {}, {:.0f} % of {} radius", is_ball ? "ball" : "grain",
+                  overlap.surface != nullptr ? "surface " + quoted_text(overlap.surface->name)
+                                             : spheres.name(overlap.other),
+                  si_text(overlap.depth, dim::kLength), 100 * overlap.share,
+                  overlap.surface != nullptr ? "its" : "the smaller");
+  const Origin origin = spheres.origin(overlap.sphere);
+  if (overlap.share <= kRefusedOverlap)
+    return warnings.push_back(origin.message(fact + ", and may be thrown off"));
+  const char* advice = !is_ball ? "Check the file's unit, and that it holds radii and not diameters"
+                       : overlap.surface != nullptr ? "Move it clear, or seat it with 'on'"
+                                                    : "Move them apart";
+  origin.refuse(fmt::format("{}; the limit is {:.0f} %. {}", fact, 100 * kRefusedOverlap, advice));
+}
+
+}  // namespace
+
+void check_overlaps(const Model& model, double time, std::span<const Ball> balls, const Grains& grains,
+                    std::span<const std::uint32_t> lines, std::vector<std::string>& warnings) {
+  const Spheres spheres{model, balls, grains, lines};
+  std::vector<Quad<double>> shapes;
+  shapes.reserve(grains.size() + balls.size());
+  shapes.assign(grains.position.begin(), grains.position.end());
+  for (const Ball& ball : balls) shapes.push_back({ball.position, ball.radius});
+  report(spheres, deepest_between(spheres, shapes), warnings);
+  report(spheres, deepest_in_surfaces(spheres, time, shapes), warnings);
+}
+
+}  // namespace trundle

@@ -1,0 +1,43 @@
+// The readers of a scene's tables, one source file each.
+#pragma once
+
+#include "formats/sphere_file.hpp"
+#include "scene/model.hpp"
+
+namespace trundle {
+
+World read_world(const Table& scene);
+OutputPlan read_output(const Table& scene);
+
+/// Finds the files that a scene names, and keeps a list of them.
+class InputFiles {
+ public:
+  explicit InputFiles(const std::filesystem::path& scene_file);
+
+  /// Refuses the field if there is no such file.
+  std::filesystem::path resolve(const Field& field);
+  [[nodiscard]] const std::vector<std::filesystem::path>& all() const { return files_; }
+
+ private:
+  std::filesystem::path folder_;
+  std::vector<std::filesystem::path> files_;
+};
+
+Surface read_surface(const Field& field, const Model& model, InputFiles& files);
+
+/// For a ball that starts at `time`. Leaves the id to the caller.
+Ball read_ball(const Field& field, const Model& model, double time);
+
+/// The neighbour search numbers its cells in 32 bits.
+inline constexpr std::size_t kMostGrains = 500'000'000;
+
+/// The positions and radii for a [grains] table with a region.
+SphereFile read_region(const Table& table, const Model& model, const Start& present);
+
+/// Appends to the start's grains, and to `lines` the line of its file on which each stands.
+GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
+                     std::vector<std::uint32_t>& lines);
+
+inline double sphere_volume(double radius) { return 4.0 / 3 * kPi * radius * radius * radius; }
+
+}  // namespace trundle

@@ -1,0 +1,65 @@
+#include "scene/setup.hpp"
+
+#include <fmt/core.h>
+
+#include "scene/choose_step.hpp"
+#include "scene/overlaps.hpp"
+#include "scene/readers.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle {
+namespace {
+
+void warn_of_chatter(const Model& model, const Census& census, std::vector<std::string>& warnings) {
+  for (const Meeting& meeting : census.meetings) {
+    if (census.has_grains && model.materials.pair(meeting.sphere, meeting.other).features.hunt_crossley) {
+      return warnings.push_back(model.materials[meeting.sphere].origin.message(
+          "Hunt-Crossley damping is for impacts, and makes piles chatter; the default law does not"));
+    }
+  }
+}
+
+}  // namespace
+
+void check_spheres(const Model& model, const Census& census) {
+  for (const Meeting& meeting : census.meetings) {
+    const std::string& fault = model.materials.pair(meeting.sphere, meeting.other).fault;
+    if (!fault.empty()) throw InputError(fault);
+  }
+  // In a shorter cell two spheres could touch on both sides at once.
+  const double shortest = 2 * (census.largest_radius + census.second_largest_radius);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double period = model.world.cell.period[axis];
+    if (period > 0 && period < shortest) {
+      model.world.cell_origin.refuse(
+          fmt::format("the cell is {} along {}, but must be at least {}, the two largest diameters together",
+                      si_text(period, dim::kLength), "xyz"[axis], si_text(shortest, dim::kLength)));
+    }
+  }
+}
+
+Setup read_setup(const Document& document) {
+  const Table scene = Field(document.root, "", "")
+                          .table({"world", "output", "material", "contact", "surface", "ball", "grains"});
+  Setup setup{.model = {read_world(scene), read_output(scene), Materials(scene)}};
+  auto& [model, start] = setup;
+  InputFiles files(document.file);
+  for (const Field& field : scene.entries_of("surface"))
+    model.surfaces.push_back(read_surface(field, model, files));
+  for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
+  std::vector<std::uint32_t> lines;
+  for (const Field& field : scene.entries_of("grains")) {
+    model.grain_sets.push_back(read_grains(field, model, files, start, lines));
+  }
+  for (Ball& ball : start.balls) ball.id = ++start.last_id;
+  model.input_files = files.all();
+
+  const Census census(model, start.balls, start.grains);
+  check_spheres(model, census);
+  check_overlaps(model, 0, start.balls, start.grains, lines, start.warnings);
+  warn_of_chatter(model, census, start.warnings);
+  start.step = choose_step(model, census, start.warnings);
+  return setup;
+}
+
+}  // namespace trundle

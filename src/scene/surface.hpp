@@ -1,0 +1,17 @@
+#pragma once
+
+#include "geometry/shape.hpp"
+#include "geometry/surface_motion.hpp"
+#include "scene/materials.hpp"
+
+namespace trundle {
+
+struct Surface {
+  std::string name;
+  Origin origin;
+  Shape shape;
+  MaterialIndex material = Materials::kRigid;
+  SurfaceMotion motion;
+};
+
+}  // namespace trundle

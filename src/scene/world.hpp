@@ -1,0 +1,27 @@
+#pragma once
+
+#include "geometry/periodic_cell.hpp"
+#include "scene/field.hpp"
+
+namespace trundle {
+
+enum class Precision { kDouble, kMixed };
+
+struct World {
+  Origin origin;
+  std::optional<double> duration;
+  bool until_rest = false;
+  Vec3 gravity{0, 0, -9.80665};
+  PeriodicCell cell;
+  Precision precision = Precision::kDouble;
+  std::uint64_t seed = 0;
+  std::optional<double> step;  ///< As given.
+  Origin step_origin, cell_origin;
+};
+
+struct OutputPlan {
+  std::optional<double> every;
+  std::uint64_t frames = 101;
+};
+
+}  // namespace trundle

@@ -1,0 +1,1 @@
+trundle_part(solvers USES trundle_scene hwy::hwy)

@@ -1,0 +1,52 @@
+#include "solvers/solver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "solvers/steps/stepper.hpp"
+
+namespace trundle {
+namespace {
+
+// The finaliser of SplitMix64.
+std::uint64_t mix(std::uint64_t hash, std::uint64_t bits) {
+  hash = (hash ^ bits) + 0x9E3779B97F4A7C15U;
+  hash = (hash ^ (hash >> 30)) * 0xBF58476D1CE4E5B9U;
+  hash = (hash ^ (hash >> 27)) * 0x94D049BB133111EBU;
+  return hash ^ (hash >> 31);
+}
+
+std::uint64_t mix(std::uint64_t hash, std::span<const double> values) {
+  for (const double value : values) hash = mix(hash, std::bit_cast<std::uint64_t>(value));
+  return hash;
+}
+
+}  // namespace
+
+std::unique_ptr<Solver> make_solver(const Model& model, Start start, unsigned threads) {
+  return std::make_unique<Stepper>(model, std::move(start), threads);
+}
+
+std::vector<std::uint32_t> order_by_id(const Solver& solver) {
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> keyed(solver.sphere_count());
+  for (std::uint32_t i = 0; i < keyed.size(); ++i) keyed[i] = {solver.sphere(i).id, i};
+  std::ranges::sort(keyed);
+  std::vector<std::uint32_t> order(keyed.size());
+  std::ranges::transform(keyed, order.begin(), [](const auto& entry) { return entry.second; });
+  return order;
+}
+
+std::string state_hash(const Solver& solver) {
+  // A sum, so that the order in which the solver keeps its spheres does not matter.
+  std::uint64_t sum = mix(0, std::bit_cast<std::uint64_t>(solver.time()));
+  for (std::size_t i = 0; i < solver.sphere_count(); ++i) {
+    const SphereReport sphere = solver.sphere(i);
+    sum += mix(mix(mix(sphere.id, sphere.position), sphere.velocity), sphere.spin);
+  }
+  for (std::size_t i = 0; i < solver.balls().size(); ++i) sum += mix(i, solver.body(i).rotation);
+  return fmt::format("{:016x}", sum);
+}
+
+}  // namespace trundle

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+
+#include "scene/model.hpp"
+#include "trundle/results.hpp"
+
+namespace trundle {
+
+inline Vector to_public(const Vec3& a) { return {a.x, a.y, a.z}; }
+inline Vec3 from_public(const Vector& a) { return {a[0], a[1], a[2]}; }
+
+/// A sphere as recorders see it.
+struct SphereReport : SphereState {
+  MaterialIndex material = 0;
+};
+
+/// What a program may change between steps.
+struct Editable {
+  std::vector<Ball>& balls;  ///< In the order of their ids. Balls may be added and removed.
+  Grains& grains;
+};
+
+/// Moves a scene through time, and tells how it stands. Looking never changes a bit of what follows.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// Takes at most `most_steps` toward `time`. Returns true once it is there, as nearly as the solver can be,
+  /// or at rest in a scene that runs until rest. Throws RunError if the run blows up.
+  virtual bool advance(double time, std::uint64_t most_steps) = 0;
+
+  /// Between these two calls nothing else may be called. The energy that the changes add counts as work.
+  virtual Editable begin_edit() = 0;
+  virtual void end_edit(double step) = 0;
+
+  [[nodiscard]] virtual double time() const = 0;
+  [[nodiscard]] virtual double step() const = 0;
+  [[nodiscard]] virtual std::uint64_t steps() const = 0;
+  /// Nothing moves, relative to what it lies on.
+  [[nodiscard]] virtual bool at_rest() const = 0;
+
+  [[nodiscard]] virtual std::span<const Ball> balls() const = 0;
+  [[nodiscard]] virtual BodyState body(std::size_t ball) const = 0;
+  /// Grains, in no particular order, and then balls.
+  [[nodiscard]] virtual std::size_t sphere_count() const = 0;
+  [[nodiscard]] virtual SphereReport sphere(std::size_t index) const = 0;
+  [[nodiscard]] virtual Totals totals() const = 0;
+  [[nodiscard]] virtual std::vector<SurfaceLoad> surface_loads() const = 0;
+  [[nodiscard]] virtual const std::vector<std::string>& warnings() const = 0;
+  /// The impacts that have ended since the last call.
+  virtual std::vector<Impact> take_impacts() = 0;
+};
+
+/// The model must outlive the solver. `threads` is 0 for every core.
+std::unique_ptr<Solver> make_solver(const Model& model, Start start, unsigned threads);
+
+/// The indices for Solver::sphere, in the order of the spheres' ids.
+std::vector<std::uint32_t> order_by_id(const Solver& solver);
+
+/// Sixteen hexadecimal digits that depend on every bit of the spheres' state.
+std::string state_hash(const Solver& solver);
+
+}  // namespace trundle

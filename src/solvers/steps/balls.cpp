@@ -1,0 +1,175 @@
+#include "solvers/steps/balls.hpp"
+
+#include <algorithm>
+
+#include "solvers/solver.hpp"
+
+namespace trundle {
+namespace {
+
+// Springs never stop a ball exactly, so one that lies on other spheres is reported at rest below this, in
+// m/s. It has no effect on the motion.
+constexpr double kStill = 1e-9;
+
+bool is_still(const Motion& motion, double radius) {
+  return length_squared(motion.velocity) + square(radius) * length_squared(motion.spin) <= square(kStill);
+}
+
+}  // namespace
+
+Balls::Balls(const Model& model, std::vector<Ball> balls) : model_(model), balls_(std::move(balls)) {
+  end_edit();
+}
+
+Speeds Balls::move(const Clock& clock, Ledger& ledger) {
+  Speeds speeds;
+  for (std::size_t i = 0; i < size(); ++i) {
+    Ball& ball = balls_[i];
+    State& state = states_[i];
+    ledger.dissipated += state.load.loss({ball.velocity, ball.spin}, state.next, clock.kick());
+    state.load = {};
+    ball.velocity = state.next.velocity;
+    ball.spin = state.next.spin;
+    ball.position += clock.step() * ball.velocity;
+    if (ball.spin != Vec3{})
+      ball.rotation = normalized(rotation_by(clock.step() * ball.spin) * ball.rotation);
+    if (ball.radius > 0) speeds.include({{ball.velocity, ball.velocity}, length_squared(ball.velocity)});
+  }
+  return speeds;
+}
+
+void Balls::find_faces(const StepContext& context, double skin, Ledger& ledger) {
+  for (std::size_t i = 0; i < size(); ++i) {
+    Ball& ball = balls_[i];
+    const Vec3 wrapped = model_.world.cell.wrap(ball.position);
+    if (!ball.fixed) ledger.work -= ball.mass * dot(model_.world.gravity, wrapped - ball.position);
+    ball.position = wrapped;
+    if (ball.fixed || ball.radius == 0) continue;
+    context.surfaces.find_faces(ball.position, ball.radius + skin, states_[i].surfaces.faces);
+    if (ball.seat) states_[i].surfaces.seat(context, sphere(i), *ball.seat);
+    ball.seat.reset();
+  }
+}
+
+Strain Balls::touch_surfaces(const StepContext& context, std::vector<Impact>& impacts) {
+  Strain strain;
+  for (std::size_t i = 0; i < size(); ++i) {
+    State& state = states_[i];
+    if (state.surfaces.faces.empty() && state.surfaces.contacts().empty()) continue;
+    const Sphere ball = sphere(i);
+    strain.include(state.surfaces.touch(context, ball, state.load, &ended_));
+    for (const SurfaceContact& contact : ended_) {
+      if (contact.seated) continue;
+      impacts.push_back(contact.log.end(context.clock, parting_speed(context, ball, contact), balls_[i].name,
+                                        context.surfaces[contact.surface].name));
+    }
+    ended_.clear();
+  }
+  return strain;
+}
+
+void Balls::plan(const StepContext& context, Ledger& power) {
+  for (std::size_t i = 0; i < size(); ++i) {
+    State& state = states_[i];
+    const Sphere ball = sphere(i);
+    state.next = kicked(ball, state.load, model_.world.gravity, context.clock.kick());
+    bool stopped = false;
+    if (!state.surfaces.contacts().empty()) {
+      stopped = state.surfaces.resist(context, ball, state.load, state.next);
+      power.add(state.surfaces.power(context, ball));
+    }
+    watch_rest(context, ball, stopped, state);
+  }
+}
+
+// A ball is at rest at a step if it is so on both sides of that step's kick.
+void Balls::watch_rest(const StepContext& context, const Sphere& sphere, bool stopped, State& state) const {
+  const bool is_free = state.load.elastic == Vec3{};
+  const bool floats = is_free ? state.next.velocity == Vec3{} && state.next.spin == Vec3{}
+                              : is_still(state.next, sphere.radius);
+  const bool still = stopped || floats;
+  if (context.clock.lag() == 0 && !state.rest_since) state.was_still = is_still(sphere.motion, sphere.radius);
+  if (!still) state.rest_since.reset();
+  if (still && state.was_still && !state.rest_since) state.rest_since = context.clock.time();
+  state.settled =
+      state.rest_since && std::ranges::all_of(state.surfaces.contacts(), [&](const SurfaceContact& contact) {
+        // The lossless case never settles, and the turning point of a bounce must not pass for it.
+        const double gain =
+            dot(state.next.velocity - sphere.motion.velocity, contact.normal) / context.clock.kick();
+        return abs(parting_speed(context, sphere, contact)) <= kStill &&
+               (context.surfaces.moves(contact.surface) || abs(gain) <= kStill * contact.rate);
+      });
+  state.was_still = still;
+}
+
+Motion Balls::motion_now(std::size_t i, const Clock& clock) const {
+  return between({balls_[i].velocity, balls_[i].spin}, states_[i].next, clock.share());
+}
+
+std::vector<Ball>& Balls::begin_edit(const Clock& clock, Ledger& ledger) {
+  for (std::size_t i = 0; i < size(); ++i) {
+    const Motion now = motion_now(i, clock);
+    ledger.dissipated += states_[i].load.loss(sphere(i).motion, now, clock.lag());
+    states_[i].load = {};
+    balls_[i].velocity = now.velocity;
+    balls_[i].spin = now.spin;
+  }
+  return balls_;
+}
+
+void Balls::end_edit() {
+  std::vector<State> states(size());
+  auto old = states_.begin();
+  for (std::size_t i = 0; i < size(); ++i) {
+    const Ball& ball = balls_[i];
+    old = std::ranges::lower_bound(old, states_.end(), ball.id, {}, &State::id);
+    if (old != states_.end() && old->id == ball.id) states[i] = std::move(*old);
+    states[i].id = ball.id;
+    states[i].inverse_mass = ball.fixed ? 0 : 1 / ball.mass;
+    states[i].inverse_inertia = ball.fixed || ball.inertia == 0 ? 0 : 1 / ball.inertia;
+  }
+  states_ = std::move(states);
+}
+
+BodyState Balls::report(std::size_t i, const Clock& clock) const {
+  const Ball& ball = balls_[i];
+  const Motion now = motion_now(i, clock);
+  Vec3 force{};
+  for (const SurfaceContact& contact : states_[i].surfaces.contacts()) force += contact.total_force();
+  const auto& [w, v] = ball.rotation;
+  return {ball.name,
+          to_public(model_.world.cell.wrap(ball.position)),
+          to_public(now.velocity),
+          to_public(now.spin),
+          {w, v.x, v.y, v.z},
+          to_public(force),
+          states_[i].rest_since};
+}
+
+bool Balls::at_rest() const { return std::ranges::all_of(states_, &State::settled); }
+
+void Balls::add_totals(const Clock& clock, Totals& totals) const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    const Sphere ball = sphere(i);
+    const Motion now = motion_now(i, clock);
+    add_sphere(model_.world, ball, now, totals);
+    totals.dissipated += states_[i].load.loss(ball.motion, now, clock.lag());
+    states_[i].surfaces.add_totals(model_, ball, totals);
+  }
+}
+
+void Balls::add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const {
+  for (std::size_t i = 0; i < size(); ++i) states_[i].surfaces.add_surface_loads(context, sphere(i), loads);
+}
+
+std::optional<Collapse> Balls::find_collapse() const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (const auto surface = states_[i].surfaces.collapsed_into(sphere(i))) {
+      return Collapse{"ball " + quoted_text(balls_[i].name),
+                      "surface " + quoted_text(model_.surfaces[*surface].name)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace trundle

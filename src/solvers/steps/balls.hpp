@@ -1,0 +1,61 @@
+#pragma once
+
+#include "solvers/steps/surface_contacts.hpp"
+
+namespace trundle {
+
+/// The named balls of a run, one at a time and in double precision: their motion, and their contacts with
+/// surfaces.
+class Balls {
+ public:
+  Balls(const Model& model, std::vector<Ball> balls);
+
+  [[nodiscard]] std::size_t size() const { return balls_.size(); }
+  [[nodiscard]] std::span<const Ball> all() const { return balls_; }
+  [[nodiscard]] Sphere sphere(std::size_t i) const {
+    const Ball& ball = balls_[i];
+    return {ball.position,           {ball.velocity, ball.spin}, ball.radius,
+            states_[i].inverse_mass, states_[i].inverse_inertia, ball.material};
+  }
+  Load& load(std::size_t i) { return states_[i].load; }
+
+  // The stages of a step, in order.
+  Speeds move(const Clock& clock, Ledger& ledger);
+  void find_faces(const StepContext& context, double skin, Ledger& ledger);
+  Strain touch_surfaces(const StepContext& context, std::vector<Impact>& impacts);
+  /// Turns the loads into the motion after the coming kick.
+  void plan(const StepContext& context, Ledger& power);
+
+  /// Brings the velocities up to the clock's time, and hands out the balls for changes.
+  std::vector<Ball>& begin_edit(const Clock& clock, Ledger& ledger);
+  void end_edit();
+
+  [[nodiscard]] BodyState report(std::size_t i, const Clock& clock) const;
+  /// All have stopped on their surfaces and settled into them.
+  [[nodiscard]] bool at_rest() const;
+  void add_totals(const Clock& clock, Totals& totals) const;
+  void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const;
+  [[nodiscard]] std::optional<Collapse> find_collapse() const;
+
+ private:
+  struct State {
+    std::uint64_t id = 0;
+    double inverse_mass = 0, inverse_inertia = 0;
+    Load load;
+    Motion next{};  // After the coming kick.
+    SurfaceContacts surfaces;
+    bool was_still = false;  // Before the coming kick.
+    bool settled = false;
+    std::optional<double> rest_since;
+  };
+
+  [[nodiscard]] Motion motion_now(std::size_t i, const Clock& clock) const;
+  void watch_rest(const StepContext& context, const Sphere& sphere, bool stopped, State& state) const;
+
+  const Model& model_;
+  std::vector<Ball> balls_;
+  std::vector<State> states_;
+  std::vector<SurfaceContact> ended_;
+};
+
+}  // namespace trundle

@@ -1,0 +1,264 @@
+#include "solvers/steps/grains/grain_pairs.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <set>
+
+#include "solvers/steps/grains/carry_history.hpp"
+
+namespace trundle {
+
+Blocks::Blocks(std::size_t grains)
+    : grains_(static_cast<std::uint32_t>(grains)),
+      shift_(std::clamp<std::uint32_t>(std::bit_width(grains_ / 16), 9, 11)) {}
+
+namespace {
+
+// The period of single-precision positions. Two candidates are never half of it apart, and it divides the
+// cell's.
+Vec3 phase_period(const Grains& grains, const PeriodicCell& cell) {
+  double least = 1e-30;
+  for (std::size_t i = 0; i < grains.size(); ++i) least = max(least, 16 * grains.radius(i));
+  Vec3 period{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    period[axis] =
+        cell.period[axis] > 0 ? cell.period[axis] / max(1.0, std::floor(cell.period[axis] / least)) : least;
+  }
+  return period;
+}
+
+template <class Real>
+std::vector<Quad<Real>> law_table(const Materials& materials) {
+  constexpr std::size_t kNumbers = sizeof(laws::ContactLaw<double>) / sizeof(double);
+  static_assert(kNumbers <= 4 * kLawQuads);
+  std::vector<Quad<Real>> table;
+  for (MaterialIndex a = 0; a < materials.size(); ++a) {
+    for (MaterialIndex b = 0; b < materials.size(); ++b) {
+      std::array<Real, 4 * kLawQuads> n{};
+      std::ranges::transform(std::bit_cast<std::array<double, kNumbers>>(materials.pair(a, b).law), n.begin(),
+                             [](double number) { return static_cast<Real>(number); });
+      for (std::size_t k = 0; k < n.size(); k += 4) table.push_back({{n[k], n[k + 1], n[k + 2]}, n[k + 3]});
+    }
+  }
+  return table;
+}
+
+template <class Real>
+class PairsIn final : public GrainPairs {
+ public:
+  PairsIn(const Model& model, Grains& grains, const Workers& workers)
+      : model_(model),
+        grains_(grains),
+        workers_(workers),
+        cuts_(grains.size()),
+        blocks_(cuts_.count()),
+        loads_(grains.size()),
+        laws_(law_table<Real>(model.materials)) {
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      blocks_[b].begin = cuts_.begin(b);
+      blocks_[b].end = cuts_.end(b);
+    }
+    input_ = {.probes = {.period = kMixed ? phase_period(grains, model.world.cell) : model.world.cell.period},
+              .loads = loads_.data(),
+              .materials = &model.materials,
+              .law_table = laws_.data()};
+    std::set<MaterialIndex> used;
+    for (std::size_t i = 0; i < grains.size(); ++i) used.insert(grains.material(i));
+    for (const MaterialIndex a : used) {
+      for (const MaterialIndex b : used) input_.features |= model.materials.pair(a, b).features;
+    }
+    if (used.size() == 1) input_.only_material = *used.begin();
+    const laws::Features& features = input_.features;
+    input_.history_quads = features.hunt_crossley ? 3 : features.rolling || features.twisting ? 2 : 1;
+  }
+
+  void relist(const SphereGrid& grid, double skin) override {
+    carrier_.collect(blocks_, grid.places(), input_.history_quads, workers_);
+    sort_grains(grid.order());
+    search(grid, skin);
+    carrier_.link(blocks_, cuts_, input_.history_quads, workers_);
+    is_relisted_ = true;
+    point_probes();
+    workers_.for_each(blocks_.size(), [&](std::size_t b) {
+      kernels_.probe(grains_, input_.probes, cuts_.begin(b), cuts_.end(b));
+    });
+  }
+
+  Strain touch(double elapsed) override {
+    input_.elapsed = elapsed;
+    workers_.for_each(blocks_.size(), [&](std::size_t b) {
+      // The block gets the buffer that this thread has just read for another, which is still in cache.
+      thread_local std::array<Contacts<Real>, 4> spare_by_size;
+      Contacts<Real>& spare = spare_by_size.at(input_.history_quads);
+      kernels_.touch(input_, is_relisted_ ? carrier_.contacts() : blocks_[b].contacts, spare, blocks_[b]);
+      std::swap(spare, blocks_[b].contacts);
+    });
+    is_relisted_ = false;
+    Strain strain;
+    for (const PairBlock<Real>& block : blocks_) strain.include(block.strain);
+    return strain;
+  }
+
+  void receive(std::size_t b) override {
+    for (const std::uint32_t sender : blocks_[b].senders) {
+      const PairBlock<Real>& from = blocks_[sender];
+      for (std::size_t k = 0; k < from.outbox.size(); ++k) {
+        if (cuts_.of(from.outbox_grain[k]) != b) continue;
+        GrainLoad<Real>& load = loads_[from.outbox_grain[k]];
+        load.elastic.xyz += from.outbox[k].elastic.xyz;
+        load.lossy.xyz += from.outbox[k].lossy.xyz;
+        load.torque.xyz += from.outbox[k].torque.xyz;
+      }
+    }
+  }
+
+  Moved move(std::size_t b, const Clock& clock, std::span<const PlannedMotion> plans) override {
+    return kernels_.move(
+        {&grains_, input_.probes, loads_.data(), model_.world.gravity, clock.kick(), clock.step()},
+        cuts_.begin(b), cuts_.end(b), plans);
+  }
+
+  [[nodiscard]] Load load(std::size_t grain) const override {
+    const auto& [elastic, lossy, torque] = loads_[grain];
+    return {vector_cast<double>(elastic.xyz), vector_cast<double>(lossy.xyz),
+            vector_cast<double>(torque.xyz)};
+  }
+
+  void set_load(std::size_t grain, const Load& load) override {
+    loads_[grain] = {
+        {vector_cast<Real>(load.elastic)}, {vector_cast<Real>(load.lossy)}, {vector_cast<Real>(load.torque)}};
+  }
+
+  void for_each_contact(std::size_t b, const ContactVisitor& visit) const override {
+    const PairBlock<Real>& block = blocks_[b];
+    const std::size_t quads = input_.history_quads;
+    for (std::uint32_t k = 1; k <= block.contacts.count; ++k) {
+      const Quad<Real> sliding = block.contacts.history[k * quads];
+      const Quad<Real> turning = quads > 1 ? block.contacts.history[k * quads + 1] : Quad<Real>{};
+      const std::uint32_t candidate = block.contacts.candidate[k];
+      visit(block.candidates.first[candidate], block.candidates.second[candidate],
+            {vector_cast<double>(sliding.xyz), vector_cast<double>(turning.xyz), turning.w, sliding.w});
+    }
+  }
+
+ private:
+  static constexpr bool kMixed = std::same_as<Real, float>;
+
+  template <class T>
+  void sort_column(std::vector<T>& column, std::vector<T>& spare, const std::vector<std::uint32_t>& order) {
+    spare.resize(column.size());
+    workers_.for_stretches(order.size(), [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) spare[i] = column[order[i]];
+    });
+    column.swap(spare);
+  }
+
+  void sort_grains(const std::vector<std::uint32_t>& order) {
+    for (auto* column : {&grains_.position, &grains_.velocity, &grains_.spin})
+      sort_column(*column, spare_quads_, order);
+    sort_column(grains_.mass, spare_masses_, order);
+    sort_column(grains_.id, spare_ids_, order);
+  }
+
+  void write_phases(const SphereGrid& grid, double skin) {
+    for (std::vector<std::uint32_t>& column : phases_) column.resize(grains_.size() + kSpare);
+    reach_.resize(grains_.size() + kSpare);
+    for (const GridLevel& level : grid.levels()) {
+      // A margin for the rounding of phases and of single precision.
+      const double margin =
+          0x1p-31 * max(level.axes[0].period, max(level.axes[1].period, level.axes[2].period));
+      workers_.for_stretches(
+          level.end - level.begin, [&, axes = level.axes](std::size_t begin, std::size_t end) {
+            for (std::size_t i = level.begin + begin; i < level.begin + end; ++i) {
+              for (std::size_t k = 0; k < 3; ++k) phases_[k][i] = axes[k].phase(grains_.position[i].xyz);
+              reach_[i] = static_cast<float>((grains_.radius(i) + 0.5 * skin + margin) * (1 + 1e-6));
+            }
+          });
+    }
+  }
+
+  void search(const SphereGrid& grid, double skin) {
+    write_phases(grid, skin);
+    const SearchInput input{&grid,
+                            &grains_,
+                            model_.world.cell,
+                            skin,
+                            {phases_[0].data(), phases_[1].data(), phases_[2].data()},
+                            reach_.data()};
+    workers_.for_each(blocks_.size(), [&](std::size_t b) {
+      thread_local Candidates found;  // With room to grow, which the blocks then do not need.
+      PairBlock<Real>& block = blocks_[b];
+      kernels_.search(input, block.begin, block.end, found);
+      keep(found, block);
+    });
+    for (PairBlock<Real>& block : blocks_) block.senders.clear();
+    for (std::uint32_t b = 0; b < blocks_.size(); ++b) {
+      for (const std::uint32_t receiver : blocks_[b].receivers) blocks_[receiver].senders.push_back(b);
+    }
+  }
+
+  void keep(const Candidates& found, PairBlock<Real>& block) const {
+    const auto copy = [&](const std::vector<std::uint32_t>& from, std::vector<std::uint32_t>& to) {
+      to.resize(0);
+      if (to.capacity() < found.count + kSpare) to.reserve(found.count + found.count / 16 + kSpare);
+      to.assign(from.begin(), from.begin() + found.count);
+      to.resize(found.count + kSpare, block.begin);
+    };
+    copy(found.first, block.candidates.first);
+    copy(found.second, block.candidates.second);
+    block.candidates.row_start = found.row_start;
+    block.candidates.count = found.count;
+    block.entry.reserve(block.candidates.first.capacity());
+    block.entry.assign(found.count, 0);
+
+    const std::uint32_t own = cuts_.of(block.begin);
+    block.receivers.clear();
+    if (own + 1 < blocks_.size())
+      block.receivers.push_back(own + 1);  // Nearly always; it saves a branch below.
+    for (std::uint32_t k = 0; k < found.count; ++k) {
+      const std::uint32_t other = cuts_.of(found.second[k]);
+      if (other - own > 1 && std::ranges::find(block.receivers, other) == block.receivers.end())
+        block.receivers.push_back(other);
+    }
+  }
+
+  void point_probes() {
+    std::array<std::vector<Quad<Real>>*, 3> columns{};
+    if constexpr (kMixed) {
+      for (std::size_t k = 0; k < 3; ++k) (columns[k] = &probes_[k])->resize(grains_.size());
+    } else {
+      columns = {&grains_.position, &grains_.velocity, &grains_.spin};
+    }
+    input_.probes = {columns[0]->data(), columns[1]->data(), columns[2]->data(), input_.probes.period};
+  }
+
+  const Model& model_;
+  Grains& grains_;
+  const Workers& workers_;
+  const Kernels<Real> kernels_ = choose_kernels<Real>();
+  Blocks cuts_;
+  std::vector<PairBlock<Real>> blocks_;
+  std::vector<GrainLoad<Real>> loads_;
+  std::vector<Quad<Real>> laws_;
+  std::array<std::vector<Quad<Real>>, 3> probes_;
+  ContactInput<Real> input_;
+  HistoryCarrier<Real> carrier_;
+  bool is_relisted_ = false;
+
+  // Used only while the list is made.
+  std::vector<Quad<double>> spare_quads_;
+  std::vector<double> spare_masses_;
+  std::vector<std::uint64_t> spare_ids_;
+  std::array<std::vector<std::uint32_t>, 3> phases_;
+  std::vector<float> reach_;
+};
+
+}  // namespace
+
+std::unique_ptr<GrainPairs> GrainPairs::make(const Model& model, Grains& grains, const Workers& workers) {
+  if (model.world.precision == Precision::kMixed)
+    return std::make_unique<PairsIn<float>>(model, grains, workers);
+  return std::make_unique<PairsIn<double>>(model, grains, workers);
+}
+
+}  // namespace trundle

@@ -1,0 +1,190 @@
+#include "solvers/steps/grains/grain_solver.hpp"
+
+#include <algorithm>
+
+namespace trundle {
+
+GrainSolver::GrainSolver(const Model& model, Grains grains, const Workers& workers)
+    : model_(model),
+      workers_(workers),
+      grains_(std::move(grains)),
+      cuts_(grains_.size()),
+      blocks_(cuts_.count()),
+      pairs_(GrainPairs::make(model, grains_, workers)) {}
+
+Sphere GrainSolver::sphere(std::size_t i) const {
+  const auto& [position, radius] = grains_.position[i];
+  const auto& [velocity, inverse_mass] = grains_.velocity[i];
+  const double inverse_inertia = radius > 0 ? inverse_mass / (laws::kSolidInertiaRatio * radius * radius) : 0;
+  return {position,           {velocity, grains_.spin[i].xyz}, radius, inverse_mass, inverse_inertia,
+          grains_.material(i)};
+}
+
+void GrainSolver::add_load(std::size_t i, const Load& load) {
+  const Load before = pairs_->load(i);
+  pairs_->set_load(i,
+                   {before.elastic + load.elastic, before.lossy + load.lossy, before.torque + load.torque});
+}
+
+Speeds GrainSolver::move(const Clock& clock, Ledger& ledger) {
+  workers_.for_each(blocks_.size(),
+                    [&](std::size_t b) { blocks_[b].moved = pairs_->move(b, clock, blocks_[b].plans); });
+  Speeds speeds;
+  for (const Block& block : blocks_) {
+    speeds.include(block.moved.speeds);
+    ledger.dissipated += block.moved.dissipated;
+  }
+  return speeds;
+}
+
+void GrainSolver::wrap_into_cell(Ledger& ledger) {
+  workers_.for_each(blocks_.size(), [&](std::size_t b) {
+    const PeriodicCell cell = model_.world.cell;
+    double work = 0;
+    for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
+      Vec3& position = grains_.position[i].xyz;
+      if (cell.holds(position)) continue;
+      const Vec3 wrapped = cell.wrap(position);
+      if (!grains_.is_fixed(i)) work -= grains_.mass[i] * dot(model_.world.gravity, wrapped - position);
+      position = wrapped;
+    }
+    blocks_[b].ledger = {.work = work};
+  });
+  for (const Block& block : blocks_) ledger.add(block.ledger);
+}
+
+void GrainSolver::relist(const StepContext& context, double skin, Ledger& ledger) {
+  if (size() == 0) return;
+  if (model_.world.cell.repeats()) wrap_into_cell(ledger);
+  grid_.build(grains_.position, skin, model_.world.cell, workers_);
+  pairs_->relist(grid_, skin);
+  if (!context.surfaces.empty()) find_faces(context, skin);
+}
+
+void GrainSolver::find_faces(const StepContext& context, double skin) {
+  std::vector<NearSurface> before;
+  for (Block& block : blocks_) {
+    for (NearSurface& near : block.near)
+      before.push_back({grid_.places()[near.grain], std::move(near.surfaces)});
+    block.near.clear();
+  }
+  std::ranges::sort(before, {}, &NearSurface::grain);
+  workers_.for_each(blocks_.size(), [&](std::size_t b) {
+    std::vector<Face> faces;
+    for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
+      if (grains_.is_fixed(i) || grains_.radius(i) == 0) continue;
+      context.surfaces.find_faces(grains_.position[i].xyz, grains_.radius(i) + skin, faces);
+      if (faces.empty()) continue;
+      NearSurface& near = blocks_[b].near.emplace_back(NearSurface{i});
+      const auto old = std::ranges::lower_bound(before, i, {}, &NearSurface::grain);
+      if (old != before.end() && old->grain == i) near.surfaces = std::move(old->surfaces);
+      near.surfaces.faces = faces;
+    }
+  });
+}
+
+Strain GrainSolver::touch_surfaces(const StepContext& context, Ledger& power) {
+  workers_.for_each(blocks_.size(), [&](std::size_t b) {
+    Block& block = blocks_[b];
+    pairs_->receive(b);
+    block.plans.clear();
+    block.strain = {};
+    block.ledger = {};
+    for (auto& [i, surfaces] : block.near) {
+      const Sphere grain = sphere(i);
+      Load load = pairs_->load(i);
+      block.strain.include(surfaces.touch(context, grain, load, nullptr));
+      if (surfaces.contacts().empty()) continue;
+      if (surfaces.has_lasting()) {
+        Motion next = kicked(grain, load, model_.world.gravity, context.clock.kick());
+        surfaces.resist(context, grain, load, next);
+        block.plans.push_back({i, next});
+      }
+      block.ledger.add(surfaces.power(context, grain));
+      pairs_->set_load(i, load);
+    }
+  });
+  Strain strain;
+  for (const Block& block : blocks_) {
+    strain.include(block.strain);
+    power.add(block.ledger);
+  }
+  return strain;
+}
+
+Motion GrainSolver::motion_now(std::size_t i, const Clock& clock) const {
+  const Sphere grain = sphere(i);
+  const std::vector<PlannedMotion>& plans = blocks_[cuts_.of(static_cast<std::uint32_t>(i))].plans;
+  const auto plan = std::ranges::lower_bound(plans, i, {}, &PlannedMotion::grain);
+  if (plan != plans.end() && plan->grain == i) return between(grain.motion, plan->next, clock.share());
+  return kicked(grain, pairs_->load(i), model_.world.gravity, clock.lag());
+}
+
+Grains& GrainSolver::begin_edit(const Clock& clock, Ledger& ledger) {
+  for (std::size_t i = 0; i < size(); ++i) {
+    const Motion now = motion_now(i, clock);
+    ledger.dissipated += pairs_->load(i).loss(sphere(i).motion, now, clock.lag());
+    pairs_->set_load(i, {});
+    grains_.velocity[i].xyz = now.velocity;
+    grains_.spin[i].xyz = now.spin;
+  }
+  return grains_;
+}
+
+double GrainSolver::depth_between(std::uint32_t first, std::uint32_t second) const {
+  const Vec3 offset = model_.world.cell.shortest(grains_.position[first].xyz - grains_.position[second].xyz);
+  return max(0.0, grains_.radius(first) + grains_.radius(second) - length(offset));
+}
+
+void GrainSolver::add_totals(const Clock& clock, Totals& totals) const {
+  std::vector<Totals> parts(blocks_.size());
+  workers_.for_each(blocks_.size(), [&](std::size_t b) {
+    Totals part;
+    for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
+      const Sphere grain = sphere(i);
+      const Motion now = motion_now(i, clock);
+      add_sphere(model_.world, grain, now, part);
+      part.dissipated += pairs_->load(i).loss(grain.motion, now, clock.lag());
+    }
+    pairs_->for_each_contact(b, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
+      const PairLaw& pair = model_.materials.pair(grains_.material(i), grains_.material(j));
+      add_contact(
+          pair.energy(laws::reduced_radius(grains_.radius(i), grains_.radius(j)), depth_between(i, j)),
+          history, part);
+    });
+    for (const NearSurface& near : blocks_[b].near)
+      near.surfaces.add_totals(model_, sphere(near.grain), part);
+    parts[b] = part;
+  });
+  for (const Totals& part : parts) trundle::add_totals(part, totals);
+}
+
+void GrainSolver::add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const {
+  for (const Block& block : blocks_) {
+    for (const NearSurface& near : block.near)
+      near.surfaces.add_surface_loads(context, sphere(near.grain), loads);
+  }
+}
+
+std::optional<Collapse> GrainSolver::find_collapse() const {
+  const auto name = [&](std::uint32_t i) { return "grain " + quoted_text(model_.grain_name(grains_.id[i])); };
+  std::optional<Collapse> collapse;
+  double deepest = 0;
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    for (const NearSurface& near : blocks_[b].near) {
+      if (const auto surface = near.surfaces.collapsed_into(sphere(near.grain))) {
+        return Collapse{name(near.grain), "surface " + quoted_text(model_.surfaces[*surface].name)};
+      }
+    }
+    pairs_->for_each_contact(
+        b, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& /*history*/) {
+          const double share = depth_between(i, j) / min(grains_.radius(i), grains_.radius(j));
+          if (share <= deepest) return;
+          deepest = share;
+          collapse = {name(i), name(j)};
+        });
+  }
+  return collapse;
+}
+
+}  // namespace trundle

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "solvers/steps/grains/grain_pairs.hpp"
+#include "solvers/steps/surface_contacts.hpp"
+
+namespace trundle {
+
+/// The grains of a run: their motion, their contacts with one another, and those with surfaces.
+class GrainSolver {
+ public:
+  GrainSolver(const Model& model, Grains grains, const Workers& workers);
+
+  [[nodiscard]] std::size_t size() const { return grains_.size(); }
+  [[nodiscard]] const Grains& all() const { return grains_; }
+  /// Its places are the grains' indices.
+  [[nodiscard]] const SphereGrid& grid() const { return grid_; }
+  [[nodiscard]] Sphere sphere(std::size_t i) const;
+  void add_load(std::size_t i, const Load& load);
+
+  // The stages of a step, in order.
+  Speeds move(const Clock& clock, Ledger& ledger);
+  /// Sorts the grains, and lists what each may touch.
+  void relist(const StepContext& context, double skin, Ledger& ledger);
+  Strain touch_pairs(const Clock& clock) { return pairs_->touch(clock.elapsed()); }
+  /// Completes the loads, and solves rigid friction.
+  Strain touch_surfaces(const StepContext& context, Ledger& power);
+
+  /// Brings the velocities up to the clock's time, and hands out the grains for changes.
+  Grains& begin_edit(const Clock& clock, Ledger& ledger);
+
+  [[nodiscard]] Motion motion_now(std::size_t i, const Clock& clock) const;
+  void add_totals(const Clock& clock, Totals& totals) const;
+  void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const;
+  [[nodiscard]] std::optional<Collapse> find_collapse() const;
+
+ private:
+  struct NearSurface {
+    std::uint32_t grain;
+    SurfaceContacts surfaces;
+  };
+
+  struct Block {
+    std::vector<NearSurface> near;  // Both by ascending grain.
+    std::vector<PlannedMotion> plans;
+    Moved moved;
+    Strain strain;
+    Ledger ledger;
+  };
+
+  void wrap_into_cell(Ledger& ledger);
+  void find_faces(const StepContext& context, double skin);
+  [[nodiscard]] double depth_between(std::uint32_t first, std::uint32_t second) const;
+
+  const Model& model_;
+  const Workers& workers_;
+  Grains grains_;
+  Blocks cuts_;
+  std::vector<Block> blocks_;
+  SphereGrid grid_;
+  std::unique_ptr<GrainPairs> pairs_;
+};
+
+}  // namespace trundle

@@ -1,0 +1,126 @@
+// One sphere in the middle of a step, ball or grain alike, and the sums that a step keeps over all of them.
+#pragma once
+
+#include "laws/elastic_contact.hpp"
+#include "laws/rigid_friction.hpp"
+#include "scene/model.hpp"
+#include "solvers/steps/clock.hpp"
+#include "trundle/results.hpp"
+
+namespace trundle {
+
+using Motion = laws::Motion<double>;
+
+struct Sphere {
+  Vec3 position;
+  Motion motion;  ///< Before the coming kick.
+  double radius;
+  double inverse_mass;  ///< This and the next are 0 for a fixed sphere.
+  double inverse_inertia;
+  MaterialIndex material;
+
+  [[nodiscard]] laws::Side<double> side() const {
+    return {motion.velocity, motion.spin, radius, inverse_mass};
+  }
+};
+
+/// The forces on a sphere, gravity aside. The work of `lossy` and `torque` is what the ledger counts as lost.
+struct Load {
+  Vec3 elastic{}, lossy{}, torque{};
+
+  /// A contact's force, which acts `arm` from the centre, against `normal`.
+  void add(const laws::ContactForce<double>& force, const Vec3& normal, double arm) {
+    elastic += force.elastic * normal;
+    lossy += force.lossy;
+    torque += force.couple - arm * cross(normal, force.lossy);
+  }
+
+  /// The energy lost while the motion goes from `before` to `after` in `duration`.
+  [[nodiscard]] double loss(const Motion& before, const Motion& after, double duration) const {
+    return -0.5 * duration *
+           (dot(lossy, before.velocity + after.velocity) + dot(torque, before.spin + after.spin));
+  }
+};
+
+inline Motion kicked(const Sphere& sphere, const Load& load, const Vec3& gravity, double duration) {
+  if (sphere.inverse_mass == 0) return sphere.motion;
+  return {sphere.motion.velocity + duration * (sphere.inverse_mass * (load.elastic + load.lossy) + gravity),
+          sphere.motion.spin + (duration * sphere.inverse_inertia) * load.torque};
+}
+
+inline Motion between(const Motion& before, const Motion& after, double share) {
+  return {before.velocity + share * (after.velocity - before.velocity),
+          before.spin + share * (after.spin - before.spin)};
+}
+
+/// Energy that has left and come in, or the rates at which it does.
+struct Ledger {
+  double dissipated = 0, work = 0;
+
+  void add(const Ledger& other, double factor = 1) {
+    dissipated += factor * other.dissipated;
+    work += factor * other.work;
+  }
+};
+
+/// The velocities of a step, from which follows how fast any gap can close.
+struct Speeds {
+  Bounds velocities;
+  double top_squared = 0;
+
+  void include(const Speeds& other) {
+    velocities.include(other.velocities);
+    top_squared = max(top_squared, other.top_squared);
+  }
+  [[nodiscard]] double top() const { return sqrt(top_squared); }
+  [[nodiscard]] double top_relative() const {
+    return velocities.empty() ? 0 : sqrt(min(4 * top_squared, length_squared(velocities.size())));
+  }
+};
+
+/// How hard the contacts of a step press, and how quick they are.
+struct Strain {
+  double quickest = 0;     ///< The highest kn/m*, in 1/s^2.
+  bool collapsed = false;  ///< Some sphere's centre has reached what it touches.
+
+  void include(const Strain& other) {
+    quickest = max(quickest, other.quickest);
+    collapsed = collapsed || other.collapsed;
+  }
+};
+
+/// A sphere whose centre has reached another sphere or a surface, by their names in a message.
+struct Collapse {
+  std::string sphere, other;
+};
+
+/// Counts one contact. The work that stretched its friction springs was booked as lost, but is not yet.
+inline void add_contact(double normal_energy, const laws::History<double>& history, Totals& totals) {
+  const double in_friction_springs = laws::friction_energy(history);
+  ++totals.contacts;
+  totals.elastic += normal_energy + in_friction_springs;
+  totals.dissipated -= in_friction_springs;
+}
+
+/// Counts one sphere, which moves as `now`. Taking it back into a periodic cell against gravity is work.
+inline void add_sphere(const World& world, const Sphere& sphere, const Motion& now, Totals& totals) {
+  ++totals.spheres;
+  if (sphere.inverse_mass == 0) return;
+  const Vec3 wrapped = world.cell.wrap(sphere.position), weight = world.gravity / sphere.inverse_mass;
+  totals.kinetic += 0.5 * length_squared(now.velocity) / sphere.inverse_mass;
+  if (sphere.inverse_inertia > 0) totals.kinetic += 0.5 * length_squared(now.spin) / sphere.inverse_inertia;
+  totals.potential -= dot(weight, wrapped);
+  totals.work -= dot(weight, wrapped - sphere.position);
+}
+
+inline void add_totals(const Totals& part, Totals& totals) {
+  totals.spheres += part.spheres;
+  totals.contacts += part.contacts;
+  totals.kinetic += part.kinetic;
+  totals.potential += part.potential;
+  totals.elastic += part.elastic;
+  totals.dissipated += part.dissipated;
+  totals.work += part.work;
+}
+
+}  // namespace trundle

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <utility>
+
+#include "solvers/solver.hpp"
+#include "solvers/steps/ball_pairs.hpp"
+#include "solvers/steps/skin.hpp"
+#include "solvers/steps/watchdog.hpp"
+
+namespace trundle {
+
+/// The solver with a fixed step: leapfrog, with lists of neighbours.
+class Stepper final : public Solver {
+ public:
+  Stepper(const Model& model, Start start, unsigned threads);
+
+  bool advance(double time, std::uint64_t most_steps) override;
+  Editable begin_edit() override;
+  void end_edit(double step) override;
+
+  [[nodiscard]] double time() const override { return clock_.time(); }
+  [[nodiscard]] double step() const override { return clock_.step(); }
+  [[nodiscard]] std::uint64_t steps() const override { return clock_.count(); }
+  [[nodiscard]] bool at_rest() const override;
+
+  [[nodiscard]] std::span<const Ball> balls() const override { return balls_.all(); }
+  [[nodiscard]] BodyState body(std::size_t ball) const override { return balls_.report(ball, clock_); }
+  [[nodiscard]] std::size_t sphere_count() const override { return grains_.size() + balls_.size(); }
+  [[nodiscard]] SphereReport sphere(std::size_t index) const override;
+  [[nodiscard]] Totals totals() const override;
+  [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const override;
+  [[nodiscard]] const std::vector<std::string>& warnings() const override { return watchdog_.warnings(); }
+  std::vector<Impact> take_impacts() override { return std::exchange(impacts_, {}); }
+
+ private:
+  void take_step();
+  void restart();
+  void relist();
+  void find_forces();
+  void watch_grains_rest(const Speeds& speeds);
+  [[nodiscard]] StepContext context() const { return {model_, surfaces_, clock_}; }
+
+  const Model& model_;
+  Workers workers_;
+  Clock clock_;
+  Surfaces surfaces_;
+  Balls balls_;
+  GrainSolver grains_;
+  BallPairs ball_pairs_;
+  Skin skin_;
+  Watchdog watchdog_;
+  Ledger ledger_;  // Up to the instant of the velocities.
+  Ledger power_;   // What the ledger gains each second of the coming kick, beside the spheres' own losses.
+  std::vector<Impact> impacts_;
+  std::uint64_t grains_still_for_ = 0;  // Steps.
+  double energy_before_edit_ = 0;
+};
+
+}  // namespace trundle

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "solvers/steps/impact_log.hpp"
+#include "solvers/steps/sphere.hpp"
+#include "solvers/steps/surfaces.hpp"
+
+namespace trundle {
+
+/// What all the contacts of a step share.
+struct StepContext {
+  const Model& model;
+  const Surfaces& surfaces;
+  const Clock& clock;
+};
+
+struct SurfaceContact {
+  std::uint32_t surface = 0;
+  Vec3 shift{};  ///< As a Face's.
+  Vec3 normal{};
+  double depth = 0;
+  double rate = 0;       ///< sqrt(kn/m).
+  double age = 0;        ///< The sum of `rate` times the step.
+  bool lasting = false;  ///< Friction is rigid, not elastic.
+  bool seated = false;   ///< It was there at the start, and so is no impact.
+  laws::History<double> history{};
+  laws::ContactForce<double> force{};
+  laws::FrictionLimits<double> limits{};
+  Vec3 rigid_force{}, rigid_couple{};  ///< The last solution, from which the next starts.
+  ImpactLog log;
+
+  /// On the sphere.
+  [[nodiscard]] Vec3 total_force() const { return force.elastic * normal + force.lossy; }
+};
+
+/// One sphere's contacts with all surfaces.
+class SurfaceContacts {
+ public:
+  std::vector<Face> faces;  ///< Those that are near.
+
+  [[nodiscard]] std::span<const SurfaceContact> contacts() const { return contacts_; }
+
+  /// Makes the contacts that there are now, with `surface` or what continues it, lasting from the start.
+  void seat(const StepContext& context, const Sphere& sphere, std::uint32_t surface);
+
+  /// Finds the contacts and adds their forces to `load`, all but rigid friction. Those that have ended go to
+  /// `ended`, if that is given.
+  Strain touch(const StepContext& context, const Sphere& sphere, Load& load,
+               std::vector<SurfaceContact>* ended);
+
+  [[nodiscard]] bool has_lasting() const;
+
+  /// Applies rigid friction to `next`, the motion that all other forces would leave, and adds it to `load`.
+  /// Returns true if the sphere neither slides, rolls nor spins any more.
+  bool resist(const StepContext& context, const Sphere& sphere, Load& load, Motion& next);
+
+  /// The rates at which moving surfaces work on the sphere, and lose energy that the sphere's own loss leaves
+  /// out.
+  [[nodiscard]] Ledger power(const StepContext& context, const Sphere& sphere) const;
+
+  /// Adds the contacts and their energy.
+  void add_totals(const Model& model, const Sphere& sphere, Totals& totals) const;
+  void add_surface_loads(const StepContext& context, const Sphere& sphere,
+                         std::span<SurfaceLoad> loads) const;
+
+  /// The surface that the sphere's centre has reached, if any.
+  [[nodiscard]] std::optional<std::uint32_t> collapsed_into(const Sphere& sphere) const;
+
+ private:
+  void follow(std::span<const SurfaceTouch> touches, std::vector<SurfaceContact>* ended);
+
+  std::vector<SurfaceContact> contacts_;
+};
+
+/// The velocity of the sphere's centre along the contact's normal, relative to the surface.
+double parting_speed(const StepContext& context, const Sphere& sphere, const SurfaceContact& contact);
+
+}  // namespace trundle

@@ -1,0 +1,140 @@
+#include "solvers/steps/surfaces.hpp"
+
+#include <algorithm>
+
+namespace trundle {
+namespace {
+
+Bounds world_bounds(const Shape& shape, const Pose& pose) {
+  const Bounds own = bounds_of(shape);
+  Bounds bounds;
+  for (int corner = 0; corner < 8; ++corner) {
+    bounds.include(
+        pose.to_world({(corner & 1) != 0 ? own.low.x : own.high.x, (corner & 2) != 0 ? own.low.y : own.high.y,
+                       (corner & 4) != 0 ? own.low.z : own.high.z}));
+  }
+  return bounds;
+}
+
+// The first and last number of periods that bring a coordinate within reach of a surface. A surface that is
+// longer than the cell does not repeat: the cell is a slice of it.
+std::pair<double, double> images(double coordinate, double reach, double low, double high, double period) {
+  if (period == 0 || !(low <= high) || high - low > period * (1 + 1e-6)) return {0, 0};
+  return {std::ceil((low - reach - coordinate) / period), std::floor((high + reach - coordinate) / period)};
+}
+
+}  // namespace
+
+Surfaces::Surfaces(const Model& model) : model_(model), placed_(model.surfaces.size()) {
+  for (std::size_t index = 0; index < placed_.size(); ++index) {
+    const SurfaceMotion& motion = (*this)[index].motion;
+    placed_[index].moves = motion.moves();
+    place(index, Clock(1));
+    double reach = 0;
+    if (const auto* plane = std::get_if<PlaneShape>(&(*this)[index].shape)) {
+      // A plane that tilts is as fast as one likes, far enough out.
+      const Vec3 tilt = cross(motion.spin, motion.start.direction_to_world(plane->normal));
+      placed_[index].always_near = length(tilt) > 1e-12 * length(motion.spin);
+    } else {
+      const Bounds bounds = bounds_of((*this)[index].shape);
+      reach = 0.5 * (length(bounds.low + bounds.high) + length(bounds.size()));
+    }
+    top_speed_ = max(top_speed_, motion.top_speed(reach));
+  }
+}
+
+void Surfaces::place(std::size_t index, const Clock& clock) {
+  const Surface& surface = (*this)[index];
+  Placed& placed = placed_[index];
+  const double now = clock.time();
+  const std::array times{now - clock.lag(), now, now + 0.5 * clock.step()};
+  placed.pose = surface.motion.pose_at(now);
+  for (const Instant instant : {kBefore, kNow, kAfter}) {
+    placed.origin[instant] = surface.motion.position_at(times[instant]);
+    placed.velocity[instant] = surface.motion.velocity_at(times[instant]);
+  }
+  if (model_.world.cell.repeats() && !is_endless(surface.shape))
+    placed.bounds = world_bounds(surface.shape, placed.pose);
+}
+
+void Surfaces::set_time(const Clock& clock) {
+  for (std::size_t index = 0; index < placed_.size(); ++index) {
+    if (placed_[index].moves) place(index, clock);
+  }
+}
+
+void Surfaces::find_faces(const Vec3& centre, double reach, std::vector<Face>& faces) const {
+  thread_local std::vector<std::uint32_t> found;
+  const Vec3& period = model_.world.cell.period;
+  faces.clear();
+  for (std::uint32_t index = 0; index < placed_.size(); ++index) {
+    const Placed& placed = placed_[index];
+    const auto look = [&](const Vec3& shift) {
+      found.clear();
+      find_faces_near((*this)[index].shape, placed.pose.to_local(centre + shift),
+                      placed.always_near ? kInfinity : reach, found);
+      for (const std::uint32_t face : found) faces.push_back({index, face, shift});
+    };
+    const auto along = [&](std::size_t axis) {
+      const auto [first, last] =
+          images(centre[axis], reach, placed.bounds.low[axis], placed.bounds.high[axis], period[axis]);
+      return std::pair(std::lround(first), std::lround(last));
+    };
+    if (placed.bounds.empty()) {
+      look({});
+      continue;
+    }
+    const auto [x, y, z] = std::array{along(0), along(1), along(2)};
+    for (long i = x.first; i <= x.second; ++i) {
+      for (long j = y.first; j <= y.second; ++j) {
+        for (long k = z.first; k <= z.second; ++k) {
+          look({static_cast<double>(i) * period.x, static_cast<double>(j) * period.y,
+                static_cast<double>(k) * period.z});
+        }
+      }
+    }
+  }
+}
+
+void Surfaces::find_touches(const Vec3& centre, double radius, std::span<const Face> faces,
+                            std::vector<SurfaceTouch>& touches) const {
+  touches.clear();
+  for (const Face& face : faces) {
+    const Pose& pose = placed_[face.surface].pose;
+    const Nearest nearest =
+        nearest_on((*this)[face.surface].shape, face.index, pose.to_local(centre + face.shift));
+    if (nearest.distance >= radius) continue;
+    touches.push_back({&face, pose.to_world(nearest.point) - face.shift,
+                       pose.direction_to_world(nearest.normal), radius - nearest.distance});
+  }
+  if (touches.size() > 1) merge_seams(radius, touches);
+}
+
+bool Surfaces::lies_on(const Face& face, const Vec3& point, double tolerance) const {
+  const Vec3 local = placed_[face.surface].pose.to_local(point + face.shift);
+  return nearest_on((*this)[face.surface].shape, face.index, local).distance <= tolerance;
+}
+
+// Deepest first, a touch counts only as deep as its point stands above the tangent planes of those already
+// taken. So a flush neighbour counts nothing, and the far side of a shallow crease comes in gradually. A
+// point that lies on a deeper face is just that face's edge.
+void Surfaces::merge_seams(double radius, std::vector<SurfaceTouch>& touches) const {
+  std::ranges::sort(touches, [](const SurfaceTouch& a, const SurfaceTouch& b) {
+    return a.depth != b.depth ? a.depth > b.depth : a.face < b.face;
+  });
+  const double negligible = 1e-3 * touches[0].depth + 1e-12 * radius;
+  for (auto touch = touches.begin() + 1; touch != touches.end(); ++touch) {
+    double height = kInfinity;
+    for (auto deeper = touches.begin(); deeper != touch; ++deeper) {
+      if (deeper->depth > 0) height = min(height, dot(touch->point - deeper->point, deeper->normal));
+    }
+    const bool dropped =
+        height <= negligible || std::any_of(touches.begin(), touch, [&](const SurfaceTouch& deeper) {
+          return deeper.depth == 0 && lies_on(*deeper.face, touch->point, 1e-5 * radius);
+        });
+    touch->depth = dropped ? 0 : min(touch->depth, height);
+  }
+  std::erase_if(touches, [](const SurfaceTouch& touch) { return touch.depth == 0; });
+}
+
+}  // namespace trundle

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "scene/model.hpp"
+#include "solvers/steps/clock.hpp"
+
+namespace trundle {
+
+/// A face of a surface that a sphere may touch before the lists are next made.
+struct Face {
+  std::uint32_t surface;
+  std::uint32_t index;
+  Vec3 shift;  ///< Whole periods that take the sphere to the surface.
+};
+
+/// Where a sphere presses on a surface.
+struct SurfaceTouch {
+  const Face* face;
+  Vec3 point;  ///< On the surface, seen from the sphere's own periodic image.
+  Vec3 normal;
+  double depth;
+};
+
+/// A scene's surfaces as they stand at one step.
+class Surfaces {
+ public:
+  /// The instants at which velocities are needed: that of the spheres' own, that of the step, and after the
+  /// kick.
+  enum Instant { kBefore, kNow, kAfter };
+
+  explicit Surfaces(const Model& model);
+
+  void set_time(const Clock& clock);
+
+  [[nodiscard]] const Surface& operator[](std::size_t index) const { return model_.surfaces[index]; }
+  [[nodiscard]] bool empty() const { return placed_.empty(); }
+  [[nodiscard]] bool moves(std::size_t index) const { return placed_[index].moves; }
+  [[nodiscard]] const Pose& pose(std::size_t index) const { return placed_[index].pose; }
+  /// No face that find_faces left out comes nearer more quickly than this.
+  [[nodiscard]] double top_speed() const { return top_speed_; }
+
+  /// Of the surface's material at `point`.
+  [[nodiscard]] Vec3 velocity(std::size_t index, Instant instant, const Vec3& point) const {
+    const Placed& placed = placed_[index];
+    return placed.velocity[instant] + cross((*this)[index].motion.spin, point - placed.origin[instant]);
+  }
+
+  /// Replaces `faces` by those within `reach` of `centre`.
+  void find_faces(const Vec3& centre, double reach, std::vector<Face>& faces) const;
+
+  /// Replaces `touches` by the sphere's contacts. Faces that continue one another give one contact, and a
+  /// real corner one for each side.
+  void find_touches(const Vec3& centre, double radius, std::span<const Face> faces,
+                    std::vector<SurfaceTouch>& touches) const;
+
+ private:
+  struct Placed {
+    Pose pose;
+    std::array<Vec3, 3> origin, velocity;  // By Instant.
+    Bounds bounds;                         // In the world, if the surface repeats with a periodic cell.
+    bool moves, always_near;
+  };
+
+  void place(std::size_t index, const Clock& clock);
+  [[nodiscard]] bool lies_on(const Face& face, const Vec3& point, double tolerance) const;
+  void merge_seams(double radius, std::vector<SurfaceTouch>& touches) const;
+
+  const Model& model_;
+  std::vector<Placed> placed_;
+  double top_speed_ = 0;
+};
+
+}  // namespace trundle
