@@ -1,22 +1,45 @@
 #pragma once
 
+#include <memory>
+
+#include "math/matrix3.hpp"
 #include "scene/materials.hpp"
 
 namespace trundle {
 
-/// A named sphere. There are few enough to keep everything about each in one place.
+class Solid;
+
+/// Keeps a ball or body on a line, unturned.
+struct Rail {
+  Vec3 axis;  ///< Of length 1.
+  Vec3 rest;  ///< The position at which the spring is at rest.
+  double stiffness = 0, damping = 0;
+};
+
+/// A named thing that moves as one piece: a ball or, with a `solid`, a body. There are few enough to keep
+/// everything about each in one place.
 struct Ball {
   std::string name;
   Origin origin;
   std::uint64_t id = 0;  ///< Unique among all spheres, and never used again.
   MaterialIndex material = Materials::kPlain;
-  double radius = 0;
-  double mass = 0;
-  double inertia = 0;  ///< 0 for a point, which does not turn.
+  std::shared_ptr<const Solid> solid;  ///< A body's shape.
+  double radius = 0;                   ///< For a body, that of the sphere round `position` which holds it.
+  double mass = 0;                     ///< With its load.
+  Vec3 centre_of_mass{};  ///< From the shape's centre. This and the next two are in its own frame.
+  Matrix3 inertia;        ///< About the centre of mass. 0 for a point, which does not turn.
+  std::optional<Vec3> load_offset;
   bool fixed = false;
-  Vec3 position{}, velocity{}, spin{};
+  std::optional<Rail> rail;
+  Vec3 position{}, velocity{};  ///< Of the shape's centre.
+  Vec3 spin{};
   Quaternion rotation;
   std::optional<std::uint32_t> seat;  ///< The surface that it starts on.
+
+  /// Its mass lies evenly round its centre, so that how it is turned has no effect on how it moves.
+  [[nodiscard]] bool is_balanced() const {
+    return centre_of_mass == Vec3{} && inertia == diagonal(inertia.x.x);
+  }
 };
 
 }  // namespace trundle

@@ -10,12 +10,24 @@ namespace {
 void read_mass(const Table& table, const Materials& materials, Ball& ball) {
   if (ball.radius == 0) {
     if (!table.find("mass") && !ball.fixed) table.refuse("a point (radius 0) needs a 'mass'");
-    table.forbid({"on", "spin", "inertia"}, "a point (radius 0) neither touches nor turns");
+    table.forbid({"on", "spin", "inertia", "load"}, "a point (radius 0) neither touches nor turns");
   }
   ball.mass = table.number_if("mass", dim::kMass, Range::kPositive)
                   .value_or(materials[ball.material].density * sphere_volume(ball.radius));
-  ball.inertia = table.number_if("inertia", dim::kInertia, Range::kPositive)
-                     .value_or(laws::kSolidInertiaRatio * ball.mass * square(ball.radius));
+  ball.inertia = diagonal(table.number_if("inertia", dim::kInertia, Range::kPositive)
+                              .value_or(laws::kSolidInertiaRatio * ball.mass * square(ball.radius)));
+}
+
+void read_load(const Table& table, Ball& ball) {
+  const std::optional<Field> field = table.find("load");
+  if (!field) return;
+  const Table load = field->table({"mass", "offset"});
+  const double mass = load.get("mass").number(dim::kMass, Range::kNotNegative), total = ball.mass + mass;
+  ball.load_offset = load.get("offset").vector(dim::kLength);
+  const Vec3 lever = *ball.load_offset - ball.centre_of_mass;
+  ball.inertia = ball.inertia + inertia_of_point(ball.mass * mass / total, lever);
+  ball.centre_of_mass += (mass / total) * lever;
+  ball.mass = total;
 }
 
 void read_seat(const Table& table, const Model& model, double time, Ball& ball) {
@@ -45,7 +57,7 @@ void read_seat(const Table& table, const Model& model, double time, Ball& ball) 
 
 Ball read_ball(const Field& field, const Model& model, double time) {
   const Table table = field.table({"radius", "material", "mass", "inertia", "position", "velocity", "spin",
-                                   "rotation", "fixed", "on", "rolling"});
+                                   "rotation", "fixed", "on", "rolling", "load"});
   Ball ball{.name = field.name(),
             .origin = field.origin(),
             .material = model.materials.of(table, Materials::kPlain),
@@ -56,6 +68,7 @@ Ball read_ball(const Field& field, const Model& model, double time) {
             .spin = table.vector_or("spin", dim::kRate)};
   if (const auto rotation = table.find("rotation")) ball.rotation = rotation->rotation();
   read_mass(table, model.materials, ball);
+  read_load(table, ball);
   read_seat(table, model, time, ball);
   if (ball.fixed && (ball.velocity != Vec3{} || ball.spin != Vec3{})) {
     table.get("fixed").refuse("a fixed ball cannot move; for a sphere on a given path, use a [surface]");

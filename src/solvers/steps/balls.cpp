@@ -122,11 +122,12 @@ void Balls::end_edit() {
   auto old = states_.begin();
   for (std::size_t i = 0; i < size(); ++i) {
     const Ball& ball = balls_[i];
+    if (!ball.is_balanced()) ball.origin.refuse("the stepping solver cannot move a ball with a 'load'");
     old = std::ranges::lower_bound(old, states_.end(), ball.id, {}, &State::id);
     if (old != states_.end() && old->id == ball.id) states[i] = std::move(*old);
     states[i].id = ball.id;
     states[i].inverse_mass = ball.fixed ? 0 : 1 / ball.mass;
-    states[i].inverse_inertia = ball.fixed || ball.inertia == 0 ? 0 : 1 / ball.inertia;
+    states[i].inverse_inertia = ball.fixed || ball.radius == 0 ? 0 : 1 / ball.inertia.x.x;
   }
   states_ = std::move(states);
 }

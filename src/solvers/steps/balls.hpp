@@ -17,7 +17,10 @@ class Balls {
     return {ball.position,           {ball.velocity, ball.spin}, ball.radius,
             states_[i].inverse_mass, states_[i].inverse_inertia, ball.material};
   }
+  /// Forces at the shape's centre, and torques about it.
   Load& load(std::size_t i) { return states_[i].load; }
+  /// The motion of the shape's centre after the coming kick, as last planned.
+  [[nodiscard]] const Motion& next(std::size_t i) const { return states_[i].next; }
 
   // The stages of a step, in order.
   Speeds move(const Clock& clock, Ledger& ledger);
