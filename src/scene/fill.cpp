@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/periodic_images.hpp"
 #include "geometry/sphere_grid.hpp"
 
 namespace trundle {
@@ -76,12 +77,18 @@ class Obstacles {
   Obstacles(const Model& model, const Start& present) : model_(model), spheres_(present.grains.position) {
     for (const Ball& ball : present.balls) spheres_.push_back({ball.position, ball.radius});
     grid_.build(spheres_, 0, model.world.cell, Workers(1));
+    for (const Surface& surface : model.surfaces)
+      images_.emplace_back(surface.shape, surface.motion.start, model.world.cell);
   }
 
   bool touch(const Vec3& centre, double radius) {
     faces_.clear();
-    for (const Surface& surface : model_.surfaces)
-      find_faces_near(surface.shape, surface.motion.start.to_local(centre), radius, faces_);
+    for (std::size_t index = 0; index < images_.size(); ++index) {
+      const Surface& surface = model_.surfaces[index];
+      images_[index].for_each_near(centre, radius, [&](const Vec3& shift) {
+        find_faces_near(surface.shape, surface.motion.start.to_local(centre + shift), radius, faces_);
+      });
+    }
     bool found = !faces_.empty();
     grid_.for_each_near(centre, radius, [&](std::uint32_t place) {
       const auto& [other, other_radius] = spheres_[grid_.order()[place]];
@@ -94,6 +101,7 @@ class Obstacles {
   const Model& model_;
   std::vector<Quad<double>> spheres_;
   SphereGrid grid_;
+  std::vector<PeriodicImages> images_;  // For each surface.
   std::vector<std::uint32_t> faces_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "geometry/periodic_images.hpp"
 #include "geometry/sphere_grid.hpp"
 
 namespace trundle {
@@ -76,16 +77,20 @@ Overlap deepest_in_surfaces(const Spheres& spheres, double time, std::span<const
   std::vector<std::uint32_t> faces;
   for (const Surface& surface : spheres.model.surfaces) {
     const Pose pose = surface.motion.pose_at(time);
+    const PeriodicImages images(surface.shape, pose, spheres.model.world.cell);
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       const double radius = shapes[i].w;
       if (radius == 0 || spheres.is_fixed(i)) continue;
-      const Vec3 centre = pose.to_local(spheres.model.world.cell.wrap(shapes[i].xyz));
-      faces.clear();
-      find_faces_near(surface.shape, centre, radius, faces);
-      for (const std::uint32_t face : faces) {
-        const double depth = radius - nearest_on(surface.shape, face, centre).distance;
-        if (depth > deepest.share * radius) deepest = {depth / radius, depth, i, 0, &surface};
-      }
+      const Vec3 wrapped = spheres.model.world.cell.wrap(shapes[i].xyz);
+      images.for_each_near(wrapped, radius, [&](const Vec3& shift) {
+        const Vec3 centre = pose.to_local(wrapped + shift);
+        faces.clear();
+        find_faces_near(surface.shape, centre, radius, faces);
+        for (const std::uint32_t face : faces) {
+          const double depth = radius - nearest_on(surface.shape, face, centre).distance;
+          if (depth > deepest.share * radius) deepest = {depth / radius, depth, i, 0, &surface};
+        }
+      });
     }
   }
   return deepest;

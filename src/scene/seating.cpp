@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "geometry/periodic_images.hpp"
+
 namespace trundle {
 namespace {
 
@@ -31,6 +33,7 @@ Nearest seat_ball(Ball& ball, const Surface& surface, const Model& model, double
   const PairLaw& pair = model.materials.pair(ball.material, surface.material);
   const Vec3& gravity = model.world.gravity;
   const Pose pose = surface.motion.pose_at(time);
+  ball.position += PeriodicImages(surface.shape, pose, model.world.cell).nearest_shift(ball.position);
   Nearest seat = nearest_support(surface, pose, ball.position, gravity);
   // Backing away from one face of a hollow can bring another nearer, so look again until none is.
   for (int round = 0; round < 100; ++round) {

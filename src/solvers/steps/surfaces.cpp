@@ -3,27 +3,6 @@
 #include <algorithm>
 
 namespace trundle {
-namespace {
-
-Bounds world_bounds(const Shape& shape, const Pose& pose) {
-  const Bounds own = bounds_of(shape);
-  Bounds bounds;
-  for (int corner = 0; corner < 8; ++corner) {
-    bounds.include(
-        pose.to_world({(corner & 1) != 0 ? own.low.x : own.high.x, (corner & 2) != 0 ? own.low.y : own.high.y,
-                       (corner & 4) != 0 ? own.low.z : own.high.z}));
-  }
-  return bounds;
-}
-
-// The first and last number of periods that bring a coordinate within reach of a surface. A surface that is
-// longer than the cell does not repeat: the cell is a slice of it.
-std::pair<double, double> images(double coordinate, double reach, double low, double high, double period) {
-  if (period == 0 || !(low <= high) || high - low > period * (1 + 1e-6)) return {0, 0};
-  return {std::ceil((low - reach - coordinate) / period), std::floor((high + reach - coordinate) / period)};
-}
-
-}  // namespace
 
 Surfaces::Surfaces(const Model& model) : model_(model), placed_(model.surfaces.size()) {
   for (std::size_t index = 0; index < placed_.size(); ++index) {
@@ -53,8 +32,7 @@ void Surfaces::place(std::size_t index, const Clock& clock) {
     placed.origin[instant] = surface.motion.position_at(times[instant]);
     placed.velocity[instant] = surface.motion.velocity_at(times[instant]);
   }
-  if (model_.world.cell.repeats() && !is_endless(surface.shape))
-    placed.bounds = world_bounds(surface.shape, placed.pose);
+  placed.images = {surface.shape, placed.pose, model_.world.cell};
 }
 
 void Surfaces::set_time(const Clock& clock) {
@@ -65,34 +43,15 @@ void Surfaces::set_time(const Clock& clock) {
 
 void Surfaces::find_faces(const Vec3& centre, double reach, std::vector<Face>& faces) const {
   thread_local std::vector<std::uint32_t> found;
-  const Vec3& period = model_.world.cell.period;
   faces.clear();
   for (std::uint32_t index = 0; index < placed_.size(); ++index) {
     const Placed& placed = placed_[index];
-    const auto look = [&](const Vec3& shift) {
+    placed.images.for_each_near(centre, reach, [&](const Vec3& shift) {
       found.clear();
       find_faces_near((*this)[index].shape, placed.pose.to_local(centre + shift),
                       placed.always_near ? kInfinity : reach, found);
       for (const std::uint32_t face : found) faces.push_back({index, face, shift});
-    };
-    const auto along = [&](std::size_t axis) {
-      const auto [first, last] =
-          images(centre[axis], reach, placed.bounds.low[axis], placed.bounds.high[axis], period[axis]);
-      return std::pair(std::lround(first), std::lround(last));
-    };
-    if (placed.bounds.empty()) {
-      look({});
-      continue;
-    }
-    const auto [x, y, z] = std::array{along(0), along(1), along(2)};
-    for (long i = x.first; i <= x.second; ++i) {
-      for (long j = y.first; j <= y.second; ++j) {
-        for (long k = z.first; k <= z.second; ++k) {
-          look({static_cast<double>(i) * period.x, static_cast<double>(j) * period.y,
-                static_cast<double>(k) * period.z});
-        }
-      }
-    }
+    });
   }
 }
 

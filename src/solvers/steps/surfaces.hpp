@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/periodic_images.hpp"
 #include "scene/model.hpp"
 #include "solvers/steps/clock.hpp"
 
@@ -56,7 +57,7 @@ class Surfaces {
   struct Placed {
     Pose pose;
     std::array<Vec3, 3> origin, velocity;  // By Instant.
-    Bounds bounds;                         // In the world, if the surface repeats with a periodic cell.
+    PeriodicImages images;
     bool moves, always_near;
   };
 

@@ -1,0 +1,33 @@
+#include "geometry/periodic_images.hpp"
+
+namespace trundle {
+
+PeriodicImages::PeriodicImages(const Shape& shape, const Pose& pose, const PeriodicCell& cell) {
+  if (!cell.repeats() || is_endless(shape)) return;
+  const auto [low, high] = bounds_of(shape);
+  for (int corner = 0; corner < 8; ++corner) {
+    bounds_.include(pose.to_world({(corner & 1) != 0 ? low.x : high.x, (corner & 2) != 0 ? low.y : high.y,
+                                   (corner & 4) != 0 ? low.z : high.z}));
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (bounds_.size()[axis] <= cell.period[axis] * (1 + 1e-6)) period_[axis] = cell.period[axis];
+  }
+}
+
+PeriodicImages::Span PeriodicImages::span(std::size_t axis, double coordinate, double reach) const {
+  if (period_[axis] == 0) return {0, 0};
+  return {std::lround(std::ceil((bounds_.low[axis] - reach - coordinate) / period_[axis])),
+          std::lround(std::floor((bounds_.high[axis] + reach - coordinate) / period_[axis]))};
+}
+
+Vec3 PeriodicImages::nearest_shift(const Vec3& point) const {
+  Vec3 shift{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (period_[axis] == 0) continue;
+    const double middle = 0.5 * (bounds_.low[axis] + bounds_.high[axis]);
+    shift[axis] = period_[axis] * std::round((middle - point[axis]) / period_[axis]);
+  }
+  return shift;
+}
+
+}  // namespace trundle
