@@ -54,13 +54,18 @@ bool stopped_but_for_rounding(const StepContext& context, const Sphere& sphere, 
 
 // The normal dashpot brings a stopped sphere to the depth that carries it as nearly as its coordinates can
 // tell. What is left of its speed could not change their last bit, and is rounding too.
+// The test leaves the dashpot out, so that a sphere which passes it once passes it at every later step.
 void drop_rounding(const StepContext& context, const Sphere& sphere, const SurfaceContact& contact,
                    Motion& motion) {
   if (context.surfaces.moves(contact.surface)) return;
   const Vec3 &n = contact.normal, &at = sphere.position;
   const double last_bit = 0x1p-51 * (abs(n.x * at.x) + abs(n.y * at.y) + abs(n.z * at.z) + sphere.radius);
-  const double speed = dot(motion.velocity, n), gain = speed - dot(sphere.motion.velocity, n);
-  if (abs(speed) * context.clock.step() <= last_bit && abs(gain) <= last_bit * contact.rate)
+  const double speed = dot(motion.velocity, n);
+  const double from_dashpot =
+      context.clock.kick() * sphere.inverse_mass * (contact.force.normal - contact.force.elastic);
+  const double gain = speed - dot(sphere.motion.velocity, n) - from_dashpot;
+  // The strongest dashpot slows the last creep to under a bit a step from four times as far off.
+  if (abs(speed) * context.clock.step() <= last_bit && abs(gain) <= 4 * last_bit * contact.rate)
     motion.velocity = {};
 }
 
