@@ -62,7 +62,9 @@ std::uint64_t Simulation::steps() const { return engine_->solver().steps(); }
 bool Simulation::at_rest() const { return engine_->solver().at_rest(); }
 Totals Simulation::totals() const { return engine_->solver().totals(); }
 std::vector<SurfaceLoad> Simulation::surface_loads() const { return engine_->solver().surface_loads(); }
-std::vector<std::string> Simulation::warnings() const { return engine_->solver().warnings(); }
+std::vector<std::string> Simulation::warnings() const {
+  return run_warnings(engine_->model(), engine_->solver());
+}
 std::string Simulation::hash() const { return state_hash(engine_->solver()); }
 std::vector<Impact> Simulation::take_impacts() { return engine_->solver().take_impacts(); }
 

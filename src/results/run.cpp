@@ -1,5 +1,7 @@
 #include "results/run.hpp"
 
+#include <fmt/core.h>
+
 #include "results/frames.hpp"
 #include "results/results_folder.hpp"
 #include "results/summary.hpp"
@@ -50,6 +52,9 @@ class Recorder {
       const double next_frame = model_.output.frames > 1 ? frame_times_.next() : kInfinity;
       double target = min(row_times_.next(), next_frame);
       if (target > duration_ * (1 - 1e-12)) target = duration_;
+      // An interval that is lost in the rounding of the time must not hold the run where it is.
+      if (std::round((target - solver_.time()) / solver_.step()) < 1)
+        target = solver_.time() + solver_.step();
       goes_on = pacer.advance_to(target, [&] { tables_.add_impacts(solver_.take_impacts()); });
     }
     record(true);
@@ -96,6 +101,17 @@ bool Pacer::advance_to(double time, const std::function<void()>& after_batch) {
   return true;
 }
 
+std::vector<std::string> run_warnings(const Model& model, const Solver& solver) {
+  std::vector<std::string> warnings = solver.warnings();
+  const World& world = model.world;
+  if (world.until_rest && solver.time() + 0.5 * solver.step() >= *world.duration && !solver.at_rest()) {
+    warnings.push_back(world.origin.message(fmt::format(
+        "not at rest when the duration of {} ended; lengthen it, or see that rolling_friction is above 0",
+        si_text(*world.duration, dim::kTime))));
+  }
+  return warnings;
+}
+
 bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::path& folder,
                    const ProgressCallback& on_progress) {
   if (!model.world.duration) model.world.origin.refuse("needs a 'duration', as in duration = \"2 s\"");
@@ -111,14 +127,14 @@ bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::pa
     recorder.flush();
   } catch (const RunError& error) {
     try {
-      write_summary(folder, solver, {"failed", seconds(), error.what()});
+      write_summary(folder, solver, {"failed", seconds(), solver.warnings(), error.what()});
     } catch (const RunError&) {
       throw error;  // The first failure says more, and a full disk is the likely cause of both.
     }
     throw;
   }
   write_final_spheres(folder, model, solver);
-  write_summary(folder, solver, {finished ? "done" : "interrupted", seconds()});
+  write_summary(folder, solver, {finished ? "done" : "interrupted", seconds(), run_warnings(model, solver)});
   return finished;
 }
 

@@ -27,6 +27,9 @@ class Pacer {
   Wall::time_point told_ = Wall::now();
 };
 
+/// The solver's warnings, and one more if a scene that runs until rest has run out of time.
+std::vector<std::string> run_warnings(const Model& model, const Solver& solver);
+
 /// Runs to the scene's duration and writes all results. False if the callback ended the run early.
 bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::path& folder,
                    const ProgressCallback& on_progress);

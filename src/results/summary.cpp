@@ -11,7 +11,7 @@ void write_summary(const std::filesystem::path& folder, const Solver& solver, co
   using Json = nlohmann::json;
   Json summary{{"format", kResultsFormat},   {"status", outcome.status},   {"time", solver.time()},
                {"steps", solver.steps()},    {"step", solver.step()},      {"spheres", solver.sphere_count()},
-               {"hash", state_hash(solver)}, {"seconds", outcome.seconds}, {"warnings", solver.warnings()},
+               {"hash", state_hash(solver)}, {"seconds", outcome.seconds}, {"warnings", outcome.warnings},
                {"rest", Json::object()}};
   if (!outcome.error.empty()) summary["error"] = outcome.error;
   for (std::size_t i = 0; i < solver.balls().size(); ++i) {

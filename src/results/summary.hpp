@@ -7,6 +7,7 @@ namespace trundle {
 struct Outcome {
   std::string status;  ///< "done", "interrupted" or "failed".
   double seconds = 0;
+  std::vector<std::string> warnings;
   std::string error;
 };
 
