@@ -3,12 +3,24 @@
 #include <functional>
 #include <span>
 
+#include "trundle/force_function.hpp"
 #include "trundle/scene.hpp"
 
 namespace trundle {
 
 /// A handle to a named body. Once the body is removed, using it throws InputError.
 enum class BodyId : std::uint64_t {};
+
+/// A handle to a spring, which goes stale in the same way, also when one of its bodies is removed.
+enum class SpringId : std::uint64_t {};
+
+struct SpringState {
+  std::string name;
+  std::array<BodyId, 2> ends{};
+  double length = 0;  ///< The distance between the ends.
+  double tension = 0;
+  std::optional<double> broken_at;  ///< The time.
+};
 
 struct Progress {
   double time = 0;
@@ -57,6 +69,17 @@ class TRUNDLE_API Simulation {
   /// With the keys of a [ball] table.
   BodyId add_ball(const std::string& name, const Keys& keys);
   void remove(BodyId id);
+
+  [[nodiscard]] std::vector<SpringId> springs() const;
+  [[nodiscard]] SpringId find_spring(std::string_view name) const;
+  [[nodiscard]] SpringState spring(SpringId id) const;
+  /// With the keys of a [spring] table.
+  SpringId add_spring(const std::string& name, const Keys& keys);
+  void remove(SpringId id);
+
+  /// It acts from now on, and has no say in the choice of the step. What it throws is passed on, and ends the
+  /// run.
+  void add_force(ForceFunction function);
 
   /// Grains and balls, by ascending id.
   [[nodiscard]] std::vector<SphereState> spheres() const;

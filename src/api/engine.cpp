@@ -1,8 +1,10 @@
 #include "api/engine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/choose_step.hpp"
+#include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
 #include "scene/setup.hpp"
 
@@ -24,26 +26,64 @@ Solver& Simulation::Engine::solver() {
 // If a check refuses the changes they stay open, so that the caller can mend them.
 void Simulation::Engine::take_up_changes() {
   const auto [balls, grains] = *editing_;
+  springs();
   const Census census(model_, balls, grains);
   std::vector<std::string> repeated_warnings;
   check_spheres(model_, census);
   check_overlaps(model_, solver_->time(), balls, grains, {}, repeated_warnings);
   // Only a clearly shorter step is taken up, so that small changes leave the step alone.
-  const double needed = choose_step(model_, census, repeated_warnings);
+  const double needed =
+      choose_step(model_, census, quickest_force_rate(model_, time(), balls, grains), repeated_warnings);
   editing_.reset();
-  solver_->end_edit(needed < 0.8 * solver_->step() ? needed : solver_->step());
+  guarded([&] {
+    solver_->end_edit(needed < 0.8 * solver_->step() ? needed : solver_->step());
+    return true;
+  });
 }
 
 bool Simulation::Engine::advance(const std::function<bool(Solver&)>& move) {
+  Solver& settled = solver();
+  return guarded([&] { return move(settled); });
+}
+
+bool Simulation::Engine::guarded(const std::function<bool()>& work) {
   try {
-    return move(solver());
+    return work();
   } catch (const RunError& error) {
     failure_ = error;
     throw;
   }
 }
 
+Forces& Simulation::Engine::edit_forces() {
+  edit();
+  return model_.forces;
+}
+
+const std::vector<Spring>& Simulation::Engine::springs() {
+  const std::pair bodies(balls().size(), balls().empty() ? 0 : balls().back().id);
+  if (std::exchange(bodies_of_springs_, bodies) != bodies) {
+    const auto is_gone = [&](std::uint64_t id) {
+      return !std::ranges::binary_search(balls(), id, {}, &Ball::id);
+    };
+    std::erase_if(model_.forces.springs,
+                  [&](const Spring& spring) { return std::ranges::any_of(spring.ends, is_gone); });
+  }
+  return model_.forces.springs;
+}
+
+void Simulation::Engine::add_function(ForceFunction function) {
+  edit_forces().functions.emplace_back([this, function = std::move(function)](auto... arguments) {
+    // Whatever is thrown leaves the step half done; and so does the step look to a function that calls back
+    // in.
+    failure_ = RunError("the simulation cannot be used inside a force function, nor after one has failed");
+    function(arguments...);
+    failure_.reset();
+  });
+}
+
 Editable& Simulation::Engine::edit() {
+  if (failure_) throw RunError(*failure_);
   if (!editing_) editing_.emplace(solver().begin_edit());
   return *editing_;
 }

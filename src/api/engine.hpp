@@ -21,6 +21,10 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   bool advance(const std::function<bool(Solver&)>& move);
 
   Editable& edit();
+  Forces& edit_forces();
+  void add_function(ForceFunction function);
+  /// As they stand: those of removed bodies are gone.
+  const std::vector<Spring>& springs();
   /// As they stand, changes included.
   [[nodiscard]] std::span<const Ball> balls() const { return solver_->balls(); }
   [[nodiscard]] std::size_t index_of(BodyId id) const;
@@ -28,11 +32,15 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
 
  private:
   void take_up_changes();
+  /// Calls `work`, and remembers a RunError from it.
+  bool guarded(const std::function<bool()>& work);
 
   Model model_;
   std::unique_ptr<Solver> solver_;
   std::optional<Editable> editing_;
   std::uint64_t last_id_ = 0;
+  std::pair<std::size_t, std::uint64_t>
+      bodies_of_springs_;  // Their count and last id when springs were last looked at.
   std::optional<RunError> failure_;
 };
 

@@ -31,6 +31,7 @@ struct ContactLaw {
 struct Features {
   bool hertz = false;
   bool linear = false;
+  bool formula = false;  ///< A user's normal law.
   bool hunt_crossley = false;
   bool rolling = false;
   bool twisting = false;
@@ -40,6 +41,7 @@ struct Features {
   Features& operator|=(const Features& other) {
     hertz |= other.hertz;
     linear |= other.linear;
+    formula |= other.formula;
     hunt_crossley |= other.hunt_crossley;
     rolling |= other.rolling;
     twisting |= other.twisting;

@@ -32,7 +32,8 @@ TRUNDLE_INLINE NormalForce<T> normal_force(const ContactLaw<T>& law, const Featu
   T scale = sqrt(touch.mass * spring.stiffness);
   if (features.hunt_crossley)
     scale = select(law.is_hunt_crossley > T(0), spring.force / approach_speed, scale);
-  const T dashpot = law.damping * scale;
+  T dashpot = law.damping * scale;
+  if (features.formula) dashpot = dashpot + spring.own_dashpot;
   return {max(law.least_force, spring.force + dashpot * touch.closing_speed), dashpot};
 }
 

@@ -15,7 +15,10 @@ struct NormalSpring {
   T force;
   T stiffness;        ///< kn = dFe/dd.
   T shear_stiffness;  ///< kt.
+  T own_dashpot{};    ///< N s/m. Only a user's law has one.
 };
+
+inline constexpr double kLinearShearRatio = 2.0 / 7;
 
 template <class T>
 TRUNDLE_INLINE T hertz_patch(const T& radius, const T& depth) {

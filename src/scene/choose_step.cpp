@@ -58,8 +58,9 @@ double impact_time(const Meeting& meeting, const Census& census, const PairLaw& 
   const SphereKind other = meeting.other_is_surface ? SphereKind{} : census.kinds[meeting.other];
   const double mass = 1 / (1 / own.least_mass + 1 / other.least_mass);
   const double radius = 1 / (1 / radius_of(own) + 1 / radius_of(other));
-  // Three times depth over speed is within 5 % of the time of both a Hertz and a linear impact.
-  return 3 * pair.depth_storing(radius, 0.5 * mass * speed * speed, 2 * radius) / speed;
+  // The factors are exact for Hertz's law and the linear one, and near enough for a user's.
+  return (pair.features.linear ? kPi : 2.943) *
+         pair.depth_storing(radius, 0.5 * mass * speed * speed, 2 * radius) / speed;
 }
 
 Limits limits_of(const Meeting& meeting, const Model& model, const Census& census, double speed) {
@@ -109,9 +110,11 @@ double fit_to_duration(double step, double duration) {
 
 }  // namespace
 
-double choose_step(const Model& model, const Census& census, std::vector<std::string>& warnings) {
+double choose_step(const Model& model, const Census& census, double force_rate,
+                   std::vector<std::string>& warnings) {
   const World& world = model.world;
-  const Limits limits = contact_limits(model, census);
+  Limits limits = contact_limits(model, census);
+  limits.chosen = min(limits.chosen, 0.01 / force_rate);
   const auto seconds = [](double time) { return si_text(time, dim::kTime); };
   if (world.step) {
     if (*world.step > limits.stable) {
@@ -119,6 +122,16 @@ double choose_step(const Model& model, const Census& census, std::vector<std::st
           fmt::format("{} is unstable: a sphere under its own weight needs under {}. Leave the key "
                       "out, and Trundle takes {}",
                       seconds(*world.step), seconds(limits.stable), seconds(limits.chosen)));
+    }
+    if (*world.step * force_rate > 2) {
+      world.step_origin.refuse(fmt::format(
+          "{} is unstable: the springs and forces need under {}. Leave the key out, and Trundle takes {}",
+          seconds(*world.step), seconds(2 / force_rate), seconds(limits.chosen)));
+    }
+    if (*world.step * force_rate > 0.3) {
+      warnings.push_back(world.step_origin.message(
+          fmt::format("{} is long for springs or forces that act within {}, so they will be inaccurate",
+                      seconds(*world.step), seconds(1 / force_rate))));
     }
     if (*world.step > max(limits.customary, limits.chosen)) {
       warnings.push_back(
@@ -128,8 +141,10 @@ double choose_step(const Model& model, const Census& census, std::vector<std::st
     return *world.step;
   }
   const double duration = world.duration.value_or(0);
+  // What time alone does to a formula or a function cannot be foreseen, nor can free flight set a step.
+  const bool is_unforeseen = census.meetings.empty() || (!census.has_grains && !model.forces.empty());
   const double step =
-      census.meetings.empty() ? min(limits.chosen, (duration > 0 ? duration : 10) / 10'000) : limits.chosen;
+      is_unforeseen ? min(limits.chosen, (duration > 0 ? duration : 10) / 10'000) : limits.chosen;
   return duration > 0 ? fit_to_duration(step, duration) : step;
 }
 

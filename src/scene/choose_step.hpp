@@ -5,6 +5,8 @@
 namespace trundle {
 
 /// The step for a scene: the given one, if it is stable, or else the longest that is accurate.
-double choose_step(const Model& model, const Census& census, std::vector<std::string>& warnings);
+/// `force_rate` is that of quickest_force_rate.
+double choose_step(const Model& model, const Census& census, double force_rate,
+                   std::vector<std::string>& warnings);
 
 }  // namespace trundle

@@ -4,19 +4,12 @@
 
 namespace trundle {
 
-const std::vector<std::string> kContactKeyNames{"normal",
-                                                "stiffness",
-                                                "restitution",
-                                                "damping",
-                                                "friction",
-                                                "tangential_damping",
-                                                "slip_damping",
-                                                "rolling_friction",
-                                                "rolling_resistance",
-                                                "twisting_friction",
-                                                "patch_radius",
-                                                "surface_radius"};
-const std::vector<std::string> kNormalLawNames{"hertz", "linear"};
+const std::vector<std::string> kContactKeyNames{
+    "normal",           "normal_force",       "stiffness",          "restitution",
+    "damping",          "friction",           "tangential_damping", "slip_damping",
+    "rolling_friction", "rolling_resistance", "twisting_friction",  "patch_radius",
+    "surface_radius"};
+const std::vector<std::string> kNormalLawNames{"hertz", "linear", "formula"};
 const std::vector<std::string> kDampingLawNames{"constant", "classic", "hunt-crossley", "hunt-crossley-1975"};
 
 namespace {
@@ -43,7 +36,7 @@ double solid_rolling_friction(const ContactKeys::Rolling& rolling) {
              : rolling.value;
 }
 
-ContactKeys read_contact_keys(const Table& table) {
+ContactKeys read_contact_keys(const Table& table, const lang::Library& library) {
   const auto coefficient = [&](const char* key) {
     return table.number_if(key, dim::kNone, Range::kNotNegative);
   };
@@ -62,6 +55,14 @@ ContactKeys read_contact_keys(const Table& table) {
   if (const auto field = table.find("damping")) {
     keys.damping = static_cast<DampingLaw>(field->choice(kDampingLawNames, "law"));
   }
+  if (const auto field = table.find("normal_force")) {
+    if (keys.normal.value_or(NormalLaw::kFormula) != NormalLaw::kFormula)
+      field->refuse("takes the place of the law named by 'normal'; give only one");
+    keys.normal = NormalLaw::kFormula;
+    keys.normal_force.emplace(*field, library);
+  }
+  if (keys.normal == NormalLaw::kFormula && !keys.normal_force)
+    table.refuse("needs a 'normal_force', the formula");
   if (keys.normal && keys.normal != NormalLaw::kLinear)
     table.forbid({"stiffness"}, "is for normal = \"linear\" only");
   return keys;
@@ -76,12 +77,18 @@ ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const
       mixed.*key = first && second ? std::optional<T>(of_both(*first, *second)) : first ? first : second;
   };
   const auto must_agree = [&](const char* what) {
-    return [&fault, what](auto first, auto second) {
+    return [&fault, what](const auto& first, const auto& second) {
       if (first != second) fault = std::string("they name different laws for '") + what + "'";
       return first;
     };
   };
   mix(&ContactKeys::normal, must_agree("normal"));
+  if (!own.normal) {
+    mix(&ContactKeys::normal_force, [&](const NormalFormula& first, const NormalFormula& second) {
+      must_agree("normal_force")(first.text(), second.text());
+      return first;
+    });
+  }
   mix(&ContactKeys::damping, must_agree("damping"));
   mix(&ContactKeys::stiffness, harmonic_mean);
   for (const auto key : {&ContactKeys::restitution, &ContactKeys::friction, &ContactKeys::tangential_damping,

@@ -11,7 +11,7 @@ extern const std::vector<std::string> kContactKeyNames;
 extern const std::vector<std::string> kNormalLawNames;
 extern const std::vector<std::string> kDampingLawNames;
 
-ContactKeys read_contact_keys(const Table& table);
+ContactKeys read_contact_keys(const Table& table, const lang::Library& library);
 
 /// The keys for a pair of materials: `own`, from their [contact] table, and else the two materials' mixed.
 /// Sets `fault` if they cannot be mixed.

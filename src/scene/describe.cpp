@@ -76,6 +76,30 @@ std::string contents_text(const Model& model, const Start& start) {
   return text;
 }
 
+std::string forces_text(const Forces& forces) {
+  if (forces.empty()) return "";
+  std::string text = "\nForces\n";
+  for (const Spring& spring : forces.springs) {
+    text +=
+        row(spring.origin.key, fmt::format("{}, length {}", si_text(spring.law.stiffness, dim::kStiffness),
+                                           si_text(spring.law.length, dim::kLength)));
+  }
+  const auto add = [&](const auto& force, const std::string& about) {
+    text += row(force.origin.key, about + (force.on.ranges.empty() ? ", on everything" : ""));
+  };
+  for (const Drag& drag : forces.drags) {
+    const bool is_given = drag.law.viscosity == 0 && drag.law.coefficient == 0;
+    add(drag, kDragLawNames.at(static_cast<std::size_t>(drag.law.kind)) +
+                  (is_given ? fmt::format(", magnitude {}", drag.law.magnitude) : ", from the fluid"));
+  }
+  for (const AppliedForce& force : forces.applied)
+    add(force, force.uses(AppliedForce::kPosition, AppliedForce::kSlots) ? "a formula" : "steady");
+  for (const PairForce& force : forces.pairs)
+    add(force,
+        force.cutoff < kInfinity ? "within " + si_text(force.cutoff, dim::kLength) : "at any distance");
+  return text;
+}
+
 std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex b) {
   const auto name = [&](MaterialIndex index) {
     return index == Materials::kRigid   ? "a rigid surface"
@@ -91,14 +115,15 @@ std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex
   std::string text = fmt::format("\nContact of {} with {}\n", name(a), name(b));
   text += row("normal", kNormalLawNames[static_cast<std::size_t>(keys.normal.value_or(NormalLaw::kHertz))],
               !keys.normal);
-  if (pair.features.hertz)
+  if (!pair.features.linear)
     text +=
         row("modulus E*", si_text(pair.modulus, dim::kPressure), !materials[a].young && !materials[b].young);
+  if (pair.features.formula) text += row("normal_force", keys.normal_force->text());
   if (pair.features.linear) text += number("stiffness", keys.stiffness, 0, dim::kStiffness);
   text +=
       row("damping", kDampingLawNames[static_cast<std::size_t>(keys.damping.value_or(DampingLaw::kConstant))],
           !keys.damping);
-  text += number("restitution", keys.restitution, kDefaultRestitution);
+  text += number("restitution", keys.restitution, pair.restitution());
   text += number("friction", keys.friction, pair.law.friction);
   text += number("tangential_damping", keys.tangential_damping, 1);
   text += number("slip_damping", keys.slip_damping, 0, dim::kNone / dim::kSpeed);
@@ -117,7 +142,8 @@ std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex
 
 std::string describe_setup(const Setup& setup) {
   const auto& [model, start] = setup;
-  std::string text = world_text(model.world, start.step) + contents_text(model, start);
+  std::string text =
+      world_text(model.world, start.step) + contents_text(model, start) + forces_text(model.forces);
   std::set<std::pair<MaterialIndex, MaterialIndex>> shown;
   for (const Meeting& meeting : Census(model, start.balls, start.grains).meetings) {
     if (shown.insert(std::minmax(meeting.sphere, meeting.other)).second)

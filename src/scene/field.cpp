@@ -82,6 +82,10 @@ double Field::number(Dimension dimension, Range range) const {
   return checked(quantity.value, dimension, range);
 }
 
+Dimension Field::dimension() const {
+  return is_text() ? parse_at(*this, parse_quantity).dimension : dim::kNone;
+}
+
 double Field::frequency() const {
   if (!is_text()) return number(dim::kRate, Range::kNotNegative);
   const Quantity quantity = quantity_of(*this, dim::kRate);

@@ -38,6 +38,8 @@ class Field {
 
   /// In SI. A rate is in radians a second, and refuses Hz.
   [[nodiscard]] double number(Dimension dimension, Range range = Range::kAny) const;
+  /// That of the unit with which a number is written.
+  [[nodiscard]] Dimension dimension() const;
   /// In cycles a second.
   [[nodiscard]] double frequency() const;
   [[nodiscard]] std::uint64_t whole_number(std::uint64_t most) const;

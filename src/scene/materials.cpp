@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kMostMaterials = 256;
 
-Material read_material(const Field& field) {
+Material read_material(const Field& field, const lang::Library& library) {
   std::vector<std::string> keys{"density", "young", "poisson"};
   keys.insert(keys.end(), kContactKeyNames.begin(), kContactKeyNames.end());
   const Table table = field.table(keys);
@@ -23,7 +23,7 @@ Material read_material(const Field& field) {
                     .origin = field.origin(),
                     .young = table.number_if("young", dim::kPressure, Range::kPositive),
                     .poisson = table.number_if("poisson", dim::kNone),
-                    .contact = read_contact_keys(table)};
+                    .contact = read_contact_keys(table, library)};
   material.density = table.number_if("density", dim::kDensity, Range::kPositive).value_or(material.density);
   if (material.poisson && !(*material.poisson > -1 && *material.poisson <= 0.5)) {
     table.get("poisson").refuse(
@@ -46,16 +46,19 @@ Compliance compliance_of(const Material& own, const Material& other) {
 void set_springs(PairLaw& pair, const Compliance& compliance) {
   pair.modulus = 1 / compliance.normal;
   pair.features.linear = pair.keys.normal == NormalLaw::kLinear;
-  pair.features.hertz = !pair.features.linear;
-  pair.law.exponent = pair.features.hertz ? 1.5 : 1;
+  pair.features.formula = pair.keys.normal == NormalLaw::kFormula && pair.keys.normal_force;
+  pair.features.hertz = !pair.features.linear && !pair.features.formula;
+  pair.law.exponent = pair.features.formula ? pair.keys.normal_force->exponent(pair.modulus)
+                      : pair.features.hertz ? 1.5
+                                            : 1;
   pair.law.stiffness = pair.features.hertz ? 4.0 / 3 * pair.modulus : pair.keys.stiffness.value_or(1);
-  pair.law.shear_stiffness = pair.features.hertz ? 8 / compliance.shear : 2.0 / 7 * pair.law.stiffness;
+  pair.law.shear_stiffness =
+      pair.features.hertz ? 8 / compliance.shear : laws::kLinearShearRatio * pair.law.stiffness;
 }
 
 void set_dashpots(PairLaw& pair) {
   laws::ContactLaw<double>& law = pair.law;
-  const double restitution =
-      max(pair.keys.restitution.value_or(kDefaultRestitution), laws::kLeastRestitution);
+  const double restitution = max(pair.restitution(), laws::kLeastRestitution);
   const DampingLaw damping = pair.keys.damping.value_or(DampingLaw::kConstant);
   if (damping == DampingLaw::kConstant || damping == DampingLaw::kClassic) {
     const bool pulls = damping == DampingLaw::kClassic;
@@ -69,8 +72,9 @@ void set_dashpots(PairLaw& pair) {
     law.is_hunt_crossley = 1;
     pair.features.hunt_crossley = true;
   }
-  law.shear_damping =
-      pair.keys.tangential_damping.value_or(1) * sqrt(law.shear_stiffness / (law.exponent * law.stiffness));
+  const double shear_ratio =
+      pair.features.hertz ? law.shear_stiffness / (law.exponent * law.stiffness) : laws::kLinearShearRatio;
+  law.shear_damping = pair.keys.tangential_damping.value_or(1) * sqrt(shear_ratio);
   law.slip_damping = pair.keys.slip_damping.value_or(0);
   pair.features.slip_damping = law.slip_damping > 0;
 }
@@ -109,6 +113,11 @@ PairLaw make_pair_law(const Material& a, bool a_is_rigid, const Material& b, con
 
 }  // namespace
 
+double PairLaw::restitution() const {
+  return keys.restitution.value_or(
+      features.formula && keys.normal_force->has_own_damping() ? 1 : kDefaultRestitution);
+}
+
 double PairLaw::depth_under(double radius, double load, double most) const {
   return load > 0 ? bisect(0, most, [&](double depth) { return spring(radius, depth).force > load; }) : 0;
 }
@@ -117,11 +126,11 @@ double PairLaw::depth_storing(double radius, double stored, double most) const {
   return stored > 0 ? bisect(0, most, [&](double depth) { return energy(radius, depth) > stored; }) : 0;
 }
 
-Materials::Materials(const Table& scene) : materials_(2) {
+Materials::Materials(const Table& scene, const lang::Library& library) : materials_(2) {
   for (const Field& field : scene.entries_of("material")) {
     if (size() - 2 == kMostMaterials)
       field.refuse(fmt::format("a scene may have at most {} materials", kMostMaterials));
-    materials_.push_back(read_material(field));
+    materials_.push_back(read_material(field, library));
   }
   std::map<std::pair<MaterialIndex, MaterialIndex>, ContactKeys> own_keys;
   for (const Field& first : scene.entries_of("contact")) {
@@ -129,7 +138,8 @@ Materials::Materials(const Table& scene) : materials_(2) {
       if (!second.is_table())
         second.refuse("must be in a table that names two materials, as in [contact.A.B]");
       const MaterialIndex a = named(first.name(), second.origin()), b = named(second.name(), second.origin());
-      if (!own_keys.emplace(std::minmax(a, b), read_contact_keys(second.table(kContactKeyNames))).second) {
+      if (!own_keys.emplace(std::minmax(a, b), read_contact_keys(second.table(kContactKeyNames), library))
+               .second) {
         second.refuse("this pair already has a table, with the names the other way round");
       }
     }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "laws/normal_spring.hpp"
-#include "scene/field.hpp"
+#include "scene/normal_formula.hpp"
 
 namespace trundle {
 
 using MaterialIndex = std::uint16_t;
 
-enum class NormalLaw { kHertz, kLinear };
+enum class NormalLaw { kHertz, kLinear, kFormula };
 enum class DampingLaw { kConstant, kClassic, kHuntCrossley, kHuntCrossley1975 };
 
 /// The keys of a contact, each set or not.
@@ -22,6 +21,7 @@ struct ContactKeys {
   };
 
   std::optional<NormalLaw> normal;
+  std::optional<NormalFormula> normal_force;
   std::optional<DampingLaw> damping;
   std::optional<double> stiffness, restitution, friction, tangential_damping, slip_damping, twisting_friction;
   std::optional<Rolling> rolling;
@@ -45,12 +45,19 @@ struct PairLaw {
   double damping_ratio = 0;  ///< Of the dashpot; 0 under Hunt and Crossley's laws.
   std::string fault;         ///< If not empty, why these two cannot touch.
 
-  [[nodiscard]] laws::NormalSpring<double> spring(double radius, double depth) const {
+  [[nodiscard]] laws::NormalSpring<double> spring(double radius, double depth,
+                                                  double closing_speed = 0) const {
+    if (features.formula) [[unlikely]] {
+      return keys.normal_force->spring(depth, closing_speed, radius, modulus);
+    }
     return laws::normal_spring(law, features, radius, depth);
   }
   [[nodiscard]] double energy(double radius, double depth) const {
+    if (features.formula) return keys.normal_force->energy(depth, radius, modulus);
     return laws::spring_energy(law, spring(radius, depth), depth);
   }
+  /// As given or by default. A user's law that has damping of its own gets no more by default.
+  [[nodiscard]] double restitution() const;
   /// The depth at which the contact carries `load`, or has stored `energy`; at most `most`.
   [[nodiscard]] double depth_under(double radius, double load, double most) const;
   [[nodiscard]] double depth_storing(double radius, double stored, double most) const;
@@ -63,7 +70,7 @@ class Materials {
   static constexpr MaterialIndex kPlain = 1;  ///< Of a sphere that names none.
 
   /// Reads [material] and [contact].
-  explicit Materials(const Table& scene);
+  Materials(const Table& scene, const lang::Library& library);
 
   [[nodiscard]] std::size_t size() const { return materials_.size(); }
   [[nodiscard]] const Material& operator[](MaterialIndex index) const { return materials_[index]; }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/ball.hpp"
+#include "scene/forces.hpp"
 #include "scene/grains.hpp"
 #include "scene/surface.hpp"
 #include "scene/world.hpp"
@@ -12,9 +13,11 @@ namespace trundle {
 struct Model {
   World world;
   OutputPlan output;
+  lang::Library library;
   Materials materials;
   std::vector<Surface> surfaces;
   std::vector<GrainSet> grain_sets;
+  Forces forces;
   std::vector<std::filesystem::path> input_files;
 
   [[nodiscard]] const GrainSet& set_of_grain(std::uint64_t id) const;

@@ -23,7 +23,8 @@ World read_world(const Table& scene) {
   World world{.origin = {scene.origin().where, "world"}};
   const std::optional<Field> field = scene.find("world");
   if (!field) return world;
-  const Table table = field->table({"duration", "gravity", "step", "until", "periodic", "seed", "precision"});
+  const Table table =
+      field->table({"duration", "gravity", "step", "until", "periodic", "seed", "precision", "laws"});
   world.origin = table.origin();
   world.duration = table.number_if("duration", dim::kTime, Range::kNotNegative);
   world.gravity = table.vector_or("gravity", dim::kAcceleration, world.gravity);

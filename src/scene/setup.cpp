@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "scene/choose_step.hpp"
+#include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
-#include "scene/readers.hpp"
+#include "scene/read_forces.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -40,10 +41,12 @@ void check_spheres(const Model& model, const Census& census) {
 
 Setup read_setup(const Document& document) {
   const Table scene = Field(document.root, "", "")
-                          .table({"world", "output", "material", "contact", "surface", "ball", "grains"});
-  Setup setup{.model = {read_world(scene), read_output(scene), Materials(scene)}};
-  auto& [model, start] = setup;
+                          .table({"world", "output", "material", "contact", "surface", "ball", "grains",
+                                  "constants", "spring", "drag", "force", "pair_force"});
   InputFiles files(document.file);
+  const lang::Library library = read_library(scene, files);
+  Setup setup{.model = {read_world(scene), read_output(scene), library, Materials(scene, library)}};
+  auto& [model, start] = setup;
   for (const Field& field : scene.entries_of("surface"))
     model.surfaces.push_back(read_surface(field, model, files));
   for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
@@ -52,13 +55,15 @@ Setup read_setup(const Document& document) {
     model.grain_sets.push_back(read_grains(field, model, files, start, lines));
   }
   for (Ball& ball : start.balls) ball.id = ++start.last_id;
+  model.forces = read_forces(scene, model, start);
   model.input_files = files.all();
 
   const Census census(model, start.balls, start.grains);
   check_spheres(model, census);
   check_overlaps(model, 0, start.balls, start.grains, lines, start.warnings);
   warn_of_chatter(model, census, start.warnings);
-  start.step = choose_step(model, census, start.warnings);
+  start.step =
+      choose_step(model, census, quickest_force_rate(model, 0, start.balls, start.grains), start.warnings);
   return setup;
 }
 

@@ -30,7 +30,8 @@ class Solver {
   /// or at rest in a scene that runs until rest. Throws RunError if the run blows up.
   virtual bool advance(double time, std::uint64_t most_steps) = 0;
 
-  /// Between these two calls nothing else may be called. The energy that the changes add counts as work.
+  /// Between these two calls nothing else may be called, and the model's forces may change. The energy that
+  /// the changes add counts as work.
   virtual Editable begin_edit() = 0;
   virtual void end_edit(double step) = 0;
 
@@ -48,6 +49,8 @@ class Solver {
   [[nodiscard]] virtual Totals totals() const = 0;
   [[nodiscard]] virtual std::vector<SurfaceLoad> surface_loads() const = 0;
   [[nodiscard]] virtual const std::vector<std::string>& warnings() const = 0;
+  /// The time at which a spring broke.
+  [[nodiscard]] virtual std::optional<double> broken_at(const Spring& spring) const = 0;
   /// The impacts that have ended since the last call.
   virtual std::vector<Impact> take_impacts() = 0;
 };

@@ -22,9 +22,10 @@ Stepper::Stepper(const Model& model, Start start, unsigned threads)
       balls_(model, std::move(start.balls)),
       grains_(model, std::move(start.grains), workers_),
       ball_pairs_(model, balls_, grains_),
+      forces_(model, grains_, balls_, workers_),
       watchdog_(model, *this, std::move(start.warnings)) {
   restart();
-  ledger_ = {};  // Spheres that were given outside a periodic cell start from where they are in it.
+  ledger_.work = 0;  // Spheres that were given outside a periodic cell start from where they are in it.
   watchdog_.start(balls_.all(), grains_.all());
 }
 
@@ -52,7 +53,10 @@ void Stepper::take_step() {
   const double closing = clock_.step() * max(speeds.top_relative(),
                                              surfaces_.empty() ? 0 : speeds.top() + surfaces_.top_speed());
   watchdog_.check_motion(closing, ledger_.dissipated);
-  if (skin_.is_used_up_by(closing)) relist();
+  if (skin_.is_used_up_by(closing)) {
+    relist();
+    forces_.follow_sorting(grains_.grid().order());
+  }
   find_forces();
   watchdog_.check_energy(clock_.count());
 }
@@ -61,6 +65,7 @@ void Stepper::restart() {
   skin_.set_scale(balls_.all(), grains_.all());
   surfaces_.set_time(clock_);
   relist();
+  forces_.restart();
   find_forces();
 }
 
@@ -76,10 +81,9 @@ void Stepper::find_forces() {
   power_ = {};
   Strain strain = ball_pairs_.touch(clock_, impacts_);
   strain.include(balls_.touch_surfaces(now, impacts_));
-  balls_.plan(now, power_);
   if (grains_.size() > 0) {
     strain.include(grains_.touch_pairs(clock_));
-    strain.include(grains_.touch_surfaces(now, power_));
+    strain.include(grains_.touch_surfaces(now));
   }
   if (strain.collapsed) {
     for (const auto& collapse :
@@ -88,6 +92,12 @@ void Stepper::find_forces() {
     }
   }
   watchdog_.check_contacts(strain.quickest * square(clock_.step()));
+
+  const bool has_forces = !model_.forces.empty();
+  if (has_forces) watchdog_.check_forces(forces_.apply(clock_, ledger_, power_) * square(clock_.step()));
+  balls_.plan(now, power_);
+  if (grains_.size() > 0) grains_.plan(now, power_);
+  if (has_forces) forces_.review(clock_, power_);
 }
 
 void Stepper::watch_grains_rest(const Speeds& speeds) {
@@ -99,7 +109,7 @@ void Stepper::watch_grains_rest(const Speeds& speeds) {
 
 bool Stepper::at_rest() const {
   return clock_.count() > 0 && balls_.at_rest() &&
-         (grains_.size() == 0 || grains_still_for_ >= kStillGrainSteps);
+         (grains_.size() == 0 || grains_still_for_ >= kStillGrainSteps) && !forces_.has_more_to_come(time());
 }
 
 Editable Stepper::begin_edit() {
@@ -141,7 +151,13 @@ Totals Stepper::totals() const {
   balls_.add_totals(clock_, totals);
   ball_pairs_.add_totals(totals);
   grains_.add_totals(clock_, totals);
+  totals.elastic += forces_.springs().energy();
   return totals;
+}
+
+std::optional<double> Stepper::broken_at(const Spring& spring) const {
+  const auto found = forces_.springs().broken().find(spring.id);
+  return found == forces_.springs().broken().end() ? std::nullopt : std::optional(found->second);
 }
 
 std::vector<SurfaceLoad> Stepper::surface_loads() const {

@@ -4,6 +4,7 @@
 
 #include "solvers/solver.hpp"
 #include "solvers/steps/ball_pairs.hpp"
+#include "solvers/steps/forces/force_stage.hpp"
 #include "solvers/steps/skin.hpp"
 #include "solvers/steps/watchdog.hpp"
 
@@ -30,6 +31,7 @@ class Stepper final : public Solver {
   [[nodiscard]] Totals totals() const override;
   [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const override;
   [[nodiscard]] const std::vector<std::string>& warnings() const override { return watchdog_.warnings(); }
+  [[nodiscard]] std::optional<double> broken_at(const Spring& spring) const override;
   std::vector<Impact> take_impacts() override { return std::exchange(impacts_, {}); }
 
  private:
@@ -47,6 +49,7 @@ class Stepper final : public Solver {
   Balls balls_;
   GrainSolver grains_;
   BallPairs ball_pairs_;
+  ForceStage forces_;
   Skin skin_;
   Watchdog watchdog_;
   Ledger ledger_;  // Up to the instant of the velocities.

@@ -76,6 +76,14 @@ void Watchdog::warn_of_contact(double quickest) {
                   solver_.time(), std::ceil(kPi / sqrt(quickest)), solver_.step()));
 }
 
+void Watchdog::warn_of_force(double quickest) {
+  warned_of_force_ = true;
+  warnings_.push_back(
+      fmt::format("at t = {:.6g} s the run outgrew its step: a force changes the motion within {:.3g} s; set "
+                  "a smaller world.step than {:.3g} s",
+                  solver_.time(), solver_.step() / sqrt(quickest), solver_.step()));
+}
+
 // An unstable step throws spheres apart without ever reaching infinity. What gives it away is energy from
 // nowhere.
 void Watchdog::compare_energy() const {

@@ -26,6 +26,11 @@ class Watchdog {
     if (quickest > quickest_allowed_) warn_of_contact(quickest);
   }
 
+  /// The same for users' forces, whose step was chosen at a hundredth of their time scale.
+  void check_forces(double quickest) {
+    if (quickest > square(0.1) && !warned_of_force_) warn_of_force(quickest);
+  }
+
   void check_energy(std::uint64_t step) {
     constexpr std::uint64_t kInterval = 512;
     if (step % kInterval == 0) compare_energy();
@@ -41,6 +46,7 @@ class Watchdog {
   [[noreturn]] void fail_fastest(std::string_view cause) const;
   void warn_of_stride(double closing);
   void warn_of_contact(double quickest);
+  void warn_of_force(double quickest);
   void compare_energy() const;
 
   const Model& model_;
@@ -49,7 +55,7 @@ class Watchdog {
   Totals at_start_;
   double least_radius_ = 0, energy_floor_ = 0;
   double longest_stride_ = 0, quickest_allowed_ = kInfinity;
-  bool warned_of_stride_ = false, warned_of_contact_ = false;
+  bool warned_of_stride_ = false, warned_of_contact_ = false, warned_of_force_ = false;
 };
 
 }  // namespace trundle

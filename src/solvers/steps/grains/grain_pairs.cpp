@@ -52,7 +52,7 @@ class PairsIn final : public GrainPairs {
         workers_(workers),
         cuts_(grains.size()),
         blocks_(cuts_.count()),
-        loads_(grains.size()),
+        loads_(grains.size() + kSpare),
         laws_(law_table<Real>(model.materials)) {
     for (std::size_t b = 0; b < blocks_.size(); ++b) {
       blocks_[b].begin = cuts_.begin(b);
@@ -80,6 +80,7 @@ class PairsIn final : public GrainPairs {
     is_relisted_ = true;
     point_probes();
     workers_.for_each(blocks_.size(), [&](std::size_t b) {
+      std::uninitialized_fill(&loads_[cuts_.begin(b)], &loads_[cuts_.end(b)], GrainLoad<Real>{});
       kernels_.probe(grains_, input_.probes, cuts_.begin(b), cuts_.end(b));
     });
   }
@@ -118,16 +119,7 @@ class PairsIn final : public GrainPairs {
         cuts_.begin(b), cuts_.end(b), plans);
   }
 
-  [[nodiscard]] Load load(std::size_t grain) const override {
-    const auto& [elastic, lossy, torque] = loads_[grain];
-    return {vector_cast<double>(elastic.xyz), vector_cast<double>(lossy.xyz),
-            vector_cast<double>(torque.xyz)};
-  }
-
-  void set_load(std::size_t grain, const Load& load) override {
-    loads_[grain] = {
-        {vector_cast<Real>(load.elastic)}, {vector_cast<Real>(load.lossy)}, {vector_cast<Real>(load.torque)}};
-  }
+  GrainLoads loads() override { return GrainLoads(loads_.data()); }
 
   void for_each_contact(std::size_t b, const ContactVisitor& visit) const override {
     const PairBlock<Real>& block = blocks_[b];
@@ -144,25 +136,35 @@ class PairsIn final : public GrainPairs {
  private:
   static constexpr bool kMixed = std::same_as<Real, float>;
 
+  // The loads are all zero while the list is made, so their memory serves as scratch until it is cleared
+  // again. That saves a seventh of all memory.
   template <class T>
-  void sort_column(std::vector<T>& column, std::vector<T>& spare, const std::vector<std::uint32_t>& order) {
-    spare.resize(column.size());
+  T* scratch(std::size_t count) {
+    return new (static_cast<void*>(loads_.data())) T[count];
+  }
+
+  template <class T>
+  void sort_column(std::vector<T>& column, const std::vector<std::uint32_t>& order) {
+    T* sorted = scratch<T>(column.size());
     workers_.for_stretches(order.size(), [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) spare[i] = column[order[i]];
+      for (std::size_t i = begin; i < end; ++i) sorted[i] = column[order[i]];
     });
-    column.swap(spare);
+    workers_.for_stretches(order.size(), [&](std::size_t begin, std::size_t end) {
+      std::copy(sorted + begin, sorted + end, &column[begin]);
+    });
   }
 
   void sort_grains(const std::vector<std::uint32_t>& order) {
-    for (auto* column : {&grains_.position, &grains_.velocity, &grains_.spin})
-      sort_column(*column, spare_quads_, order);
-    sort_column(grains_.mass, spare_masses_, order);
-    sort_column(grains_.id, spare_ids_, order);
+    for (auto* column : {&grains_.position, &grains_.velocity, &grains_.spin}) sort_column(*column, order);
+    sort_column(grains_.mass, order);
+    sort_column(grains_.id, order);
   }
 
-  void write_phases(const SphereGrid& grid, double skin) {
-    for (std::vector<std::uint32_t>& column : phases_) column.resize(grains_.size() + kSpare);
-    reach_.resize(grains_.size() + kSpare);
+  SearchInput prepare_search(const SphereGrid& grid, double skin) {
+    const std::size_t length = grains_.size() + kSpare;
+    auto* words = scratch<std::uint32_t>(4 * length);
+    const std::array phases{words, words + length, words + 2 * length};
+    auto* reach = new (words + 3 * length) float[length];
     for (const GridLevel& level : grid.levels()) {
       // A margin for the rounding of phases and of single precision.
       const double margin =
@@ -170,21 +172,16 @@ class PairsIn final : public GrainPairs {
       workers_.for_stretches(
           level.end - level.begin, [&, axes = level.axes](std::size_t begin, std::size_t end) {
             for (std::size_t i = level.begin + begin; i < level.begin + end; ++i) {
-              for (std::size_t k = 0; k < 3; ++k) phases_[k][i] = axes[k].phase(grains_.position[i].xyz);
-              reach_[i] = static_cast<float>((grains_.radius(i) + 0.5 * skin + margin) * (1 + 1e-6));
+              for (std::size_t k = 0; k < 3; ++k) phases[k][i] = axes[k].phase(grains_.position[i].xyz);
+              reach[i] = static_cast<float>((grains_.radius(i) + 0.5 * skin + margin) * (1 + 1e-6));
             }
           });
     }
+    return {&grid, &grains_, model_.world.cell, skin, {phases[0], phases[1], phases[2]}, reach};
   }
 
   void search(const SphereGrid& grid, double skin) {
-    write_phases(grid, skin);
-    const SearchInput input{&grid,
-                            &grains_,
-                            model_.world.cell,
-                            skin,
-                            {phases_[0].data(), phases_[1].data(), phases_[2].data()},
-                            reach_.data()};
+    const SearchInput input = prepare_search(grid, skin);
     workers_.for_each(blocks_.size(), [&](std::size_t b) {
       thread_local Candidates found;  // With room to grow, which the blocks then do not need.
       PairBlock<Real>& block = blocks_[b];
@@ -244,13 +241,6 @@ class PairsIn final : public GrainPairs {
   ContactInput<Real> input_;
   HistoryCarrier<Real> carrier_;
   bool is_relisted_ = false;
-
-  // Used only while the list is made.
-  std::vector<Quad<double>> spare_quads_;
-  std::vector<double> spare_masses_;
-  std::vector<std::uint64_t> spare_ids_;
-  std::array<std::vector<std::uint32_t>, 3> phases_;
-  std::vector<float> reach_;
 };
 
 }  // namespace

@@ -22,6 +22,37 @@ class Blocks {
   std::uint32_t grains_, shift_;
 };
 
+/// The loads on grains, seen in double precision whichever they are kept in.
+class GrainLoads {
+ public:
+  explicit GrainLoads(GrainLoad<float>* loads) : single_(loads) {}
+  explicit GrainLoads(GrainLoad<double>* loads) : double_(loads) {}
+
+  [[nodiscard]] Load get(std::size_t grain) const {
+    return single_ != nullptr ? read(single_[grain]) : read(double_[grain]);
+  }
+  void set(std::size_t grain, const Load& load) const {
+    single_ != nullptr ? write(load, single_[grain]) : write(load, double_[grain]);
+  }
+
+ private:
+  template <class Real>
+  static Load read(const GrainLoad<Real>& from) {
+    return {vector_cast<double>(from.elastic.xyz), vector_cast<double>(from.lossy.xyz),
+            vector_cast<double>(from.torque.xyz)};
+  }
+
+  template <class Real>
+  static void write(const Load& load, GrainLoad<Real>& to) {
+    to.elastic.xyz = vector_cast<Real>(load.elastic);
+    to.lossy.xyz = vector_cast<Real>(load.lossy);
+    to.torque.xyz = vector_cast<Real>(load.torque);
+  }
+
+  GrainLoad<float>* single_ = nullptr;
+  GrainLoad<double>* double_ = nullptr;
+};
+
 /// The contacts between grains, and the loads on grains, in the precision that the scene asks for.
 class GrainPairs {
  public:
@@ -37,8 +68,7 @@ class GrainPairs {
   virtual void receive(std::size_t block) = 0;
   virtual Moved move(std::size_t block, const Clock& clock, std::span<const PlannedMotion> plans) = 0;
 
-  [[nodiscard]] virtual Load load(std::size_t grain) const = 0;
-  virtual void set_load(std::size_t grain, const Load& load) = 0;
+  virtual GrainLoads loads() = 0;
 
   /// Calls `visit(first, second, history)` for each of a block's contacts.
   using ContactVisitor = std::function<void(std::uint32_t, std::uint32_t, const laws::History<double>&)>;

@@ -10,20 +10,12 @@ GrainSolver::GrainSolver(const Model& model, Grains grains, const Workers& worke
       grains_(std::move(grains)),
       cuts_(grains_.size()),
       blocks_(cuts_.count()),
-      pairs_(GrainPairs::make(model, grains_, workers)) {}
-
-Sphere GrainSolver::sphere(std::size_t i) const {
-  const auto& [position, radius] = grains_.position[i];
-  const auto& [velocity, inverse_mass] = grains_.velocity[i];
-  const double inverse_inertia = radius > 0 ? inverse_mass / (laws::kSolidInertiaRatio * radius * radius) : 0;
-  return {position,           {velocity, grains_.spin[i].xyz}, radius, inverse_mass, inverse_inertia,
-          grains_.material(i)};
-}
+      pairs_(GrainPairs::make(model, grains_, workers)),
+      loads_(pairs_->loads()) {}
 
 void GrainSolver::add_load(std::size_t i, const Load& load) {
-  const Load before = pairs_->load(i);
-  pairs_->set_load(i,
-                   {before.elastic + load.elastic, before.lossy + load.lossy, before.torque + load.torque});
+  const Load before = loads_.get(i);
+  loads_.set(i, {before.elastic + load.elastic, before.lossy + load.lossy, before.torque + load.torque});
 }
 
 Speeds GrainSolver::move(const Clock& clock, Ledger& ledger) {
@@ -83,48 +75,50 @@ void GrainSolver::find_faces(const StepContext& context, double skin) {
   });
 }
 
-Strain GrainSolver::touch_surfaces(const StepContext& context, Ledger& power) {
+Strain GrainSolver::touch_surfaces(const StepContext& context) {
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
-    Block& block = blocks_[b];
     pairs_->receive(b);
-    block.plans.clear();
-    block.strain = {};
-    block.ledger = {};
-    for (auto& [i, surfaces] : block.near) {
-      const Sphere grain = sphere(i);
-      Load load = pairs_->load(i);
-      block.strain.include(surfaces.touch(context, grain, load, nullptr));
-      if (surfaces.contacts().empty()) continue;
-      if (surfaces.has_lasting()) {
-        Motion next = kicked(grain, load, model_.world.gravity, context.clock.kick());
-        surfaces.resist(context, grain, load, next);
-        block.plans.push_back({i, next});
-      }
-      block.ledger.add(surfaces.power(context, grain));
-      pairs_->set_load(i, load);
+    Strain strain;
+    for (auto& [i, surfaces] : blocks_[b].near) {
+      Load load = loads_.get(i);
+      strain.include(surfaces.touch(context, sphere(i), load, nullptr));
+      loads_.set(i, load);
     }
+    blocks_[b].strain = strain;
   });
   Strain strain;
-  for (const Block& block : blocks_) {
-    strain.include(block.strain);
-    power.add(block.ledger);
-  }
+  for (const Block& block : blocks_) strain.include(block.strain);
   return strain;
 }
 
-Motion GrainSolver::motion_now(std::size_t i, const Clock& clock) const {
-  const Sphere grain = sphere(i);
-  const std::vector<PlannedMotion>& plans = blocks_[cuts_.of(static_cast<std::uint32_t>(i))].plans;
-  const auto plan = std::ranges::lower_bound(plans, i, {}, &PlannedMotion::grain);
-  if (plan != plans.end() && plan->grain == i) return between(grain.motion, plan->next, clock.share());
-  return kicked(grain, pairs_->load(i), model_.world.gravity, clock.lag());
+void GrainSolver::plan(const StepContext& context, Ledger& power) {
+  if (context.surfaces.empty()) return;
+  workers_.for_each(blocks_.size(), [&](std::size_t b) {
+    Block& block = blocks_[b];
+    block.plans.clear();
+    Ledger own_power;
+    for (auto& [i, surfaces] : block.near) {
+      if (surfaces.contacts().empty()) continue;
+      const Sphere grain = sphere(i);
+      if (surfaces.has_lasting()) {
+        Load load = loads_.get(i);
+        Motion next = kicked(grain, load, model_.world.gravity, context.clock.kick());
+        surfaces.resist(context, grain, load, next);
+        block.plans.push_back({i, next});
+        loads_.set(i, load);
+      }
+      own_power.add(surfaces.power(context, grain));
+    }
+    block.ledger = own_power;
+  });
+  for (const Block& block : blocks_) power.add(block.ledger);
 }
 
 Grains& GrainSolver::begin_edit(const Clock& clock, Ledger& ledger) {
   for (std::size_t i = 0; i < size(); ++i) {
     const Motion now = motion_now(i, clock);
-    ledger.dissipated += pairs_->load(i).loss(sphere(i).motion, now, clock.lag());
-    pairs_->set_load(i, {});
+    ledger.dissipated += loads_.get(i).loss(sphere(i).motion, now, clock.lag());
+    loads_.set(i, {});
     grains_.velocity[i].xyz = now.velocity;
     grains_.spin[i].xyz = now.spin;
   }
@@ -144,7 +138,7 @@ void GrainSolver::add_totals(const Clock& clock, Totals& totals) const {
       const Sphere grain = sphere(i);
       const Motion now = motion_now(i, clock);
       add_sphere(model_.world, grain, now, part);
-      part.dissipated += pairs_->load(i).loss(grain.motion, now, clock.lag());
+      part.dissipated += loads_.get(i).loss(grain.motion, now, clock.lag());
     }
     pairs_->for_each_contact(b, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
       const PairLaw& pair = model_.materials.pair(grains_.material(i), grains_.material(j));

@@ -113,6 +113,26 @@ laws::ContactLaw<Wide<Real>> gather_laws(const ContactInput<Real>& input, const 
           q.w,     r.xyz.x, r.xyz.y, r.xyz.z, r.w,     s.xyz.x};
 }
 
+/// For scenes with a user's normal law, which each pair of materials may have its own of.
+template <class Real>
+HWY_NOINLINE laws::NormalSpring<Wide<Real>> springs_by_lane(const Materials& materials, Wide<Real> a,
+                                                            Wide<Real> b, Wide<Real> radius, Wide<Real> depth,
+                                                            Wide<Real> closing_speed) {
+  std::array<Quad<Real>, kLanes<Real>> pairs, touches, springs;
+  scatter<Real>({{a, b, a}, a}, [&](std::size_t lane) { return &pairs[lane]; });
+  scatter<Real>({{radius, depth, closing_speed}, a}, [&](std::size_t lane) { return &touches[lane]; });
+  for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
+    const Vector3<Real>&pair = pairs[lane].xyz, &touch = touches[lane].xyz;
+    const laws::NormalSpring<double> spring =
+        materials.pair(static_cast<MaterialIndex>(pair.x), static_cast<MaterialIndex>(pair.y))
+            .spring(touch.x, touch.y, touch.z);
+    springs[lane] = {vector_cast<Real>(Vec3{spring.force, spring.stiffness, spring.shear_stiffness}),
+                     static_cast<Real>(spring.own_dashpot)};
+  }
+  const WideQuad<Real> all = gather<Real>([&](std::size_t lane) { return &springs[lane]; });
+  return {all.xyz.x, all.xyz.y, all.xyz.z, all.w};
+}
+
 template <class Real>
 laws::History<Wide<Real>> load_history(const Quad<Real>* history, const std::uint32_t* entry,
                                        std::size_t quads) {
@@ -199,7 +219,10 @@ HWY_FLATTEN void touch_block(const ContactInput<Real>& input, const Contacts<Rea
     const laws::Touch<W> touch = laws::touch_of_spheres<W>(
         {velocity_a.xyz, spin_a.xyz, place_a.w, velocity_a.w},
         {velocity_b.xyz, spin_b.xyz, place_b.w, velocity_b.w}, normal, depth, elapsed);
-    const laws::NormalSpring<W> spring = laws::normal_spring(law, features, touch.radius, depth);
+    const laws::NormalSpring<W> spring =
+        features.formula
+            ? springs_by_lane(*input.materials, spin_a.w, spin_b.w, touch.radius, depth, touch.closing_speed)
+            : laws::normal_spring(law, features, touch.radius, depth);
     laws::History<W> history = load_history(before.history.data(), &touching.before[at], quads);
     const laws::ContactForce<W> force = laws::elastic_contact(law, features, touch, spring, elapsed, history);
     store_history(history, &now.history[(at + 1) * quads], quads);

@@ -1,0 +1,229 @@
+#include "solvers/steps/forces/force_stage.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "solvers/solver.hpp"
+#include "solvers/steps/forces/drag_kick.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle {
+namespace {
+
+// How often the formulas' slopes are looked at, in steps.
+constexpr std::uint64_t kSlopeInterval = 256;
+
+bool depends_on_motion(const Forces& forces) {
+  const auto reads_motion = [](const AppliedForce& force) {
+    return force.uses(AppliedForce::kVelocity, AppliedForce::kMass);
+  };
+  const auto lifts = [](const Drag& drag) { return drag.law.lift != 0; };
+  return !forces.functions.empty() || std::ranges::any_of(forces.applied, reads_motion) ||
+         std::ranges::any_of(forces.drags, lifts);
+}
+
+// The share of the coming kick in which the force acts, so that its impulse is right wherever it starts and
+// ends.
+double share_of_kick(const AppliedForce& force, const Clock& clock) {
+  const double begin = clock.time() - clock.lag(), end = begin + clock.kick();
+  if (force.from <= begin && end <= force.until) return 1;
+  return max(0.0, min(end, force.until) - max(begin, force.from)) / clock.kick();
+}
+
+}  // namespace
+
+ForceStage::ForceStage(const Model& model, GrainSolver& grains, Balls& balls, const Workers& workers)
+    : model_(model), workers_(workers), spheres_(grains, balls), springs_(model, balls) {
+  for (const PairForce& force : model.forces.pairs) pair_fields_.emplace_back(force, model.world.cell);
+}
+
+template <class Work>
+void ForceStage::for_batches(const Work& work) {
+  workers_.for_each(batches_.size(), [&](std::size_t b) {
+    Batch sums;
+    work(b * kBatch, std::min(spheres_.size(), (b + 1) * kBatch), sums);
+    batches_[b] = sums;
+  });
+}
+
+void ForceStage::restart() {
+  const Forces& forces = model_.forces;
+  springs_.connect();
+  batches_.resize((spheres_.size() + kBatch - 1) / kBatch);
+  pushes_.assign(
+      forces.applied.empty() && forces.pairs.empty() && forces.functions.empty() ? 0 : spheres_.size(), {});
+  expected_.resize(springs_.have_dashpots() || depends_on_motion(forces) ? spheres_.size() : 0);
+  for (std::size_t i = 0; i < expected_.size(); ++i) expected_[i] = spheres_.sphere(i).motion;
+  index_by_id();
+}
+
+void ForceStage::follow_sorting(std::span<const std::uint32_t> order) {
+  if (order.empty()) return;
+  if (!expected_.empty()) {
+    const std::vector<Motion> before = expected_;
+    for (std::size_t i = 0; i < order.size(); ++i) expected_[i] = before[order[i]];
+  }
+  index_by_id();
+}
+
+void ForceStage::index_by_id() {
+  if (pair_fields_.empty() && model_.forces.functions.empty()) return;
+  by_id_.resize(spheres_.size());
+  std::iota(by_id_.begin(), by_id_.end(), 0);
+  std::ranges::sort(by_id_, {}, [&](std::uint32_t i) { return spheres_.id(i); });
+  for (PairField& field : pair_fields_) field.choose_members(spheres_, by_id_);
+}
+
+double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
+  springs_.apply(clock, std::span(expected_).subspan(expected_.empty() ? 0 : spheres_.first_ball()), ledger);
+  if (pushes_.empty() && model_.forces.drags.empty()) return 0;
+  double quickest = 0;
+  for (PairField& field : pair_fields_) quickest = max(quickest, field.apply(spheres_, pushes_));
+  if (!model_.forces.functions.empty()) call_functions(clock);
+  for_batches([&](std::size_t begin, std::size_t end, Batch& batch) {
+    for (const AppliedForce& force : model_.forces.applied) apply_formula(force, clock, begin, end, batch);
+    complete_loads(clock, begin, end, batch);
+  });
+  for (const Batch& batch : batches_) {
+    power.add(batch.power);
+    quickest = max(quickest, batch.quickest);
+  }
+  return quickest;
+}
+
+void ForceStage::refuse_unless_finite(const Push& push, const Origin& origin, std::size_t i,
+                                      const Clock& clock) const {
+  if (std::isfinite(dot(push.force + push.torque, Vec3{1, 1, 1}))) [[likely]] {
+    return;
+  }
+  const bool is_grain = i < spheres_.first_ball();
+  const std::string name =
+      is_grain ? model_.grain_name(spheres_.id(i)) : spheres_.balls().all()[i - spheres_.first_ball()].name;
+  throw RunError(origin.message(fmt::format("the force on {} is not a finite number at t = {:.6g} s",
+                                            quoted_text(name), clock.time())));
+}
+
+void ForceStage::call_functions(const Clock& clock) {
+  std::vector<SphereState> states;
+  states.reserve(by_id_.size());
+  for (const std::uint32_t i : by_id_) {
+    const Sphere sphere = spheres_.sphere(i);
+    states.push_back({spheres_.id(i), to_public(model_.world.cell.wrap(sphere.position)),
+                      to_public(expected_[i].velocity), to_public(expected_[i].spin), sphere.radius,
+                      spheres_.mass(i), sphere.inverse_mass == 0});
+  }
+  const Origin origin{{}, "a force function"};
+  for (const ForceFunction& function : model_.forces.functions) {
+    std::vector<Vector> forces(states.size()), torques(states.size());
+    function(clock.time(), states, forces, torques);
+    for (std::size_t k = 0; k < states.size(); ++k) {
+      Push& push = pushes_[by_id_[k]];
+      push = {push.force + from_public(forces[k]), push.torque + from_public(torques[k])};
+      refuse_unless_finite(push, origin, by_id_[k], clock);
+    }
+  }
+}
+
+[[gnu::flatten]] void ForceStage::apply_formula(const AppliedForce& force, const Clock& clock,
+                                                std::size_t begin, std::size_t end, Batch& batch) {
+  const double share = share_of_kick(force, clock), time = clock.time();
+  if (share == 0) return;
+  const bool looks_at_slopes =
+      clock.count() % kSlopeInterval == 0 && force.uses(AppliedForce::kPosition, AppliedForce::kMass);
+  const bool wraps = model_.world.cell.repeats();
+  // Columns that are a power of two apart would compete for the same sets of the cache.
+  std::array<std::array<double, kBatch + 8>, AppliedForce::kTime> in;
+  std::array<std::array<double, kBatch + 8>, 6> out;
+  std::array<std::uint32_t, kBatch> members;
+  std::size_t count = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    const Sphere sphere = spheres_.sphere(i);
+    if (sphere.inverse_mass == 0 || !force.on.has(spheres_.id(i))) continue;
+    const auto& [velocity, spin] = motion_now(i, sphere);
+    const Vec3 position = wraps ? model_.world.cell.wrap(sphere.position) : sphere.position;
+    const auto inputs = AppliedForce::inputs(position, velocity, spin, spheres_.mass(i), sphere.radius, time);
+#pragma GCC unroll 11
+    for (std::size_t slot = 0; slot < in.size(); ++slot) in[slot][count] = inputs[slot];
+    members[count++] = static_cast<std::uint32_t>(i);
+  }
+  std::array<lang::Column<double>, AppliedForce::kSlots> columns;
+  for (std::size_t slot = 0; slot < in.size(); ++slot) columns[slot] = {in[slot].data()};
+  columns[AppliedForce::kTime] = {&time, true};
+  thread_local lang::Scratch<double> scratch;
+  force.formula.evaluate(
+      columns,
+      std::array{out[0].data(), out[1].data(), out[2].data(), out[3].data(), out[4].data(), out[5].data()},
+      count, scratch);
+  for (std::size_t k = 0; k < count; ++k) {
+    Push& push = pushes_[members[k]];
+    push.force += share * Vec3{out[0][k], out[1][k], out[2][k]};
+    push.torque += share * Vec3{out[3][k], out[4][k], out[5][k]};
+    refuse_unless_finite(push, force.origin, members[k], clock);
+    if (!looks_at_slopes) continue;
+    AppliedForce::Inputs inputs{};
+    for (std::size_t slot = 0; slot < inputs.size(); ++slot)
+      inputs[slot] = slot < in.size() ? in[slot][k] : time;
+    batch.quickest =
+        max(batch.quickest, square(force.quickest_rate(inputs, spheres_.sphere(members[k]).inverse_inertia)));
+  }
+}
+
+[[gnu::flatten]] void ForceStage::complete_loads(const Clock& clock, std::size_t begin, std::size_t end,
+                                                 Batch& batch) const {
+  const std::span<const Drag> drags = model_.forces.drags;
+  const double kick = clock.kick();
+  for (std::size_t i = begin; i < end; ++i) {
+    const Sphere sphere = spheres_.sphere(i);
+    if (sphere.inverse_mass == 0) continue;
+    Load load = spheres_.load(i);
+    if (!pushes_.empty()) {
+      load.elastic += pushes_[i].force;
+      load.torque += pushes_[i].torque;
+    }
+    if (!drags.empty()) {
+      const std::uint64_t id = spheres_.id(i);
+      double from_wind = 0;
+      for (const Drag& drag : drags) {
+        if (drag.law.lift == 0 || !drag.on.has(id)) continue;
+        const Vec3 lift =
+            laws::magnus_force(drag.law, sphere.radius, expected_[i].spin, expected_[i].velocity - drag.wind);
+        load.lossy += lift;
+        from_wind += dot(lift, drag.wind);
+      }
+      const DragKick drag = drag_kick(
+          drags, id, sphere, load.elastic + load.lossy + spheres_.mass(i) * model_.world.gravity, kick);
+      load.lossy += drag.force;
+      from_wind += dot(drag.force, drag.wind);
+      batch.power.add({from_wind, from_wind});
+    }
+    spheres_.set_load(i, load);
+  }
+}
+
+void ForceStage::review(const Clock& clock, Ledger& power) {
+  if (pushes_.empty() && expected_.empty()) return;
+  const double onward = 1 + 0.5 * clock.step() / clock.kick();
+  for_batches([&](std::size_t begin, std::size_t end, Batch & batch) __attribute__((flatten)) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Motion before = spheres_.sphere(i).motion, after = spheres_.next(i, clock);
+      if (!expected_.empty()) expected_[i] = between(before, after, onward);
+      if (pushes_.empty()) continue;
+      // The work of every torque is booked as a loss, which this one's is not.
+      const Motion mean = between(before, after, 0.5);
+      const double turning = dot(pushes_[i].torque, mean.spin);
+      batch.power.add({turning, turning + dot(pushes_[i].force, mean.velocity)});
+      pushes_[i] = {};
+    }
+  });
+  for (const Batch& batch : batches_) power.add(batch.power);
+}
+
+bool ForceStage::has_more_to_come(double time) const {
+  return std::ranges::any_of(model_.forces.applied, [&](const AppliedForce& force) {
+    return force.from >= time ||
+           (force.until >= time && (force.until < kInfinity || force.formula.uses(AppliedForce::kTime)));
+  });
+}
+
+}  // namespace trundle

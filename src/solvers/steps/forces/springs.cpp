@@ -1,0 +1,53 @@
+#include "solvers/steps/forces/springs.hpp"
+
+namespace trundle {
+
+void Springs::connect() {
+  const std::span<const Ball> balls = balls_.all();
+  const auto index = [&](std::uint64_t id) {
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(balls, id, {}, &Ball::id) - balls.begin());
+  };
+  links_.clear();
+  have_dashpots_ = false;
+  is_periodic_ = model_.world.cell.repeats();
+  for (const Spring& spring : model_.forces.springs) {
+    if (broken_.contains(spring.id)) continue;
+    links_.push_back({spring.law, spring.breaks_at, index(spring.ends[0]), index(spring.ends[1]), spring.id});
+    have_dashpots_ = have_dashpots_ || spring.law.damping > 0;
+  }
+}
+
+Vec3 Springs::offset(const Link& link) const {
+  const Vec3 offset = balls_.all()[link.second].position - balls_.all()[link.first].position;
+  return is_periodic_ ? model_.world.cell.shortest(offset) : offset;
+}
+
+[[gnu::flatten]] void Springs::apply(const Clock& clock, std::span<const Motion> expected, Ledger& ledger) {
+  const std::size_t broken_before = broken_.size();
+  for (const Link& link : links_) {
+    const Vec3 velocity =
+        have_dashpots_ ? expected[link.second].velocity - expected[link.first].velocity : Vec3{};
+    const laws::SpringForce<double> force = laws::spring_force(link.law, offset(link), velocity);
+    if (force.tension > link.breaks_at) [[unlikely]] {
+      ledger.dissipated += laws::spring_energy(link.law, length(offset(link)));
+      broken_.emplace(link.id, clock.time());
+      continue;
+    }
+    Load &first = balls_.load(link.first), &second = balls_.load(link.second);
+    first.elastic += force.elastic;
+    second.elastic -= force.elastic;
+    if (!have_dashpots_) continue;
+    first.lossy += force.lossy;
+    second.lossy -= force.lossy;
+  }
+  if (broken_.size() > broken_before)
+    std::erase_if(links_, [&](const Link& link) { return broken_.contains(link.id); });
+}
+
+double Springs::energy() const {
+  double energy = 0;
+  for (const Link& link : links_) energy += laws::spring_energy(link.law, length(offset(link)));
+  return energy;
+}
+
+}  // namespace trundle

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "solvers/steps/balls.hpp"
+
+namespace trundle {
+
+/// The springs between named bodies, and which of them have broken.
+class Springs {
+ public:
+  Springs(const Model& model, Balls& balls) : model_(model), balls_(balls) {}
+
+  /// Call when springs or bodies have been added or removed.
+  void connect();
+  [[nodiscard]] bool have_dashpots() const { return have_dashpots_; }
+
+  /// `expected` holds each body's motion at the clock's time, if there are dashpots.
+  void apply(const Clock& clock, std::span<const Motion> expected, Ledger& ledger);
+
+  [[nodiscard]] double energy() const;
+  [[nodiscard]] const std::map<std::uint64_t, double>& broken() const { return broken_; }
+
+ private:
+  struct Link {
+    laws::SpringLaw<double> law;
+    double breaks_at;
+    std::uint32_t first, second;
+    std::uint64_t id;
+  };
+
+  [[nodiscard]] Vec3 offset(const Link& link) const;
+
+  const Model& model_;
+  Balls& balls_;
+  std::vector<Link> links_;                 // Those that hold.
+  std::map<std::uint64_t, double> broken_;  // The time, by the spring's id.
+  bool have_dashpots_ = false, is_periodic_ = false;
+};
+
+}  // namespace trundle
