@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace trundle {
 
@@ -21,6 +22,13 @@ struct Totals {
   double work = 0;  ///< Put in from outside.
 };
 
+/// One moment of an impact. The force is along the normal.
+struct ImpactPoint {
+  double t = 0;
+  double depth = 0;
+  double force = 0;
+};
+
 /// A contact of a named ball that began and ended. Speeds and force are along the normal.
 struct Impact {
   double t_touch = 0;
@@ -31,6 +39,7 @@ struct Impact {
   double separation_speed = 0;
   double peak_depth = 0;
   double peak_force = 0;
+  std::vector<ImpactPoint> curve;  ///< Its force-against-depth loop, in at most 64 points.
 };
 
 struct SurfaceLoad {

@@ -67,23 +67,36 @@ Nearest nearest_on_face(const MeshShape& shape, std::uint32_t face, const Vec3& 
   return shape.mesh->nearest(face, point);
 }
 
+Nearest nearest_on_face(const TerrainShape& shape, std::uint32_t /*face*/, const Vec3& point) {
+  return shape.terrain->nearest(point);
+}
+
 }  // namespace
+
+std::uint32_t face_count(const Shape& shape) {
+  return std::visit(Overloaded{[](const MeshShape& kind) {
+                                 return static_cast<std::uint32_t>(kind.mesh->triangles().size());
+                               },
+                               [](const BoxShape& box) { return box.inside ? 6U : 1U; },
+                               [](const CylinderShape& cylinder) { return cylinder.inside ? 3U : 1U; },
+                               [](const auto&) { return 1U; }},
+                    shape);
+}
 
 Nearest nearest_on(const Shape& shape, std::uint32_t face, const Vec3& point) {
   return std::visit([&](const auto& kind) { return nearest_on_face(kind, face, point); }, shape);
 }
 
+double least_distance(const Shape& shape, std::uint32_t face, const Vec3& point) {
+  const auto* ground = std::get_if<TerrainShape>(&shape);
+  return ground != nullptr ? ground->terrain->least_distance(point) : nearest_on(shape, face, point).distance;
+}
+
 void find_faces_near(const Shape& shape, const Vec3& point, double reach, std::vector<std::uint32_t>& found) {
-  const auto try_faces = [&](std::uint32_t count) {
-    for (std::uint32_t face = 0; face < count; ++face) {
-      if (nearest_on(shape, face, point).distance <= reach) found.push_back(face);
-    }
-  };
-  std::visit(Overloaded{[&](const MeshShape& kind) { kind.mesh->find_near(point, reach, found); },
-                        [&](const BoxShape& box) { try_faces(box.inside ? 6 : 1); },
-                        [&](const CylinderShape& cylinder) { try_faces(cylinder.inside ? 3 : 1); },
-                        [&](const auto&) { try_faces(1); }},
-             shape);
+  if (const auto* kind = std::get_if<MeshShape>(&shape)) return kind->mesh->find_near(point, reach, found);
+  for (std::uint32_t face = 0, count = face_count(shape); face < count; ++face) {
+    if (least_distance(shape, face, point) <= reach) found.push_back(face);
+  }
 }
 
 Bounds bounds_of(const Shape& shape) {
@@ -96,14 +109,16 @@ Bounds bounds_of(const Shape& shape) {
                                [&](const SphereShape& s) {
                                  return centred({s.radius, s.radius, s.radius});
                                },
-                               [](const MeshShape& kind) { return kind.mesh->bounds(); }},
+                               [](const MeshShape& kind) { return kind.mesh->bounds(); },
+                               [](const TerrainShape& kind) { return kind.terrain->survey().bounds; }},
                     shape);
 }
 
 bool is_endless(const Shape& shape) {
-  return std::visit(Overloaded{[](const PlaneShape&) { return true; }, [](const MeshShape&) { return false; },
-                               [](const auto& solid) { return solid.inside; }},
-                    shape);
+  return std::visit(
+      Overloaded{[](const PlaneShape&) { return true; }, [](const MeshShape&) { return false; },
+                 [](const TerrainShape&) { return false; }, [](const auto& solid) { return solid.inside; }},
+      shape);
 }
 
 }  // namespace trundle

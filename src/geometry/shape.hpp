@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "geometry/mesh.hpp"
+#include "geometry/terrain.hpp"
 
 namespace trundle {
 
@@ -36,11 +37,20 @@ struct MeshShape {
   std::shared_ptr<const Mesh> mesh;
 };
 
-using Shape = std::variant<PlaneShape, BoxShape, CylinderShape, SphereShape, MeshShape>;
+struct TerrainShape {
+  std::shared_ptr<const Terrain> terrain;
+};
+
+using Shape = std::variant<PlaneShape, BoxShape, CylinderShape, SphereShape, MeshShape, TerrainShape>;
+
+std::uint32_t face_count(const Shape& shape);
 
 Nearest nearest_on(const Shape& shape, std::uint32_t face, const Vec3& point);
 
-/// Appends the faces that come within `reach` of `point`.
+/// The distance to a face or, where that is costly to find, a number below it.
+double least_distance(const Shape& shape, std::uint32_t face, const Vec3& point);
+
+/// Appends the faces whose least_distance from `point` is within `reach`.
 void find_faces_near(const Shape& shape, const Vec3& point, double reach, std::vector<std::uint32_t>& found);
 
 /// Empty for a plane.

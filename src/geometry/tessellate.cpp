@@ -6,6 +6,7 @@ namespace trundle {
 namespace {
 
 constexpr int kSegments = 48;
+constexpr int kTerrainCells = 96;
 
 // Covers the unit square with `columns` by `rows` pairs of triangles, and maps it through `place(u, v)`.
 template <class Place>
@@ -65,6 +66,13 @@ void add(std::vector<Triangle>& triangles, const SphereShape& sphere) {
 }
 
 void add(std::vector<Triangle>& triangles, const MeshShape& shape) { triangles = shape.mesh->triangles(); }
+
+void add(std::vector<Triangle>& triangles, const TerrainShape& shape) {
+  add_patch(triangles, kTerrainCells, kTerrainCells, [&](double u, double v) {
+    const Vec3 place = shape.terrain->extent().at(u, v);
+    return Vec3{place.x, place.y, shape.terrain->relief(place).height};
+  });
+}
 
 }  // namespace
 

@@ -3,13 +3,26 @@
 #include "trundle/errors.hpp"
 
 namespace trundle {
+namespace {
+
+// A ball among grains has impacts without number, and a curve takes thirty times the room of a row.
+constexpr std::uint64_t kMostImpactCurves = 2000;
+
+Vector load_position(const BodyState& body, const Vec3& offset) {
+  const auto [w, x, y, z] = body.rotation;
+  return to_public(from_public(body.position) + rotate(Quaternion{w, {x, y, z}}, offset));
+}
+
+}  // namespace
 
 Tables::Tables(const std::filesystem::path& folder)
     : bodies_(folder / "bodies.csv", "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz"),
       totals_(folder / "totals.csv", "t,spheres,contacts,kinetic,potential,elastic,dissipated,work"),
+      loads_(folder / "loads.csv", "t,name,x,y,z"),
       surfaces_(folder / "surfaces.csv", "t,name,fx,fy,fz,tx,ty,tz"),
       impacts_(folder / "impacts.csv",
-               "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force") {}
+               "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force"),
+      impact_curves_(folder / "impact_curves.csv", "impact,t,depth,force") {}
 
 void Tables::add_rows(const Solver& solver) {
   const double time = solver.time();
@@ -17,6 +30,9 @@ void Tables::add_rows(const Solver& solver) {
     const BodyState body = solver.body(i);
     bodies_.number(time).text(body.name).numbers(body.position).numbers(body.velocity).numbers(body.spin);
     bodies_.numbers(body.rotation).numbers(body.surface_force).end_row();
+    if (const auto& offset = solver.balls()[i].load_offset) {
+      loads_.number(time).text(body.name).numbers(load_position(body, *offset)).end_row();
+    }
   }
   const Totals totals = solver.totals();
   totals_.number(time).integer(totals.spheres).integer(totals.contacts);
@@ -36,11 +52,15 @@ void Tables::add_impacts(std::span<const Impact> impacts) {
     impacts_.numbers(
         std::array{impact.approach_speed, impact.separation_speed, impact.peak_depth, impact.peak_force});
     impacts_.end_row();
+    if (++impact_count_ > kMostImpactCurves) continue;
+    for (const auto& [t, depth, force] : impact.curve) {
+      impact_curves_.integer(impact_count_).numbers(std::array{t, depth, force}).end_row();
+    }
   }
 }
 
 void Tables::flush() {
-  for (CsvWriter* file : {&bodies_, &totals_, &surfaces_, &impacts_}) file->flush();
+  for (CsvWriter* file : {&bodies_, &totals_, &loads_, &surfaces_, &impacts_, &impact_curves_}) file->flush();
   flushed_ = std::chrono::steady_clock::now();
 }
 

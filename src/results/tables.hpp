@@ -17,7 +17,8 @@ class Tables {
   void flush();
 
  private:
-  CsvWriter bodies_, totals_, surfaces_, impacts_;
+  CsvWriter bodies_, totals_, loads_, surfaces_, impacts_, impact_curves_;
+  std::uint64_t impact_count_ = 0;
   std::chrono::steady_clock::time_point flushed_;
 };
 

@@ -3,36 +3,42 @@
 #include <algorithm>
 
 #include "formats/mesh_file.hpp"
-#include "scene/readers.hpp"
+#include "scene/read_terrain.hpp"
 
 namespace trundle {
 namespace {
 
-Shape read_plane(const Table& table, InputFiles& /*files*/) {
+// What a shape may draw on besides its own table.
+struct Sources {
+  const lang::Library& library;
+  InputFiles& files;
+};
+
+Shape read_plane(const Table& table, const Sources& /*sources*/) {
   const std::optional<Field> normal = table.find("normal");
   return PlaneShape{normal ? normal->direction() : Vec3{0, 0, 1}};
 }
 
-Shape read_box(const Table& table, InputFiles& /*files*/) {
+Shape read_box(const Table& table, const Sources& /*sources*/) {
   return BoxShape{0.5 * table.get("size").vector(dim::kLength, Range::kPositive),
                   table.flag_or("inside", false)};
 }
 
-Shape read_cylinder(const Table& table, InputFiles& /*files*/) {
+Shape read_cylinder(const Table& table, const Sources& /*sources*/) {
   return CylinderShape{table.get("radius").number(dim::kLength, Range::kPositive),
                        0.5 * table.get("length").number(dim::kLength, Range::kPositive),
                        table.flag_or("inside", false)};
 }
 
-Shape read_sphere(const Table& table, InputFiles& /*files*/) {
+Shape read_sphere(const Table& table, const Sources& /*sources*/) {
   return SphereShape{table.get("radius").number(dim::kLength, Range::kPositive),
                      table.flag_or("inside", false)};
 }
 
-Shape read_mesh(const Table& table, InputFiles& files) {
+Shape read_mesh(const Table& table, const Sources& sources) {
   const std::optional<Field> unit = table.find("unit");
   const double scale = unit ? unit->length_unit() : 1;
-  std::vector<Triangle> triangles = read_mesh_file(files.resolve(table.get("file")));
+  std::vector<Triangle> triangles = read_mesh_file(sources.files.resolve(table.get("file")));
   for (Triangle& triangle : triangles) {
     for (Vec3& corner : triangle) corner = scale * corner;
   }
@@ -41,17 +47,23 @@ Shape read_mesh(const Table& table, InputFiles& files) {
   return MeshShape{std::move(mesh)};
 }
 
+Shape read_ground(const Table& table, const Sources& sources) {
+  return read_terrain(table, sources.library, sources.files);
+}
+
 struct ShapeKind {
   std::string name;
   std::vector<std::string> keys;
-  Shape (*read)(const Table&, InputFiles&);
+  Shape (*read)(const Table&, const Sources&);
 };
 
-const std::vector<ShapeKind> kShapeKinds{{"plane", {"normal"}, read_plane},
-                                         {"box", {"size", "inside"}, read_box},
-                                         {"cylinder", {"radius", "length", "inside"}, read_cylinder},
-                                         {"sphere", {"radius", "inside"}, read_sphere},
-                                         {"mesh", {"file", "unit"}, read_mesh}};
+const std::vector<ShapeKind> kShapeKinds{
+    {"plane", {"normal"}, read_plane},
+    {"box", {"size", "inside"}, read_box},
+    {"cylinder", {"radius", "length", "inside"}, read_cylinder},
+    {"sphere", {"radius", "inside"}, read_sphere},
+    {"mesh", {"file", "unit"}, read_mesh},
+    {"terrain", {"extent", "height", "image", "height_range", "grid", "unit"}, read_ground}};
 
 Table checked_table(const Field& field) {
   std::vector<std::string> keys{"shape", "material", "position", "rotation", "velocity", "spin", "shake"};
@@ -106,7 +118,7 @@ void refuse_plane_across_cell(const Surface& surface, const PeriodicCell& cell) 
 
 Surface read_surface(const Field& field, const Model& model, InputFiles& files) {
   const Table table = checked_table(field);
-  Surface surface{field.name(), field.origin(), kind_of(table).read(table, files),
+  Surface surface{field.name(), field.origin(), kind_of(table).read(table, {lang::Library(), files}),
                   model.materials.of(table, Materials::kRigid), read_motion(table)};
   refuse_plane_across_cell(surface, model.world.cell);
   return surface;

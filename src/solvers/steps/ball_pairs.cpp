@@ -66,6 +66,7 @@ Strain BallPairs::press(Pair& pair, const Vec3& offset, const Clock& clock) {
   const laws::ContactForce<double> force =
       laws::elastic_contact(law, materials.features, touch, spring, clock.elapsed(), pair.history);
   pair.log.record(depth, force.normal);
+  pair.log.trace(clock, force.normal);
 
   balls_.load(pair.ball).add(force, normal, laws::arm(a.radius, depth));
   Load on_grain;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "solvers/impact_curve.hpp"
 #include "solvers/steps/clock.hpp"
-#include "trundle/results.hpp"
 
 namespace trundle {
 
@@ -20,11 +20,15 @@ class ImpactLog {
     peak_force_ = max(peak_force_, force);
   }
 
+  /// Adds a point to the impact's curve. Contacts that are never reported do without.
+  void trace(const Clock& clock, double force) { curve_.add({clock.time(), depth_, force}); }
+
   /// Call at the first step without depth.
   [[nodiscard]] Impact end(const Clock& clock, double parting_speed, std::string a, std::string b) const {
     const double t_release = clock.time() - clock.elapsed() + time_to_cover(depth_, parting_speed, clock);
-    return {t_touch_,        t_release,     std::move(a), std::move(b),
-            approach_speed_, parting_speed, peak_depth_,  peak_force_};
+    return {t_touch_,     t_release,       std::move(a),
+            std::move(b), approach_speed_, parting_speed,
+            peak_depth_,  peak_force_,     curve_.closed(t_touch_, t_release)};
   }
 
  private:
@@ -33,6 +37,7 @@ class ImpactLog {
   }
 
   double t_touch_ = 0, approach_speed_ = 0, depth_ = 0, peak_depth_ = 0, peak_force_ = 0;
+  ImpactCurve curve_;
 };
 
 }  // namespace trundle

@@ -125,6 +125,7 @@ Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere, 
   Strain strain;
   for (SurfaceContact& contact : contacts_) {
     press(context, sphere, contact);
+    if (ended != nullptr && !contact.seated) contact.log.trace(context.clock, contact.force.normal);
     load.add(contact.force, contact.normal, laws::arm(sphere.radius, contact.depth));
     strain.include({square(contact.rate), contact.depth > kCollapsedDepth * sphere.radius});
   }
