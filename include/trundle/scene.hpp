@@ -61,6 +61,8 @@ class TRUNDLE_API Scene {
 
   /// What `trundle check` prints: the step, the pair table, defaults and warnings. Throws InputError.
   [[nodiscard]] std::string check() const;
+  /// As a scene file, unchecked, with numbers that read back to the same bits. Paths stay as they were given.
+  [[nodiscard]] std::string toml() const;
 
  private:
   friend class Simulation;

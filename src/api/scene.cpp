@@ -6,6 +6,7 @@
 #include "scene/describe.hpp"
 #include "scene/setup.hpp"
 #include "scene/toml_reader.hpp"
+#include "scene/toml_writer.hpp"
 
 namespace trundle {
 
@@ -63,5 +64,7 @@ Scene& Scene::assign(std::string_view assignment) {
 }
 
 std::string Scene::check() const { return describe_setup(read_setup(*document_)); }
+
+std::string Scene::toml() const { return toml_text(*document_); }
 
 }  // namespace trundle

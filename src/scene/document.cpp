@@ -3,6 +3,34 @@
 #include <algorithm>
 
 namespace trundle {
+namespace {
+
+const Node* find(const Node& root, std::span<const std::string> path) {
+  if (path.empty()) return &root;
+  const auto* table = std::get_if<Node::Table>(&root.value);
+  if (table == nullptr) return nullptr;
+  const auto found = table->find(path[0]);
+  return found == table->end() ? nullptr : find(found->second, path.subspan(1));
+}
+
+}  // namespace
+
+std::vector<std::string> standing_warnings(const Document& document) {
+  std::vector<std::string> warnings;
+  for (const Remark& remark : document.remarks) {
+    const Node* node = find(document.root, remark.key);
+    if (remark.key.empty() || (node != nullptr && node->where.file == remark.where.file))
+      warnings.push_back(located(remark.where, remark.text));
+  }
+  return warnings;
+}
+
+std::vector<const Node::Table::value_type*> in_order(const Node::Table& table) {
+  std::vector<const Node::Table::value_type*> entries;
+  for (const auto& entry : table) entries.push_back(&entry);
+  std::ranges::sort(entries, {}, [](const auto* entry) { return entry->second.order; });
+  return entries;
+}
 
 void assign(Node& root, std::span<const std::string> path, Node value) {
   auto* table = std::get_if<Node::Table>(&root.value);
@@ -12,10 +40,8 @@ void assign(Node& root, std::span<const std::string> path, Node value) {
       root = {std::move(value.value), std::move(value.where), root.order};
       return;
     }
-    std::vector<Node::Table::value_type*> in_order;
-    for (auto& entry : *entries) in_order.push_back(&entry);
-    std::ranges::sort(in_order, {}, [](const auto* entry) { return entry->second.order; });
-    for (auto* entry : in_order) assign(root, {&entry->first, 1}, std::move(entry->second));
+    for (const auto* entry : in_order(*entries))
+      assign(root, {&entry->first, 1}, std::move(entries->at(entry->first)));
     return;
   }
   if (table == nullptr) {
