@@ -2,7 +2,7 @@ trundle_embed(example_entries ${PROJECT_SOURCE_DIR}/examples/*.toml)
 configure_file(about.cpp.in about.cpp @ONLY)
 
 # The one library that users link. It exports only what include/trundle/ declares.
-add_library(trundle SHARED engine.cpp scene.cpp simulation.cpp ${CMAKE_CURRENT_BINARY_DIR}/about.cpp)
+add_library(trundle SHARED engine.cpp forces.cpp scene.cpp simulation.cpp ${CMAKE_CURRENT_BINARY_DIR}/about.cpp)
 target_include_directories(trundle PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
