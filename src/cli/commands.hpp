@@ -19,8 +19,15 @@ struct RunArguments {
   bool quiet = false;
 };
 
+struct ProveArguments {
+  std::vector<std::string> laws;
+  std::vector<std::string> settings;
+  std::string folder;
+};
+
 int run_command(const SceneArguments& scene, const RunArguments& arguments);
 int check_command(const SceneArguments& scene);
+int prove_command(const ProveArguments& arguments);
 int example_command(const std::string& name);
 
 }  // namespace trundle::cli

@@ -15,6 +15,16 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
       ->allow_extra_args(false);
 }
 
+CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {
+  CLI::App& prove = *app.add_subcommand("prove", "Run every law's proofs on this build");
+  prove.add_option("LAW", arguments.laws, "Prove only these laws");
+  prove.add_option("-o,--output", arguments.folder, "A folder for proofs.json")->type_name("DIR");
+  prove.add_option("--set", arguments.settings, "Change a key in every proof's scene, to see what notices")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  return prove;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Trundle simulates things that roll, spin, collide and come to rest.", "trundle");
   app.set_version_flag("--version", "trundle " + version());
@@ -35,6 +45,8 @@ int dispatch(int argc, char** argv) {
   add_scene_options(check, scene);
   CLI::App& example = *app.add_subcommand("example", "List the built-in scenes, or print one");
   example.add_option("NAME", example_name, "The scene to print");
+  ProveArguments proofs;
+  const CLI::App& prove = add_prove_command(app, proofs);
 
   try {
     app.parse(argc, argv);
@@ -43,6 +55,7 @@ int dispatch(int argc, char** argv) {
   }
   if (run.parsed()) return run_command(scene, arguments);
   if (check.parsed()) return check_command(scene);
+  if (prove.parsed()) return prove_command(proofs);
   if (example.parsed()) return example_command(example_name);
   fmt::print(stderr, "{}", app.help());
   return kBadInput;
