@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(trundle VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRUNDLE_TESTS "Build the C++ tests" OFF)
+option(TRUNDLE_PYTHON "Build the Python package; it needs nanobind" OFF)
 option(TRUNDLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 include(GNUInstallDirs)
@@ -14,6 +15,10 @@ find_package(TBB REQUIRED)
 
 add_subdirectory(src)
 include(cmake/Install.cmake)
+
+if(TRUNDLE_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(TRUNDLE_TESTS)
   enable_testing()

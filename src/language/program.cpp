@@ -151,7 +151,8 @@ Array Program::load(const std::string& object, const std::string& field) const {
 }
 
 std::vector<Array> Program::steps(const std::string& entry, std::size_t count,
-                                  const std::vector<FieldName>& recorded) {
+                                  const std::vector<FieldName>& recorded,
+                                  const std::function<void()>& after_step) {
   const Entry& compiled = state_->ready_entry(entry);
   std::vector<const FieldValues*> sources;
   std::vector<Array> records;
@@ -170,6 +171,7 @@ std::vector<Array> Program::steps(const std::string& entry, std::size_t count,
   for (std::size_t step = 0; step < count; ++step) {
     state_->step(compiled);
     for (std::size_t i = 0; i < records.size(); ++i) sources[i]->append_rows_to(records[i].values);
+    if (after_step) after_step();
   }
   return records;
 }

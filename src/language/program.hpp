@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -36,9 +37,10 @@ class Program {
   Array load(const std::string& object, const std::string& field) const;
 
   /// Runs an entry `count` times. Returns each recorded field after every step, with the shape [count,
-  /// sites].
+  /// sites]. `after_step` may throw to end the call early.
   std::vector<Array> steps(const std::string& entry, std::size_t count,
-                           const std::vector<FieldName>& recorded);
+                           const std::vector<FieldName>& recorded,
+                           const std::function<void()>& after_step = {});
 
  private:
   class State;

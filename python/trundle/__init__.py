@@ -1,0 +1,28 @@
+"""Trundle simulates things that roll, spin, collide and come to rest. Values are in SI, and z is up."""
+
+from . import _core, trait
+from ._core import InputError, RunError
+from ._handles import Body, Spring
+from ._results import Results, Track
+from ._scene import Scene
+from ._simulation import Simulation
+from ._state import Impact, Load, Progress, Spheres, Totals
+
+__version__ = _core.version()
+
+__all__ = [
+    "Body",
+    "Impact",
+    "InputError",
+    "Load",
+    "Progress",
+    "Results",
+    "RunError",
+    "Scene",
+    "Simulation",
+    "Spheres",
+    "Spring",
+    "Totals",
+    "Track",
+    "trait",
+]

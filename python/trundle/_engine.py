@@ -1,0 +1,80 @@
+"""The compiled simulation, with the Python functions that it calls back."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._core import InputError
+from ._state import Progress, Spheres
+from ._values import Array
+
+ForceFunction: TypeAlias = Callable[[float, Spheres], ArrayLike]
+OnProgress: TypeAlias = Callable[[Progress], object]
+
+
+def _evaluate(function: ForceFunction | None, time: float, spheres: Spheres) -> Array:
+    rows = np.zeros((len(spheres), 3))
+    if function is None:
+        return rows
+    values = np.asarray(function(time, spheres))
+    if values.shape not in {rows.shape, (3,)} or values.dtype.kind not in "fiu":
+        raise InputError(
+            f"a force function must return real numbers in the shape {rows.shape} or (3,), "
+            f"but returned {values.dtype} in the shape {values.shape}"
+        )
+    rows[:] = values
+    return rows
+
+
+def _can_hold_ctrl_c() -> bool:
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    return on_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+class Engine(_core.Simulation):
+    def __init__(self, scene: _core.Scene, threads: int) -> None:
+        super().__init__(scene, threads)
+        # Owned here and only borrowed by C++, so that the garbage collector sees cycles through them.
+        self._functions: list[object] = []
+
+    def add_functions(self, force: ForceFunction | None, torque: ForceFunction | None) -> None:
+        def both(time: float, columns: tuple[Any, ...]) -> tuple[Array, Array]:
+            spheres = Spheres(*columns)
+            return _evaluate(force, time, spheres), _evaluate(torque, time, spheres)
+
+        self._functions.append(both)
+        self.add_force(both)
+
+    @contextmanager
+    def watched(self, on_progress: OnProgress | None) -> Iterator[Callable[[float, float, int, int], bool]]:
+        """Gives the function to report progress to, which answers whether to go on.
+
+        Ctrl-C inside a force function would leave a step half done, so the first waits for the next report.
+        """
+        pressed = False
+
+        def hold(number: int, frame: object) -> None:
+            nonlocal pressed
+            pressed = True
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        def report(time: float, duration: float, steps: int, spheres: int) -> bool:
+            answer = on_progress(Progress(time, duration, steps, spheres)) if on_progress else None
+            return not pressed and (answer is None or bool(answer))
+
+        holds = bool(self._functions) and _can_hold_ctrl_c()
+        if holds:
+            signal.signal(signal.SIGINT, hold)
+        try:
+            yield report
+        finally:
+            if holds:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed:
+            raise KeyboardInterrupt

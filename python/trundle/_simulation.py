@@ -1,0 +1,119 @@
+"""A scene in motion."""
+
+import numpy as np
+
+from ._core import InputError
+from ._engine import Engine, ForceFunction, OnProgress
+from ._handles import Body, Spring
+from ._results import Results
+from ._scene import Scene
+from ._state import Impact, Load, Spheres, Totals
+from ._values import FilePath, Quantity, Value, in_si, rows_of_three, table_keys, whole
+
+
+class Simulation:
+    """Checks a scene and loads its files. `threads` is 0 for every core; it changes no result.
+
+    `step`, `advance_to` and `run` let other Python threads run, answer Ctrl-C, and stop early if the scene
+    runs until rest and has come to it. `on_progress` is called about ten times a second, and ends the call
+    early by returning False.
+    """
+
+    def __init__(self, scene: Scene, threads: int = 0) -> None:
+        if not isinstance(scene, Scene):
+            raise TypeError(f"expected a Scene, such as Scene.load(FILE), but got {type(scene).__name__}")
+        self._native = Engine(scene._native, whole(threads, "threads", bits=31))
+
+    def step(self, count: int = 1) -> None:
+        with self._native.watched(None) as report:
+            self._native.step(whole(count, "count"), report)
+
+    def advance_to(self, time: Quantity, on_progress: OnProgress | None = None) -> bool:
+        """To the step nearest `time`. Returns False if `on_progress` ended it early."""
+        with self._native.watched(on_progress) as report:
+            return self._native.advance_to(in_si(time, "s", "time"), report)
+
+    def run(self, folder: FilePath, on_progress: OnProgress | None = None) -> Results:
+        """To the scene's duration, writing results into `folder`, as `trundle run` does."""
+        with self._native.watched(on_progress) as report:
+            self._native.run(folder, report)
+        return Results(folder)
+
+    @property
+    def time(self) -> float:
+        return self._native.time()
+
+    @property
+    def step_size(self) -> float:
+        return self._native.step_size()
+
+    @property
+    def steps(self) -> int:
+        return self._native.steps()
+
+    @property
+    def at_rest(self) -> bool:
+        return self._native.at_rest()
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._native.warnings()
+
+    def hash(self) -> str:
+        """Equal for two simulations whose spheres are equal to the last bit."""
+        return self._native.hash()
+
+    def totals(self) -> Totals:
+        return Totals(*self._native.totals())
+
+    def surface_loads(self) -> dict[str, Load]:
+        loads = self._native.surface_loads()
+        return {name: Load(np.array(force), np.array(torque)) for name, force, torque in loads}
+
+    def take_impacts(self) -> list[Impact]:
+        """The impacts that have ended since the last call."""
+        return [Impact(*row) for row in self._native.take_impacts()]
+
+    def bodies(self) -> list[Body]:
+        return [Body(self._native, number) for number in self._native.bodies()]
+
+    def body(self, name: str) -> Body:
+        return Body(self._native, self._native.find_body(name))
+
+    def add_ball(self, name: str, /, **keys: Value) -> Body:
+        """With the keys of a [ball] table."""
+        return Body(self._native, self._native.add_ball(name, table_keys(keys)))
+
+    def springs(self) -> list[Spring]:
+        return [Spring(self._native, number) for number in self._native.springs()]
+
+    def spring(self, name: str) -> Spring:
+        return Spring(self._native, self._native.find_spring(name))
+
+    def add_spring(self, name: str, /, **keys: Value) -> Spring:
+        """With the keys of a [spring] table."""
+        return Spring(self._native, self._native.add_spring(name, table_keys(keys)))
+
+    def add_force(self, force: ForceFunction | None = None, *, torque: ForceFunction | None = None) -> None:
+        """From now on, `force(time, spheres)` and `torque(time, spheres)` are called once a step.
+
+        Each returns a row for each sphere, or one vector for all. They have no say in the choice of the step.
+        What they raise is passed on, and ends the run.
+        """
+        given = [function for function in (force, torque) if function is not None]
+        if not given or not all(map(callable, given)):
+            raise InputError("add_force needs a function for the force or the torque")
+        self._native.add_functions(force, torque)
+
+    def spheres(self) -> Spheres:
+        """A copy of all grains and balls, by ascending id."""
+        return Spheres(*self._native.spheres())
+
+    def set_spheres(self, spheres: Spheres) -> None:
+        """Takes the position, velocity and spin of each row, for the sphere with its id."""
+        self._native.set_spheres(
+            np.ascontiguousarray(spheres.id, dtype=np.uint64),
+            rows_of_three(spheres.position, len(spheres), "position"),
+            rows_of_three(spheres.velocity, len(spheres), "velocity"),
+            rows_of_three(spheres.spin, len(spheres), "spin"),
+        )

@@ -1,0 +1,163 @@
+"""Stepping, and reading and changing the state."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from trundle import InputError, Results, Scene, Simulation
+
+
+def test_free_flight(flight):
+    simulation = Simulation(flight)
+    ball = simulation.body("a")
+    simulation.step()
+    simulation.step(np.int64(99))
+    assert (simulation.steps, simulation.time, simulation.step_size) == (100, 0.1, 1e-3)
+    assert simulation.advance_to("500 ms")
+    assert_allclose(ball.position, [1.5, 0, -1.25])
+    assert_allclose(ball.velocity, [3, 0, -5])
+    assert simulation.totals().kinetic == pytest.approx(34)
+    assert simulation.totals().potential == pytest.approx(-25)
+    assert simulation.warnings == []
+
+
+def test_a_ball_rolls_to_rest_and_stepping_ends_there():
+    scene = Scene(world={"until": "rest"}, material={"felt": {"rolling_resistance": 0.1, "young": 1e6}})
+    scene.add("surface.floor", shape="plane", material="felt")
+    scene.add("ball.a", radius=0.1, mass=2, on="floor", velocity=[0.5, 0, 0], rolling=True)
+    simulation = Simulation(scene)
+    simulation.step(2**62)
+    assert simulation.at_rest
+    assert simulation.body("a").rest_since == pytest.approx(0.5 / 0.980665, rel=0.01)
+    assert_allclose(simulation.body("a").surface_force, [0, 0, 2 * 9.80665], atol=1e-6)
+    assert_allclose(simulation.surface_loads()["floor"].force, [0, 0, -2 * 9.80665], atol=1e-6)
+
+
+def test_an_impact_is_taken_once(flight):
+    flight.add("material.m", normal="linear", stiffness=2e6, restitution=1).set("world.step", 1e-5)
+    simulation = Simulation(
+        flight.add("surface.wall", shape="plane", material="m", position=[1, 0, 0], normal=[-1, 0, 0])
+    )
+    simulation.advance_to(0.5)
+    (impact,) = simulation.take_impacts()
+    assert (impact.a, impact.b) == ("a", "wall")
+    assert (impact.t_touch, impact.peak_depth, impact.peak_force) == pytest.approx(
+        (0.33, 3e-3, 6e3), rel=1e-3
+    )
+    assert_allclose(impact.curve[:, 2], 2e6 * impact.curve[:, 1], atol=1e-6)
+    assert simulation.take_impacts() == []
+
+
+def test_assigning_to_a_body(flight):
+    simulation = Simulation(flight)
+    ball = simulation.body("a")
+    ball.position = np.array([1, 2, 3])
+    ball.velocity = ["36 km/h", 0, 0]
+    ball.spin = (0, 0, "15 rpm")
+    ball.rotation = [0, 0, 0, 2]
+    simulation.advance_to(1)
+    assert_allclose(ball.position, [11, 2, -2])
+    assert_allclose(ball.rotation, [-(0.5**0.5), 0, 0, 0.5**0.5], atol=1e-12)
+
+
+def test_a_write_that_would_be_lost_is_refused(flight):
+    ball = Simulation(flight).body("a")
+    with pytest.raises(ValueError, match="read-only"):
+        ball.velocity[0] = 1
+    with pytest.raises(AttributeError):
+        ball.velocty = [1, 0, 0]
+
+
+@pytest.mark.parametrize("value", [[1, 2], 3, [np.nan, 0, 0], ["1 kg", 0, 0], [True, 0, 0], [1, 0, 0]])
+def test_a_refused_position_changes_nothing(flight, value):
+    simulation = Simulation(flight.add("ball.b", radius=0.01, position=[1, 0, 0]))
+    with pytest.raises(InputError, match="position"):
+        simulation.body("a").position = value
+    assert_array_equal(simulation.body("a").position, [0, 0, 0])
+
+
+def test_bad_arguments_are_refused(flight):
+    simulation = Simulation(flight)
+    for call in [
+        lambda: simulation.step(-1),
+        lambda: simulation.advance_to("2 m"),
+        lambda: simulation.advance_to(-1),
+        lambda: simulation.body("b"),
+        lambda: simulation.add_ball("a", radius=1),
+        lambda: setattr(simulation.body("a"), "spin", ["1 Hz", 0, 0]),
+        lambda: Simulation(flight, threads=-1),
+    ]:
+        with pytest.raises(InputError):
+            call()
+    with pytest.raises(TypeError, match=r"Scene\.load"):
+        Simulation("scene.toml")
+
+
+def test_a_removed_balls_handle_stays_stale(flight):
+    simulation = Simulation(flight)
+    first = simulation.add_ball(
+        "b", radius="1 cm", position=[1, 0, 0], rotation={"axis": [0, 0, 1], "angle": 1}
+    )
+    assert simulation.bodies() == [simulation.body("a"), first]
+    first.remove()
+    second = simulation.add_ball("b", radius="1 cm", position=[2, 0, 0])
+    for use in [lambda: first.position, lambda: setattr(first, "spin", [0, 0, 0]), first.remove]:
+        with pytest.raises(InputError, match="stale"):
+            use()
+    assert second != first
+    assert second.id == simulation.spheres().id[-1]
+
+
+def test_an_added_ball_that_overlaps_can_be_taken_back(flight):
+    simulation = Simulation(flight)
+    intruder = simulation.add_ball("b", radius=0.01)
+    with pytest.raises(InputError, match="overlaps"):
+        simulation.step()
+    intruder.remove()
+    simulation.step()
+    assert simulation.steps == 1
+
+
+def test_spheres_go_out_and_come_back(gas):
+    simulation = Simulation(gas, threads=1)
+    spheres = simulation.spheres()
+    assert (len(spheres), spheres.position.shape, spheres.fixed.dtype) == (6000, (6000, 3), bool)
+    spheres.velocity = np.random.default_rng(0).normal(size=(3, 6000)).astype(np.float32).T
+    simulation.set_spheres(spheres)
+    assert_array_equal(simulation.spheres().velocity, spheres.velocity)
+    assert simulation.totals().work == pytest.approx(spheres.mass @ (spheres.velocity**2).sum(axis=1) / 2)
+    spheres.spin = spheres.spin[1:]
+    with pytest.raises(InputError, match="spin"):
+        simulation.set_spheres(spheres)
+
+
+def test_an_empty_scene_has_empty_arrays():
+    simulation = Simulation(Scene())
+    assert simulation.spheres().position.shape == (0, 3)
+    simulation.set_spheres(simulation.spheres())
+
+
+@pytest.mark.parametrize("name", ["b", '=1+1, "two"', "'#\nß"])
+def test_results_read_back_to_the_bit(flight, tmp_path, name):
+    simulation = Simulation(flight)
+    ball = simulation.add_ball(name, radius=0.1, position=[0, 1, 0], spin=[1, 2, 3])
+    results = simulation.run(tmp_path / "out")
+    track = Results(str(tmp_path / "out")).body(name)
+    assert (results.summary["status"], results.summary["hash"]) == ("done", simulation.hash())
+    assert_allclose(track.position[:, 2], -5 * track.t**2)
+    for part in ["position", "velocity", "spin", "rotation", "surface_force"]:
+        assert_array_equal(getattr(track, part)[-1], getattr(ball, part))
+    assert_array_equal(results.table("final")["id"], simulation.spheres().id)
+    assert len(results.table("impacts")["peak_force"]) == 0
+
+
+def test_what_results_lack_is_named(flight, tmp_path):
+    with pytest.raises(InputError, match="no results"):
+        Results(tmp_path)
+    results = Simulation(flight).run(tmp_path)
+    with pytest.raises(InputError, match="totals"):
+        results.table("total")
+    with pytest.raises(InputError, match="'b'"):
+        results.body("b")
+    (tmp_path / "summary.json").write_text('{"format": 99}')
+    with pytest.raises(InputError, match="format"):
+        Results(tmp_path)
