@@ -7,6 +7,7 @@
 #include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
 #include "scene/setup.hpp"
+#include "scene/solver_limits.hpp"
 
 namespace trundle {
 
@@ -30,6 +31,7 @@ void Simulation::Engine::take_up_changes() {
   const Census census(model_, balls, grains);
   std::vector<std::string> repeated_warnings;
   check_spheres(model_, census);
+  check_spheres_for_solver(model_, balls, grains);
   check_overlaps(model_, solver_->time(), balls, grains, {}, repeated_warnings);
   // Only a clearly shorter step is taken up, so that small changes leave the step alone.
   const double needed =

@@ -32,6 +32,9 @@ struct Extent {
   [[nodiscard]] Vec3 clamp(const Vec3& p) const {
     return {max(low.x, min(p.x, high.x)), max(low.y, min(p.y, high.y)), 0};
   }
+  [[nodiscard]] bool borders(const Vec3& p) const {
+    return p.x == low.x || p.x == high.x || p.y == low.y || p.y == high.y;
+  }
   [[nodiscard]] bool covers(const Vec3& p) const {
     return low.x <= p.x && p.x <= high.x && low.y <= p.y && p.y <= high.y;
   }

@@ -75,8 +75,8 @@ Nearest Terrain::nearest(const Vec3& point) const {
   const bool is_above = point.z > below.point.z;
   if (!is_above && !extent_.covers(point)) return outside({below.point.x, below.point.y, point.z});
   const Foot foot = nearest_foot(*this, below, point);
-  const Vec3 &at = foot.point, &low = extent_.low, &high = extent_.high;
-  if (is_above && (at.x == low.x || at.x == high.x || at.y == low.y || at.y == high.y)) return outside(at);
+  const Vec3& at = foot.point;
+  if (is_above && extent_.borders(at)) return outside(at);
   const Vec3 normal = foot.relief.normal();
   return {at, normal, dot(point - at, normal)};
 }

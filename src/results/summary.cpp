@@ -17,6 +17,8 @@ void write_summary(const std::filesystem::path& folder, const Solver& solver, co
   for (std::size_t i = 0; i < solver.balls().size(); ++i) {
     const BodyState body = solver.body(i);
     summary["rest"][body.name] = body.rest_since ? Json(*body.rest_since) : Json();
+    // JSON has no infinity, and writes null for it.
+    if (const auto needed = solver.friction_needed(i)) summary["friction_needed"][body.name] = *needed;
   }
   AtomicOutputFile file(folder / "summary.json");
   file.write(summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");

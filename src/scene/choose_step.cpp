@@ -113,6 +113,7 @@ double fit_to_duration(double step, double duration) {
 double choose_step(const Model& model, const Census& census, double force_rate,
                    std::vector<std::string>& warnings) {
   const World& world = model.world;
+  if (world.is_precise) return 0;
   Limits limits = contact_limits(model, census);
   limits.chosen = min(limits.chosen, 0.01 / force_rate);
   const auto seconds = [](double time) { return si_text(time, dim::kTime); };

@@ -19,14 +19,22 @@ std::string vector_text(const Vec3& a, Dimension dimension) {
   return fmt::format("[{:.6g}, {:.6g}, {:.6g}] {}", a.x, a.y, a.z, unit_text(dimension));
 }
 
+std::string pace_text(const World& world, double step) {
+  if (world.is_precise) {
+    return row("solver", "precise") +
+           row("tolerance", fmt::format("{}", world.tolerance), world.tolerance == World().tolerance);
+  }
+  const std::string steps = world.duration ? fmt::format(", {:.0f} steps", *world.duration / step) : "";
+  return row("step", si_text(step, dim::kTime) + steps + (world.step ? "" : "  (chosen)"));
+}
+
 std::string world_text(const World& world, double step) {
   std::string text = "World\n";
   if (world.duration) {
     text +=
         row("duration", si_text(*world.duration, dim::kTime) + (world.until_rest ? ", or until rest" : ""));
   }
-  const std::string steps = world.duration ? fmt::format(", {:.0f} steps", *world.duration / step) : "";
-  text += row("step", si_text(step, dim::kTime) + steps + (world.step ? "" : "  (chosen)"));
+  text += pace_text(world, step);
   text += row("gravity", vector_text(world.gravity, dim::kAcceleration), world.gravity == World().gravity);
   const bool is_double = world.precision == Precision::kDouble;
   text += row("precision", is_double ? "double" : "mixed", is_double);
@@ -57,6 +65,11 @@ std::string grains_text(const GrainSet& set, const Grains& grains) {
                      si_text(mass, dim::kMass));
 }
 
+std::string hollow_text(const TerrainSurvey::Hollow& hollow) {
+  if (hollow.radius == kInfinity) return "";
+  return fmt::format(", tightest hollow of radius {:.3g} m at {}", hollow.radius, place_text(hollow.place));
+}
+
 std::string contents_text(const Model& model, const Start& start) {
   std::string text = "\nContents\n";
   for (const Ball& ball : start.balls) {
@@ -71,7 +84,9 @@ std::string contents_text(const Model& model, const Start& start) {
       about += fmt::format(", {} triangles", mesh->mesh->triangles().size());
     if (const Bounds bounds = bounds_of(surface.shape); !bounds.empty())
       about += ", size " + vector_text(bounds.size(), dim::kLength);
-    text += row(surface.name, about);
+    if (const auto* ground = std::get_if<TerrainShape>(&surface.shape))
+      about += hollow_text(ground->terrain->survey().hollow);
+    text += row(surface.name, about + (surface.holds ? ", holds its balls" : ""));
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "laws/friction_limits.hpp"
+#include "scene/holding.hpp"
 #include "scene/readers.hpp"
 #include "scene/seating.hpp"
 
@@ -41,6 +42,7 @@ void read_seat(const Table& table, const Model& model, double time, Ball& ball) 
   std::ranges::transform(model.surfaces, names.begin(), &Surface::name);
   ball.seat = static_cast<std::uint32_t>(on->choice(names, "surface"));
   const Surface& surface = model.surfaces[*ball.seat];
+  if (surface.holds) return hold_ball(table, surface, ball);
   const Nearest seat = seat_ball(ball, surface, model, time);
   if (seat.distance < 0.5 * ball.radius) {
     on->refuse("the ball would sink by over half its radius under its own weight; is its material too soft?");

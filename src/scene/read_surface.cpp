@@ -4,6 +4,7 @@
 
 #include "formats/mesh_file.hpp"
 #include "scene/read_terrain.hpp"
+#include "scene/solver_limits.hpp"
 
 namespace trundle {
 namespace {
@@ -66,7 +67,8 @@ const std::vector<ShapeKind> kShapeKinds{
     {"terrain", {"extent", "height", "image", "height_range", "grid", "unit"}, read_ground}};
 
 Table checked_table(const Field& field) {
-  std::vector<std::string> keys{"shape", "material", "position", "rotation", "velocity", "spin", "shake"};
+  std::vector<std::string> keys{"shape",    "material", "position", "rotation",
+                                "velocity", "spin",     "shake",    "hold"};
   for (const ShapeKind& kind : kShapeKinds) {
     for (const std::string& key : kind.keys) {
       if (std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
@@ -118,8 +120,13 @@ void refuse_plane_across_cell(const Surface& surface, const PeriodicCell& cell) 
 
 Surface read_surface(const Field& field, const Model& model, InputFiles& files) {
   const Table table = checked_table(field);
-  Surface surface{field.name(), field.origin(), kind_of(table).read(table, {lang::Library(), files}),
-                  model.materials.of(table, Materials::kRigid), read_motion(table)};
+  Surface surface{field.name(),
+                  field.origin(),
+                  kind_of(table).read(table, {model.library, files}),
+                  model.materials.of(table, Materials::kRigid),
+                  read_motion(table),
+                  table.flag_or("hold", false)};
+  check_surface_for_solver(table, surface, model.world);
   refuse_plane_across_cell(surface, model.world.cell);
   return surface;
 }

@@ -4,7 +4,7 @@
 
 #include "formats/height_file.hpp"
 #include "geometry/height_spline.hpp"
-#include "language/formula.hpp"
+#include "scene/read_formula.hpp"
 
 namespace trundle {
 namespace {
@@ -24,9 +24,7 @@ Extent read_extent(const Field& field) {
 
 Terrain terrain_of_formula(const Field& field, const Extent& extent, const lang::Library& library) {
   const lang::Type length = lang::Type::scalar(dim::kLength);
-  const Origin origin = field.origin();
-  const lang::Formula h = lang::compile_formula(field.text(), origin.where, origin.key,
-                                                {{"x", length}, {"y", length}}, length, library);
+  const lang::Formula h = read_formula(field, {{"x", length}, {"y", length}}, length, library);
   const lang::Formula hx = h.derivative(0), hy = h.derivative(1);
   const auto relief = [all = lang::Formula::join({h, hx, hy, hx.derivative(0), hx.derivative(1),
                                                   hy.derivative(1)})](double x, double y) {

@@ -1,4 +1,5 @@
 #include "scene/readers.hpp"
+#include "scene/solver_limits.hpp"
 
 namespace trundle {
 namespace {
@@ -17,14 +18,9 @@ PeriodicCell read_cell(const Field& field) {
   return cell;
 }
 
-}  // namespace
-
-World read_world(const Table& scene) {
-  World world{.origin = {scene.origin().where, "world"}};
-  const std::optional<Field> field = scene.find("world");
-  if (!field) return world;
-  const Table table =
-      field->table({"duration", "gravity", "step", "until", "periodic", "seed", "precision", "laws"});
+void read_world_table(const Field& field, World& world) {
+  const Table table = field.table({"duration", "gravity", "step", "until", "periodic", "seed", "precision",
+                                   "laws", "solver", "tolerance"});
   world.origin = table.origin();
   world.duration = table.number_if("duration", dim::kTime, Range::kNotNegative);
   world.gravity = table.vector_or("gravity", dim::kAcceleration, world.gravity);
@@ -42,6 +38,14 @@ World read_world(const Table& scene) {
   if (const auto precision = table.find("precision")) {
     world.precision = static_cast<Precision>(precision->choice({"double", "mixed"}));
   }
+}
+
+}  // namespace
+
+World read_world(const Table& scene) {
+  World world{.origin = {scene.origin().where, "world"}};
+  if (const std::optional<Field> field = scene.find("world")) read_world_table(*field, world);
+  choose_solver(scene, world);
   return world;
 }
 

@@ -6,6 +6,7 @@
 #include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
 #include "scene/read_forces.hpp"
+#include "scene/solver_limits.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -60,6 +61,7 @@ Setup read_setup(const Document& document) {
 
   const Census census(model, start.balls, start.grains);
   check_spheres(model, census);
+  check_spheres_for_solver(model, start.balls, start.grains);
   check_overlaps(model, 0, start.balls, start.grains, lines, start.warnings);
   warn_of_chatter(model, census, start.warnings);
   start.step =

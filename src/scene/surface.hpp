@@ -12,6 +12,7 @@ struct Surface {
   Shape shape;
   MaterialIndex material = Materials::kRigid;
   SurfaceMotion motion;
+  bool holds = false;  ///< A ball that starts on it neither slips nor leaves.
 };
 
 }  // namespace trundle

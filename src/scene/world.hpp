@@ -14,6 +14,8 @@ struct World {
   Vec3 gravity{0, 0, -9.80665};
   PeriodicCell cell;
   Precision precision = Precision::kDouble;
+  bool is_precise = false;  ///< Which solver runs.
+  double tolerance = 1e-10;
   std::uint64_t seed = 0;
   std::optional<double> step;  ///< As given.
   Origin step_origin, cell_origin;

@@ -1,1 +1,3 @@
-trundle_part(solvers USES trundle_scene hwy::hwy)
+find_package(Boost REQUIRED)
+
+trundle_part(solvers USES trundle_scene hwy::hwy Boost::headers)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "solvers/precise/precise_solver.hpp"
 #include "solvers/steps/stepper.hpp"
 
 namespace trundle {
@@ -26,6 +27,7 @@ std::uint64_t mix(std::uint64_t hash, std::span<const double> values) {
 }  // namespace
 
 std::unique_ptr<Solver> make_solver(const Model& model, Start start, unsigned threads) {
+  if (model.world.is_precise) return std::make_unique<precise::PreciseSolver>(model, std::move(start));
   return std::make_unique<Stepper>(model, std::move(start), threads);
 }
 

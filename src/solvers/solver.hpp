@@ -36,6 +36,7 @@ class Solver {
   virtual void end_edit(double step) = 0;
 
   [[nodiscard]] virtual double time() const = 0;
+  /// 0 if the step adapts. Such a solver arrives at any time exactly.
   [[nodiscard]] virtual double step() const = 0;
   [[nodiscard]] virtual std::uint64_t steps() const = 0;
   /// Nothing moves, relative to what it lies on.
@@ -43,6 +44,10 @@ class Solver {
 
   [[nodiscard]] virtual std::span<const Ball> balls() const = 0;
   [[nodiscard]] virtual BodyState body(std::size_t ball) const = 0;
+  /// For a held ball, the least coefficient of friction that would have kept it from slipping so far.
+  [[nodiscard]] virtual std::optional<double> friction_needed(std::size_t /*ball*/) const {
+    return std::nullopt;
+  }
   /// Grains, in no particular order, and then balls.
   [[nodiscard]] virtual std::size_t sphere_count() const = 0;
   [[nodiscard]] virtual SphereReport sphere(std::size_t index) const = 0;
