@@ -129,7 +129,7 @@ def test_a_window_between_steps_gives_its_exact_impulse(run):
 def test_friction_holds_a_pushed_ball_exactly_until_the_push_is_too_strong(run):
     scene = {
         "world": {"duration": 1, "until": "rest"},
-        "material.m": {"young": 1e8, "rolling_friction": 0.05},
+        "material.m": {"young": 1e10, "rolling_friction": 0.05},
         "surface.floor": {"shape": "plane"},
         "ball.b": {"material": "m", "radius": 0.05, "mass": 1, "on": "floor"},
         "force.ramp": {"force": "1 N/s * t * vec(1, 0, 0)"},
@@ -224,7 +224,7 @@ def test_a_users_law_may_have_its_own_damping(run):
 
 
 def test_a_users_law_acts_between_grains(trundle):
-    (trundle.folder / "two.txt").write_text("x y z radius vx\n0 0 0 0.01 1\n0.0201 0 0 0.01 -1\n")
+    (trundle.folder / "two.txt").write_text("x y z radius vx vy vz\n0 0 0 0.01 1 0 0\n0.0201 0 0 0.01 -1 0 0\n")
 
     def speeds(**law):
         tables = {"material.m": {"young": 1e8, **law}, "grains.g": {"material": "m", "file": "two.txt"}}

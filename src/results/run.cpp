@@ -127,14 +127,15 @@ bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::pa
     recorder.flush();
   } catch (const RunError& error) {
     try {
-      write_summary(folder, solver, {"failed", seconds(), solver.warnings(), error.what()});
+      write_summary(folder, model, solver, {"failed", seconds(), solver.warnings(), error.what()});
     } catch (const RunError&) {
       throw error;  // The first failure says more, and a full disk is the likely cause of both.
     }
     throw;
   }
   write_final_spheres(folder, model, solver);
-  write_summary(folder, solver, {finished ? "done" : "interrupted", seconds(), run_warnings(model, solver)});
+  write_summary(folder, model, solver,
+                {finished ? "done" : "interrupted", seconds(), run_warnings(model, solver)});
   return finished;
 }
 

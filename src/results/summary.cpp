@@ -7,7 +7,8 @@
 
 namespace trundle {
 
-void write_summary(const std::filesystem::path& folder, const Solver& solver, const Outcome& outcome) {
+void write_summary(const std::filesystem::path& folder, const Model& model, const Solver& solver,
+                   const Outcome& outcome) {
   using Json = nlohmann::json;
   Json summary{{"format", kResultsFormat},   {"status", outcome.status},   {"time", solver.time()},
                {"steps", solver.steps()},    {"step", solver.step()},      {"spheres", solver.sphere_count()},
@@ -19,6 +20,9 @@ void write_summary(const std::filesystem::path& folder, const Solver& solver, co
     summary["rest"][body.name] = body.rest_since ? Json(*body.rest_since) : Json();
     // JSON has no infinity, and writes null for it.
     if (const auto needed = solver.friction_needed(i)) summary["friction_needed"][body.name] = *needed;
+  }
+  for (const Spring& spring : model.forces.springs) {
+    if (const std::optional<double> time = solver.broken_at(spring)) summary["broken"][spring.name] = *time;
   }
   AtomicOutputFile file(folder / "summary.json");
   file.write(summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");

@@ -12,6 +12,7 @@ struct Outcome {
 };
 
 /// summary.json.
-void write_summary(const std::filesystem::path& folder, const Solver& solver, const Outcome& outcome);
+void write_summary(const std::filesystem::path& folder, const Model& model, const Solver& solver,
+                   const Outcome& outcome);
 
 }  // namespace trundle

@@ -61,7 +61,7 @@ Strain BallPairs::press(Pair& pair, const Vec3& offset, const Clock& clock) {
 
   const PairLaw& materials = model_.materials.pair(a.material, b.material);
   laws::ContactLaw<double> law = materials.law;
-  laws::NormalSpring<double> spring = materials.spring(touch.radius, depth);
+  laws::NormalSpring<double> spring = materials.spring(touch.radius, depth, touch.closing_speed);
   laws::soften_friction(min(inertia_ratio(a), inertia_ratio(b)), law, spring);
   const laws::ContactForce<double> force =
       laws::elastic_contact(law, materials.features, touch, spring, clock.elapsed(), pair.history);

@@ -46,7 +46,7 @@ void press(const StepContext& context, const Sphere& sphere, SurfaceContact& con
   const PairLaw& pair =
       context.model.materials.pair(sphere.material, context.surfaces[contact.surface].material);
   const laws::Touch<double> touch = touch_of(context, sphere, contact);
-  laws::NormalSpring<double> spring = pair.spring(touch.radius, touch.depth);
+  laws::NormalSpring<double> spring = pair.spring(touch.radius, touch.depth, touch.closing_speed);
   const double elapsed = context.clock.elapsed();
   if (contact.rate == 0) contact.log.begin(context.clock, touch.depth, touch.closing_speed);
   contact.rate = sqrt(spring.stiffness * sphere.inverse_mass);
