@@ -23,7 +23,7 @@ void write(const Moment& moment, Coordinates (Mover::*part)() const, const Flow&
 Dynamics::Dynamics(const Model& model, const std::vector<Ball>& balls)
     : model_(model),
       balls_(balls),
-      negligible_(max(100 * model.world.tolerance, 1e-9)),
+      negligible_(negligible_rate(model.world)),
       contacts_(model, balls),
       pulls_(model, balls) {}
 
@@ -39,11 +39,11 @@ Moment Dynamics::start(double time, const Flow& ledger) {
   grips_.clear();
   for (std::size_t i = 0; i < balls_.size(); ++i) {
     place_ball(balls_[i], model_, coordinates_of(balls_[i], model_), {}, moment.balls[i]);
-    grips_.push_back(first_grip(balls_[i], model_, moment.balls[i], negligible_));
+    grips_.push_back(first_grip(balls_[i], model_, moment.balls[i]));
   }
   contacts_.update(moment);
   pulls_.update(moment);
-  settle_grips(moment);
+  settle_holds(moment);
   return moment;
 }
 
@@ -106,21 +106,28 @@ void Dynamics::fail_if_stranded(const Moment& moment) const {
   }
 }
 
-// One ball's change of grip can call for another of its own, as when it stops rolling and at once rolls back.
-void Dynamics::settle_grips(Moment& moment) {
+bool Dynamics::update_holds(Moment& moment) {
+  bool has_changed = false;
+  for (std::size_t i = 0; i < balls_.size(); ++i) {
+    Mover& mover = moment.balls[i];
+    if (begins_to_jump(i, moment)) jumps_.emplace(balls_[i].id, moment.time);
+    const Grip next = next_grip(grips_[i], mover, negligible_);
+    if (std::exchange(grips_[i], next) == next) continue;
+    has_changed = true;
+    // A twist that nothing resists would keep what rounding has left of it.
+    if (next.rolling == Grip::Rolling::kStuck && length(mover.spin) <= 2 * negligible_) mover.spin = {};
+  }
+  return has_changed;
+}
+
+// One change of grip can call for another, as when a ball stops rolling and at once rolls back.
+void Dynamics::settle_holds(Moment& moment) {
+  constexpr int kMostRounds = 8;
   Numbers state;
-  bool has_changed = true;
-  for (int round = 0; has_changed; ++round) {
+  for (int round = 0;; ++round) {
     write_state(moment, state);
     evaluate(moment.time, state, moment);
-    has_changed = false;
-    for (std::size_t i = 0; i < balls_.size() && round < 8; ++i) {
-      const Grip next = next_grip(grips_[i], moment.balls[i], negligible_);
-      has_changed |= std::exchange(grips_[i], next) != next;
-    }
-  }
-  for (std::size_t i = 0; i < balls_.size(); ++i) {
-    if (begins_to_jump(i, moment)) jumps_.emplace(balls_[i].id, moment.time);
+    if (round == kMostRounds || !update_holds(moment)) return;
   }
 }
 
@@ -134,9 +141,11 @@ void Dynamics::settle(Moment& moment) {
     return energy;
   };
   const double before = releasable();
+  update_holds(
+      moment);  // From this very moment: evaluated again, it may round to the other side of the event.
   contacts_.update(moment);
   pulls_.update(moment);
-  settle_grips(moment);
+  settle_holds(moment);
   moment.ledger.dissipated += before - releasable();
 }
 

@@ -34,14 +34,15 @@ class Dynamics {
   [[nodiscard]] const std::map<std::uint64_t, double>& jumps() const { return jumps_; }
 
  private:
-  void settle_grips(Moment& moment);
+  bool update_holds(Moment& moment);
+  void settle_holds(Moment& moment);
   [[nodiscard]] bool begins_to_jump(std::size_t ball, const Moment& moment) const;
   [[nodiscard]] bool has_left_terrain(std::size_t ball, const Moment& moment) const;
   void fail_if_stranded(const Moment& moment) const;
 
   const Model& model_;
   const std::vector<Ball>& balls_;
-  double negligible_;  // A speed or spin that the tolerance cannot tell from none.
+  double negligible_;
   Contacts contacts_;
   Pulls pulls_;
   std::vector<Grip> grips_;

@@ -49,8 +49,30 @@ void set_limits(const Ball& ball, const PairLaw& pair, double normal_force, Hold
   hold.twisting_limit = limits.twisting;
 }
 
+// The couple about the normal that keeps w.n at 0, while the normal turns and `torque` acts.
+double twist_holding(const Mover& mover, const Vec3& torque, double drift) {
+  const Vec3& n = mover.hold->normal;
+  return -(drift + dot(n, mover.mobility * torque)) / dot(n, mover.mobility * n);
+}
+
+// When friction all but balances the torque on a ball that barely rolls, the direction of rolling snaps into
+// line ever faster, and steps would have to follow. This couple slows that swing, and only in that state. It
+// does no work, is 0 once the direction is in line, and changes the spin by about `least_spin`.
+Vec3 easing_of_creep(const Mover& mover, bool twists, double least_spin) {
+  const Hold& hold = *mover.hold;
+  const Vec3 across = cross(hold.normal, mover.spin);
+  const double rate = length(across);
+  if (rate == 0) return {};
+  const Vec3 side = across / rate,
+             couple = twists ? side : side + twist_holding(mover, side, 0) * hold.normal;
+  const double give = dot(side, mover.mobility * couple), braking = give * hold.rolling_limit;
+  const double kept =
+      rate / sqrt(least_spin * braking) + 30 * length(tangential(mover.spin_rate, hold.normal)) / braking;
+  return kept < 1 ? ((kept - 1) * dot(mover.spin_rate, side) / give) * couple : Vec3{};
+}
+
 // Solves J w' = torque + M for w' and M, within the hold's limits.
-void resist(Grip grip, const Vec3& torque, Mover& mover) {
+void resist(Grip grip, const Vec3& torque, double least_spin, Mover& mover) {
   Hold& hold = *mover.hold;
   const Vec3& n = hold.normal;
   const bool twists = grip.twisting != Twisting::kStuck;
@@ -66,12 +88,13 @@ void resist(Grip grip, const Vec3& torque, Mover& mover) {
     if (grip.rolling == Rolling::kStuck) return;
     rolling = laws::cap(tangential(hold.couple, n), hold.rolling_limit);
   }
-  if (!twists) {  // Then w.n stays 0 while n turns.
-    twisting = -(dot(mover.spin, hold.normal_rate) + dot(n, mover.mobility * (torque + rolling))) /
-               dot(n, mover.mobility * n);
-  }
+  if (!twists) twisting = twist_holding(mover, torque + rolling, dot(mover.spin, hold.normal_rate));
   hold.couple = rolling + twisting * n;
   mover.spin_rate = mover.mobility * (torque + hold.couple);
+  if (grip.rolling != Rolling::kMoving) return;
+  const Vec3 easing = easing_of_creep(mover, twists, least_spin);
+  hold.couple += easing;
+  mover.spin_rate += mover.mobility * easing;
 }
 
 Rolling next_rolling(Rolling rolling, const Mover& mover, double least_spin) {
@@ -128,23 +151,23 @@ void accelerate_held_ball(const Ball& ball, const Model& model, Grip grip, Mover
   for (int round = 0; round < 100; ++round) {
     const double assumed = hold.normal_force();
     if (grip != Grip{}) set_limits(ball, law_of_hold(ball, model), assumed, hold);
-    resist(grip, torque, mover);
+    resist(grip, torque, negligible_rate(model.world), mover);
     hold.force = ball.mass * cross(mover.spin_rate, arm) + bias - mover.force;
     if (grip == Grip{} || abs(hold.normal_force() - assumed) <= 1e-14 * length(hold.force)) break;
   }
   mover.acceleration = cross(mover.spin_rate, up) + swerve;
 }
 
-Grip first_grip(const Ball& ball, const Model& model, const Mover& mover, double least_spin) {
+Grip first_grip(const Ball& ball, const Model& model, const Mover& mover) {
   Grip grip;
   if (!mover.hold) return grip;
   const laws::Features& features = law_of_hold(ball, model).features;
   if (features.rolling) grip.rolling = Rolling::kMoving;
   if (features.twisting) {
     const double twist = dot(mover.spin, mover.hold->normal);
-    grip.twisting = abs(twist) < least_spin ? Twisting::kStuck
-                    : twist > 0             ? Twisting::kLeft
-                                            : Twisting::kRight;
+    grip.twisting = abs(twist) < negligible_rate(model.world) ? Twisting::kStuck
+                    : twist > 0                               ? Twisting::kLeft
+                                                              : Twisting::kRight;
   }
   return grip;
 }

@@ -13,16 +13,18 @@
 
 namespace trundle::precise {
 
+/// A speed or spin, in SI, that the tolerance cannot tell from none.
+inline double negligible_rate(const World& world) { return max(100 * world.tolerance, 1e-9); }
+
 /// Completes place_ball.
 void place_held_ball(const Ball& ball, const Surface& surface, Grip grip, Mover& mover);
 
 void accelerate_held_ball(const Ball& ball, const Model& model, Grip grip, Mover& mover);
 
 /// The grip to begin with, for a mover that was placed without one.
-Grip first_grip(const Ball& ball, const Model& model, const Mover& mover, double least_spin);
+Grip first_grip(const Ball& ball, const Model& model, const Mover& mover);
 
-/// What the grip has to become; itself for as long as its equations hold. `least_spin` is the spin that the
-/// integrator cannot tell from none.
+/// What the grip has to become; itself for as long as its equations hold.
 Grip next_grip(Grip grip, const Mover& mover, double least_spin);
 
 /// Rolling friction turns round where a ball stops, so steps must close in on that moment and never cross it.
