@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import comparison, forces, memory, one_ball, threads
+from bench import comparison, forces, memory, one_ball, street, threads
 from bench.machine import describe_cpu
 from bench.options import BENCH, BenchError, Options
 from bench.workloads import WORKLOADS
@@ -17,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[Options], None]] = {
     "threads": threads.run,
     "memory": memory.run,
     "one-ball": one_ball.run,
+    "street": street.run,
     "chain": forces.run_chain,
     "formula": forces.run_formula,
 }
