@@ -103,6 +103,13 @@ def test_rows_are_exactly_on_time_and_change_nothing(run):
         assert (few.folder / name).read_text() == (many.folder / name).read_text()
 
 
+def test_a_normal_law_from_a_formula_is_followed(run):
+    law = {"normal_force": "1e6 N/m * depth + 200 N*s/m * rate", "damping": "classic"}
+    ratio = 200 / (2 * np.sqrt(1e6))
+    restitution = np.exp(-np.pi * ratio / np.sqrt(1 - ratio**2))
+    assert run(head_on(**law)).body("b")["vz"][-1] == pytest.approx(2 * restitution, abs=1e-8)
+
+
 def test_a_damped_spring_rings_down(run):
     tables = {
         "ball.anchor": {"radius": 0, "fixed": True},
