@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "geometry/periodic_images.hpp"
+#include "trundle/errors.hpp"
 
 namespace trundle {
 namespace {
@@ -31,6 +32,7 @@ Nearest nearest_support(const Surface& surface, const Pose& pose, const Vec3& ce
 
 Nearest seat_ball(Ball& ball, const Surface& surface, const Model& model, double time) {
   const PairLaw& pair = model.materials.pair(ball.material, surface.material);
+  if (!pair.fault.empty()) throw InputError(pair.fault);
   const Vec3& gravity = model.world.gravity;
   const Pose pose = surface.motion.pose_at(time);
   ball.position += PeriodicImages(surface.shape, pose, model.world.cell).nearest_shift(ball.position);

@@ -69,6 +69,22 @@ void drop_rounding(const StepContext& context, const Sphere& sphere, const Surfa
     motion.velocity = {};
 }
 
+// A sphere that is wedged with friction at its limit creeps toward a balance that its coordinates are too
+// coarse to reach. It takes more to start it than to stop it, because stopping takes the dashpots' force
+// away.
+bool stopped_in_wedge(const StepContext& context, const Sphere& sphere, const SurfaceContact& contact,
+                      Motion& motion) {
+  if (context.surfaces.moves(contact.surface)) return false;
+  const double last_bit = 0x1p-51 * (length(sphere.position) + sphere.radius);
+  const double speed = length(motion.velocity) + sphere.radius * length(motion.spin);
+  if (speed * context.clock.step() > last_bit) return false;
+  const double gain = length(motion.velocity - sphere.motion.velocity) +
+                      sphere.radius * length(motion.spin - sphere.motion.spin);
+  if (gain > (sphere.motion.velocity == Vec3{} ? 16 : 1) * last_bit * contact.rate) return false;
+  motion = {};
+  return true;
+}
+
 }  // namespace
 
 bool SurfaceContacts::resist(const StepContext& context, const Sphere& sphere, Load& load, Motion& next) {
@@ -89,6 +105,7 @@ bool SurfaceContacts::resist(const StepContext& context, const Sphere& sphere, L
   }
   if (last == nullptr) return false;
   if (several && !stopped) stopped = stopped_but_for_rounding(context, sphere, *last, next);
+  if (several && stopped_in_wedge(context, sphere, *last, next)) stopped = true;
   if (stopped) drop_rounding(context, sphere, *last, next);
   for (SurfaceContact& contact : contacts_) {
     if (!contact.lasting) continue;
