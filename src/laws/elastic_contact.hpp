@@ -35,22 +35,31 @@ inline void soften_friction(double inertia_ratio, ContactLaw<double>& law, Norma
   spring.shear_stiffness *= inertia_ratio / kSolidInertiaRatio;
 }
 
-/// Advances the history by `elapsed` seconds, and returns the force.
+/// Advances the history by `elapsed` seconds, and returns the force. The twisting spring acts as if the patch
+/// were narrow enough for a lever of `widest_lever` at most.
 template <class T>
 TRUNDLE_INLINE ContactForce<T> elastic_contact(const ContactLaw<T>& law, const Features& features,
                                                const Touch<T>& touch, const NormalSpring<T>& spring,
-                                               const T& elapsed, History<T>& history) {
+                                               const T& widest_lever, const T& elapsed, History<T>& history) {
   if (features.hunt_crossley) {
     history.approach_speed = raised_approach_speed(history.approach_speed, touch.closing_speed);
   }
   const NormalForce<T> normal = normal_force(law, features, touch, spring, history.approach_speed);
   const Friction<T> friction =
       elastic_friction(features, touch, {spring.shear_stiffness, law.shear_damping * normal.dashpot},
-                       friction_limits(law, features, touch, normal.force), elapsed, history);
+                       friction_limits(law, features, touch, normal.force), widest_lever, elapsed, history);
   ContactForce<T> force = frictionless_contact(law, features, touch, spring, normal);
   force.lossy += friction.force;
   force.couple = friction.couple;
   return force;
+}
+
+/// For solid spheres, whose widest lever is R*.
+template <class T>
+TRUNDLE_INLINE ContactForce<T> elastic_contact(const ContactLaw<T>& law, const Features& features,
+                                               const Touch<T>& touch, const NormalSpring<T>& spring,
+                                               const T& elapsed, History<T>& history) {
+  return elastic_contact(law, features, touch, spring, touch.radius, elapsed, history);
 }
 
 }  // namespace trundle::laws

@@ -57,7 +57,7 @@ TRUNDLE_INLINE V slider_force(V& spring, const V& rate, const T& stretch, const 
 template <class T>
 TRUNDLE_INLINE Friction<T> elastic_friction(const Features& features, const Touch<T>& touch,
                                             const FrictionSpring<T>& spring, const FrictionLimits<T>& limits,
-                                            const T& elapsed, History<T>& history) {
+                                            const T& widest_lever, const T& elapsed, History<T>& history) {
   const T kept = spring.stiffness / max(max(history.shear_stiffness, spring.stiffness), T(kTiny));
   const T stretch = spring.stiffness * elapsed;
   const T twist = dot(touch.spin, touch.normal);
@@ -72,8 +72,8 @@ TRUNDLE_INLINE Friction<T> elastic_friction(const Features& features, const Touc
                                                   limits.rolling / touch.radius);
   }
   if (features.twisting) {
-    // A patch wider than the sphere would make this spring too quick for the step.
-    const T lever = max(min(T(1 / std::numbers::sqrt2) * limits.patch, touch.radius), T(kTiny));
+    // A very wide patch would make this spring too quick for the step.
+    const T lever = max(min(T(1 / std::numbers::sqrt2) * limits.patch, widest_lever), T(kTiny));
     history.twisting = kept * history.twisting;
     const T force =
         slider_force(history.twisting, lever * twist, stretch, spring.dashpot, limits.twisting / lever);

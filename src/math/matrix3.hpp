@@ -26,6 +26,8 @@ struct Matrix3 {
 inline Matrix3 diagonal(const Vec3& d) { return {{d.x, 0, 0}, {0, d.y, 0}, {0, 0, d.z}}; }
 inline Matrix3 diagonal(double d) { return diagonal({d, d, d}); }
 inline Matrix3 outer(const Vec3& a, const Vec3& b) { return {a.x * b, a.y * b, a.z * b}; }
+/// Does to a vector what cross(a, vector) does.
+inline Matrix3 cross_matrix(const Vec3& a) { return {{0, -a.z, a.y}, {a.z, 0, -a.x}, {-a.y, a.x, 0}}; }
 inline double trace(const Matrix3& a) { return a.x.x + a.y.y + a.z.z; }
 inline double determinant(const Matrix3& a) { return dot(a.x, cross(a.y, a.z)); }
 

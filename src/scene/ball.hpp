@@ -30,6 +30,8 @@ struct Ball {
   Matrix3 inertia;        ///< About the centre of mass. 0 for a point, which does not turn.
   std::optional<Vec3> load_offset;
   bool fixed = false;
+  bool is_grain = false;  ///< One of the clumps of a [grains] table, which results do not list by name.
+  std::string group;      ///< Members of one group pass through each other.
   std::optional<Rail> rail;
   Vec3 position{}, velocity{};  ///< Of the shape's centre.
   Vec3 spin{};
@@ -40,6 +42,13 @@ struct Ball {
   [[nodiscard]] bool is_balanced() const {
     return centre_of_mass == Vec3{} && inertia == diagonal(inertia.x.x);
   }
+  /// A balanced sphere that is free to move, or fixed.
+  [[nodiscard]] bool is_plain() const { return !solid && !rail && is_balanced(); }
+  [[nodiscard]] bool can_touch(const Ball& other) const { return group.empty() || group != other.group; }
+  /// The radius that the contact laws see; for a clump, the least.
+  [[nodiscard]] double contact_radius() const;
+  /// As messages call it: "ball 'cue'".
+  [[nodiscard]] std::string title() const;
 };
 
 }  // namespace trundle

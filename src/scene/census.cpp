@@ -2,8 +2,18 @@
 
 #include <set>
 
+#include "geometry/solids/solid.hpp"
+
 namespace trundle {
 namespace {
+
+// A grain or a ball, or a body as the sphere that its contacts feel.
+struct Entry {
+  MaterialIndex material;
+  double radius, contact_radius, mass;
+  bool fixed;
+  Vec3 position, velocity, spin;
+};
 
 std::vector<Meeting> list_meetings(const Model& model, const std::vector<SphereKind>& kinds) {
   std::set<MaterialIndex> of_surfaces;
@@ -19,11 +29,26 @@ std::vector<Meeting> list_meetings(const Model& model, const std::vector<SphereK
   return meetings;
 }
 
+// The least mass that a blow can meet, since one off the centre of mass also turns what it hits. A centre of
+// mass outside the shape counts as being in its middle: such a thing stands by hanging from its contact,
+// which then feels all the mass.
+double least_felt_mass(const Ball& ball) {
+  if (ball.rail || ball.is_plain()) return ball.mass;
+  const Vec3 centre = length(ball.centre_of_mass) <= ball.radius ? ball.centre_of_mass : Vec3{};
+  const Matrix3 mobility = inverse(ball.inertia);
+  double most = 0;
+  for (const Vec3& point : ball.solid ? ball.solid->extremities() : std::vector<Vec3>{{}}) {
+    const Matrix3 lever = cross_matrix(point - centre);
+    most = max(most, eigenvalues(lever * mobility * transposed(lever))[2]);
+  }
+  return 1 / (1 / ball.mass + most);
+}
+
 }  // namespace
 
 Census::Census(const Model& model, std::span<const Ball> balls, const Grains& grains)
     : kinds(model.materials.size()) {
-  const auto count = [&](const Ball& sphere) {
+  const auto count = [&](const Entry& sphere) {
     if (sphere.radius == 0) return;
     centres.include(sphere.position);
     top_speed = max(top_speed, length(sphere.velocity) + sphere.radius * length(sphere.spin));
@@ -31,21 +56,20 @@ Census::Census(const Model& model, std::span<const Ball> balls, const Grains& gr
     largest_radius = max(largest_radius, sphere.radius);
     SphereKind& kind = kinds[sphere.material];
     ++kind.count;
-    kind.least_radius = min(kind.least_radius, sphere.radius);
+    kind.least_radius = min(kind.least_radius, sphere.contact_radius);
     if (sphere.fixed) return;
     kind.least_mass = min(kind.least_mass, sphere.mass);
-    kind.least_hertz_inertia = min(kind.least_hertz_inertia, square(sphere.mass) / sphere.radius);
-    kind.least_wave_inertia = min(kind.least_wave_inertia, sphere.mass / sphere.radius);
+    kind.least_hertz_inertia = min(kind.least_hertz_inertia, square(sphere.mass) / sphere.contact_radius);
+    kind.least_wave_inertia = min(kind.least_wave_inertia, sphere.mass / sphere.contact_radius);
   };
-  for (const Ball& ball : balls) count(ball);
+  for (const Ball& ball : balls) {
+    count({ball.material, ball.radius, ball.contact_radius(), least_felt_mass(ball), ball.fixed,
+           ball.position, ball.velocity, ball.spin});
+    has_grains = has_grains || ball.is_grain;
+  }
   for (std::size_t i = 0; i < grains.size(); ++i) {
-    count({.material = grains.material(i),
-           .radius = grains.radius(i),
-           .mass = grains.mass[i],
-           .fixed = grains.is_fixed(i),
-           .position = grains.position[i].xyz,
-           .velocity = grains.velocity[i].xyz,
-           .spin = grains.spin[i].xyz});
+    count({grains.material(i), grains.radius(i), grains.radius(i), grains.mass[i], grains.is_fixed(i),
+           grains.position[i].xyz, grains.velocity[i].xyz, grains.spin[i].xyz});
     has_grains = has_grains || grains.radius(i) > 0;
   }
   meetings = list_meetings(model, kinds);

@@ -38,6 +38,15 @@ double rate_of(const Spring& spring, std::span<const Ball> balls) {
   return max(sqrt(spring.law.stiffness * inverse_mass), spring.law.damping * inverse_mass);
 }
 
+// Of its rail, and of its turning where that has an effect.
+double own_rate(const Ball& ball) {
+  if (ball.rail) return max(sqrt(ball.rail->stiffness / ball.mass), ball.rail->damping / ball.mass);
+  if (ball.is_plain() || ball.spin == Vec3{}) return 0;
+  // As it tumbles, all its energy may pass to the axis about which it turns most easily.
+  const Vec3 spin = rotate(inverse(ball.rotation), ball.spin);
+  return sqrt(dot(spin, ball.inertia * spin) / eigenvalues(ball.inertia)[0]);
+}
+
 double rate_of(const AppliedForce& force, double time, std::span<const Ball> balls, const Grains& grains) {
   double rate = 0;
   if (!force.uses(AppliedForce::kPosition, AppliedForce::kMass)) return rate;
@@ -77,6 +86,7 @@ double rate_of(const PairForce& force, const PeriodicCell& cell, std::span<const
 double quickest_force_rate(const Model& model, double time, std::span<const Ball> balls,
                            const Grains& grains) {
   double rate = 0;
+  for (const Ball& ball : balls) rate = max(rate, own_rate(ball));
   for (const Spring& spring : model.forces.springs) rate = max(rate, rate_of(spring, balls));
   for (const AppliedForce& force : model.forces.applied)
     rate = max(rate, rate_of(force, time, balls, grains));

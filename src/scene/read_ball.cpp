@@ -1,35 +1,14 @@
 #include <algorithm>
 
-#include "laws/friction_limits.hpp"
 #include "scene/holding.hpp"
+#include "scene/read_body.hpp"
+#include "scene/read_mass.hpp"
+#include "scene/read_solid.hpp"
 #include "scene/readers.hpp"
 #include "scene/seating.hpp"
 
 namespace trundle {
 namespace {
-
-void read_mass(const Table& table, const Materials& materials, Ball& ball) {
-  if (ball.radius == 0) {
-    if (!table.find("mass") && !ball.fixed) table.refuse("a point (radius 0) needs a 'mass'");
-    table.forbid({"on", "spin", "inertia", "load"}, "a point (radius 0) neither touches nor turns");
-  }
-  ball.mass = table.number_if("mass", dim::kMass, Range::kPositive)
-                  .value_or(materials[ball.material].density * sphere_volume(ball.radius));
-  ball.inertia = diagonal(table.number_if("inertia", dim::kInertia, Range::kPositive)
-                              .value_or(laws::kSolidInertiaRatio * ball.mass * square(ball.radius)));
-}
-
-void read_load(const Table& table, Ball& ball) {
-  const std::optional<Field> field = table.find("load");
-  if (!field) return;
-  const Table load = field->table({"mass", "offset"});
-  const double mass = load.get("mass").number(dim::kMass, Range::kNotNegative), total = ball.mass + mass;
-  ball.load_offset = load.get("offset").vector(dim::kLength);
-  const Vec3 lever = *ball.load_offset - ball.centre_of_mass;
-  ball.inertia = ball.inertia + inertia_of_point(ball.mass * mass / total, lever);
-  ball.centre_of_mass += (mass / total) * lever;
-  ball.mass = total;
-}
 
 void read_seat(const Table& table, const Model& model, double time, Ball& ball) {
   const bool rolling = table.flag_or("rolling", false);
@@ -43,39 +22,86 @@ void read_seat(const Table& table, const Model& model, double time, Ball& ball) 
   ball.seat = static_cast<std::uint32_t>(on->choice(names, "surface"));
   const Surface& surface = model.surfaces[*ball.seat];
   if (surface.holds) return hold_ball(table, surface, ball);
-  const Nearest seat = seat_ball(ball, surface, model, time);
-  if (seat.distance < 0.5 * ball.radius) {
-    on->refuse("the ball would sink by over half its radius under its own weight; is its material too soft?");
+  const std::optional<Seat> seat =
+      ball.solid ? seat_body(ball, surface, model, time) : seat_ball(ball, surface, model, time);
+  if (!seat) {
+    on->refuse(ball.solid ? "the body finds no place where this surface carries it; is there room, and is "
+                            "its material stiff enough?"
+                          : "the ball would sink by over half its radius under its own weight; is its "
+                            "material too soft?");
   }
   if (!rolling) return;
   const bool has_spin = table.find("spin").has_value();
   if (has_spin && table.find("velocity")) {
     table.get("rolling").refuse("completes 'velocity' or 'spin' from the other, so give only one of them");
   }
-  complete_rolling(ball, surface, time, seat, has_spin);
+  complete_rolling(ball, surface, time, *seat, has_spin);
+}
+
+void read_rail(const Table& table, Ball& ball) {
+  const std::optional<Field> field = table.find("rail");
+  if (!field) return;
+  if (ball.fixed) field->refuse("what is fixed cannot move along a rail");
+  const Table rail = field->table({"axis", "stiffness", "damping", "offset"});
+  const Vec3 axis = rail.get("axis").direction();
+  ball.rail = {axis, ball.position + rail.number_if("offset", dim::kLength).value_or(0) * axis,
+               rail.number_if("stiffness", dim::kStiffness, Range::kNotNegative).value_or(0),
+               rail.number_if("damping", dim::kMass / dim::kTime, Range::kNotNegative).value_or(0)};
+  if (ball.spin != Vec3{})
+    field->refuse("a rail keeps it from turning, so it cannot have a spin or be rolling");
+  if (length(tangential(ball.velocity, axis)) > 1e-6 * length(ball.velocity)) {
+    table.get("velocity").refuse("must lie along the rail's axis");
+  }
+}
+
+Table table_with(const Field& field, std::vector<std::string> keys) {
+  keys.insert(keys.end(), {"material", "mass", "centre_of_mass", "inertia", "load", "position", "velocity",
+                           "spin", "rotation", "fixed", "on", "rolling", "rail", "group"});
+  return field.table(keys);
+}
+
+// Completes a ball or body that has only its shape so far.
+Ball read_common_keys(const Table& table, const Model& model, double time, Ball ball) {
+  ball.name = table.name();
+  ball.origin = table.origin();
+  ball.material = model.materials.of(table, Materials::kPlain);
+  ball.fixed = table.flag_or("fixed", false);
+  ball.position = table.vector_or("position", dim::kLength);
+  ball.velocity = table.vector_or("velocity", dim::kSpeed);
+  ball.spin = table.vector_or("spin", dim::kRate);
+  if (const auto rotation = table.find("rotation")) ball.rotation = rotation->rotation();
+  if (const auto group = table.find("group")) ball.group = group->text();
+  read_mass(table, model.materials, ball);
+  read_seat(table, model, time, ball);
+  read_rail(table, ball);
+  if (ball.fixed && (ball.velocity != Vec3{} || ball.spin != Vec3{})) {
+    table.get("fixed").refuse(
+        ball.solid ? "a fixed body cannot move; for a shape on a given path, use a [surface]"
+                   : "a fixed ball cannot move; for a sphere on a given path, use a [surface]");
+  }
+  return ball;
 }
 
 }  // namespace
 
 Ball read_ball(const Field& field, const Model& model, double time) {
-  const Table table = field.table({"radius", "material", "mass", "inertia", "position", "velocity", "spin",
-                                   "rotation", "fixed", "on", "rolling", "load"});
-  Ball ball{.name = field.name(),
-            .origin = field.origin(),
-            .material = model.materials.of(table, Materials::kPlain),
-            .radius = table.get("radius").number(dim::kLength, Range::kNotNegative),
-            .fixed = table.flag_or("fixed", false),
-            .position = table.vector_or("position", dim::kLength),
-            .velocity = table.vector_or("velocity", dim::kSpeed),
-            .spin = table.vector_or("spin", dim::kRate)};
-  if (const auto rotation = table.find("rotation")) ball.rotation = rotation->rotation();
-  read_mass(table, model.materials, ball);
-  read_load(table, ball);
-  read_seat(table, model, time, ball);
-  if (ball.fixed && (ball.velocity != Vec3{} || ball.spin != Vec3{})) {
-    table.get("fixed").refuse("a fixed ball cannot move; for a sphere on a given path, use a [surface]");
+  const Table table = table_with(field, {"radius"});
+  return read_common_keys(table, model, time,
+                          {.radius = table.get("radius").number(dim::kLength, Range::kNotNegative)});
+}
+
+Ball read_body(const Field& field, const Model& model, double time) {
+  const Table table = table_with(field, {"shape", "size", "radius", "length", "spheres"});
+  const std::shared_ptr<const Solid> solid = read_solid(table);
+  return read_common_keys(table, model, time, {.solid = solid, .radius = solid->radius()});
+}
+
+void read_bodies(const Table& scene, const Model& model, std::vector<Ball>& balls) {
+  const std::optional<Field> of_balls = scene.find("ball");
+  for (const Field& field : scene.entries_of("body")) {
+    if (of_balls && Table(*of_balls).find(field.name())) field.refuse("a ball already has this name");
+    balls.push_back(read_body(field, model, 0));
   }
-  return ball;
 }
 
 }  // namespace trundle

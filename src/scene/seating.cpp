@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "geometry/periodic_images.hpp"
+#include "math/bisect.hpp"
+#include "scene/pressing.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -30,7 +32,7 @@ Nearest nearest_support(const Surface& surface, const Pose& pose, const Vec3& ce
 
 }  // namespace
 
-Nearest seat_ball(Ball& ball, const Surface& surface, const Model& model, double time) {
+std::optional<Seat> seat_ball(Ball& ball, const Surface& surface, const Model& model, double time) {
   const PairLaw& pair = model.materials.pair(ball.material, surface.material);
   if (!pair.fault.empty()) throw InputError(pair.fault);
   const Vec3& gravity = model.world.gravity;
@@ -46,11 +48,42 @@ Nearest seat_ball(Ball& ball, const Surface& surface, const Model& model, double
     if (next.distance >= seat.distance - 1e-3 * depth - 1e-12 * ball.radius) break;
     seat = next;
   }
-  return seat;
+  if (seat.distance < 0.5 * ball.radius) return std::nullopt;
+  return Seat{seat.normal, laws::arm(ball.radius, ball.radius - seat.distance)};
 }
 
-void complete_rolling(Ball& ball, const Surface& surface, double time, const Nearest& seat, bool has_spin) {
-  const double arm = laws::arm(ball.radius, ball.radius - seat.distance);
+std::optional<Seat> seat_body(Ball& body, const Surface& surface, const Model& model, double time) {
+  const PairLaw& pair = model.materials.pair(body.material, surface.material);
+  if (!pair.fault.empty()) throw InputError(pair.fault);
+  const Pose pose = surface.motion.pose_at(time);
+  body.position += PeriodicImages(surface.shape, pose, model.world.cell).nearest_shift(body.position);
+  const Nearest seat = nearest_support(surface, pose, body.position, model.world.gravity);
+  const double weight = max(0.0, -body.mass * dot(model.world.gravity, seat.normal));
+  const auto contacts = [&](double height) {
+    return contacts_at(body, seat.point + height * seat.normal, surface.shape, pose);
+  };
+  const auto sinks = [&](double height) {
+    double carried = 0;
+    for (const ContactPoint& point : contacts(height))
+      carried += point.weight * pair.spring(point.radius, point.depth).force *
+                 max(0.0, dot(point.normal, seat.normal));
+    return carried <= weight;
+  };
+  // From where it would stand on a plane, in strides too short to step through a mesh.
+  const double stride = max(0.25 * body.contact_radius(), 1e-4 * body.radius);
+  double high = reach_toward(body, -seat.normal);
+  while (!sinks(high) && high < 4 * body.radius) high += stride;
+  while (sinks(high - stride) && high > -body.radius) high -= stride;
+  if (!sinks(high) || sinks(high - stride)) return std::nullopt;
+  const double height = bisect(high - stride, high, sinks);
+  const ContactPoint deepest = std::ranges::max(contacts(height), {}, &ContactPoint::depth);
+  if (deepest.depth > 0.5 * deepest.radius) return std::nullopt;
+  body.position = seat.point + height * seat.normal;
+  return Seat{seat.normal, -dot(deepest.middle(), seat.normal)};
+}
+
+void complete_rolling(Ball& ball, const Surface& surface, double time, const Seat& seat, bool has_spin) {
+  const double arm = seat.arm;
   const Vec3 ground = surface.motion.velocity_at(time, ball.position - arm * seat.normal);
   if (has_spin) {
     ball.velocity = ground + arm * cross(ball.spin, seat.normal);

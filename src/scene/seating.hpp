@@ -4,11 +4,18 @@
 
 namespace trundle {
 
-/// Moves a ball along the surface's normal to the depth at which the contact carries its weight.
-/// Returns the place under it, in the world's frame.
-Nearest seat_ball(Ball& ball, const Surface& surface, const Model& model, double time);
+/// Where something rests on a surface.
+struct Seat {
+  Vec3 normal;
+  double arm;  ///< From its centre down to the contact, along the normal.
+};
 
-/// Sets the ball's spin, or its velocity, from the other, so that it does not slip on its seat.
-void complete_rolling(Ball& ball, const Surface& surface, double time, const Nearest& seat, bool has_spin);
+/// These two move a ball or a body along the surface's normal, to the depth at which the contacts carry its
+/// weight. They give nothing if that is over half of its contact radius.
+std::optional<Seat> seat_ball(Ball& ball, const Surface& surface, const Model& model, double time);
+std::optional<Seat> seat_body(Ball& body, const Surface& surface, const Model& model, double time);
+
+/// Sets the spin, or the velocity, from the other, so that the point under the centre does not slip.
+void complete_rolling(Ball& ball, const Surface& surface, double time, const Seat& seat, bool has_spin);
 
 }  // namespace trundle

@@ -5,7 +5,7 @@
 
 namespace trundle {
 
-/// The contacts of named balls with one another and with grains.
+/// The contacts of balls and bodies with one another and with grains.
 class BallPairs {
  public:
   BallPairs(const Model& model, Balls& balls, GrainSolver& grains)
@@ -20,12 +20,28 @@ class BallPairs {
   [[nodiscard]] std::optional<Collapse> find_collapse() const;
 
  private:
+  // One of the places at which a pair with a body touches.
+  struct Point {
+    Vec3 offset{};  // From the first side's centre.
+    Vec3 normal{};
+    double depth = 0, weight = 0, radius = 0, other_radius = 0;
+    laws::History<double> history{};
+  };
+
+  struct Pressed {
+    laws::ContactForce<double> force;
+    Strain strain;
+    double closing_speed;
+  };
+
   struct Pair {
     std::uint32_t ball, other;
     bool with_grain;
+    bool is_plain;  // Two plain spheres, which have `history` in place of `points`.
     std::pair<std::uint64_t, std::uint64_t> ids;
-    double depth = 0;  // 0 while they do not touch.
+    double depth = 0;  // The greatest; 0 while they do not touch.
     laws::History<double> history{};
+    std::vector<Point> points;
     ImpactLog log;
   };
 
@@ -33,7 +49,13 @@ class BallPairs {
     return pair.with_grain ? grains_.sphere(pair.other) : balls_.sphere(pair.other);
   }
   [[nodiscard]] std::string other_name(const Pair& pair) const;
-  Strain press(Pair& pair, const Vec3& offset, const Clock& clock);
+  [[nodiscard]] bool is_reported(const Pair& pair) const;
+  Pressed press(const Sphere& a, const Sphere& b, const Vec3& normal, double depth, double widest_lever,
+                const Clock& clock, laws::History<double>& history) const;
+  Strain touch_spheres(Pair& pair, const Vec3& offset, const Clock& clock);
+  Strain touch_bodies(Pair& pair, const Vec3& offset, const Clock& clock, std::vector<Impact>& impacts);
+  void log_impact(Pair& pair, double depth, double closing_speed, double force, const Clock& clock) const;
+  void end_impact(Pair& pair, double parting_speed, const Clock& clock, std::vector<Impact>& impacts) const;
 
   const Model& model_;
   Balls& balls_;

@@ -7,12 +7,17 @@
 namespace trundle {
 namespace {
 
-// Springs never stop a ball exactly, so one that lies on other spheres is reported at rest below this, in
-// m/s. It has no effect on the motion.
-constexpr double kStill = 1e-9;
+// Clumps in a pile count as at rest below this share of their radius a second, as other grains do.
+constexpr double kStillGrainRate = 1e-3;
 
-bool is_still(const Motion& motion, double radius) {
-  return length_squared(motion.velocity) + square(radius) * length_squared(motion.spin) <= square(kStill);
+bool is_slower(const Motion& motion, double radius, double speed) {
+  return length_squared(motion.velocity) + square(radius) * length_squared(motion.spin) <= square(speed);
+}
+
+Vec3 drift(Ball& ball, double step) {
+  ball.position += step * ball.velocity;
+  if (ball.spin != Vec3{}) ball.rotation = normalized(rotation_by(step * ball.spin) * ball.rotation);
+  return ball.velocity;
 }
 
 }  // namespace
@@ -30,10 +35,8 @@ Speeds Balls::move(const Clock& clock, Ledger& ledger) {
     state.load = {};
     ball.velocity = state.next.velocity;
     ball.spin = state.next.spin;
-    ball.position += clock.step() * ball.velocity;
-    if (ball.spin != Vec3{})
-      ball.rotation = normalized(rotation_by(clock.step() * ball.spin) * ball.rotation);
-    if (ball.radius > 0) speeds.include({{ball.velocity, ball.velocity}, length_squared(ball.velocity)});
+    const Vec3 velocity = state.body ? state.body->drift(ball, clock.step()) : drift(ball, clock.step());
+    if (ball.radius > 0) speeds.include({{velocity, velocity}, length_squared(velocity)});
   }
   return speeds;
 }
@@ -43,10 +46,11 @@ void Balls::find_faces(const StepContext& context, double skin, Ledger& ledger) 
     Ball& ball = balls_[i];
     const Vec3 wrapped = model_.world.cell.wrap(ball.position);
     if (!ball.fixed) ledger.work -= ball.mass * dot(model_.world.gravity, wrapped - ball.position);
+    if (ball.rail) ball.rail->rest += wrapped - ball.position;
     ball.position = wrapped;
     if (ball.fixed || ball.radius == 0) continue;
     context.surfaces.find_faces(ball.position, ball.radius + skin, states_[i].surfaces.faces);
-    if (ball.seat) states_[i].surfaces.seat(context, sphere(i), *ball.seat);
+    if (ball.seat) states_[i].surfaces.seat(context, sphere(i), body(i), *ball.seat);
     ball.seat.reset();
   }
 }
@@ -57,7 +61,15 @@ Strain Balls::touch_surfaces(const StepContext& context, std::vector<Impact>& im
     State& state = states_[i];
     if (state.surfaces.faces.empty() && state.surfaces.contacts().empty()) continue;
     const Sphere ball = sphere(i);
-    strain.include(state.surfaces.touch(context, ball, state.load, &ended_));
+    if (!state.body) {
+      strain.include(state.surfaces.touch(context, ball, state.load, &ended_));
+    } else {
+      const bool is_solid = balls_[i].solid != nullptr;
+      strain.include(
+          state.surfaces.touch(context, ball, *state.body, state.load, is_solid ? nullptr : &ended_));
+      if (is_solid && !balls_[i].is_grain)
+        state.impacts.follow(context, ball, state.surfaces.contacts(), balls_[i].name, impacts);
+    }
     for (const SurfaceContact& contact : ended_) {
       if (contact.seated) continue;
       impacts.push_back(contact.log.end(context.clock, parting_speed(context, ball, contact), balls_[i].name,
@@ -72,10 +84,12 @@ void Balls::plan(const StepContext& context, Ledger& power) {
   for (std::size_t i = 0; i < size(); ++i) {
     State& state = states_[i];
     const Sphere ball = sphere(i);
-    state.next = kicked(ball, state.load, model_.world.gravity, context.clock.kick());
+    state.next = state.body ? state.body->kicked(balls_[i], state.load, model_.world.gravity, context.clock)
+                            : kicked(ball, state.load, model_.world.gravity, context.clock.kick());
     bool stopped = false;
     if (!state.surfaces.contacts().empty()) {
-      stopped = state.surfaces.resist(context, ball, state.load, state.next);
+      stopped = state.body ? state.surfaces.resist(context, ball, *state.body, state.load, state.next)
+                           : state.surfaces.resist(context, ball, state.load, state.next);
       power.add(state.surfaces.power(context, ball));
     }
     watch_rest(context, ball, stopped, state);
@@ -86,9 +100,10 @@ void Balls::plan(const StepContext& context, Ledger& power) {
 void Balls::watch_rest(const StepContext& context, const Sphere& sphere, bool stopped, State& state) const {
   const bool is_free = state.load.elastic == Vec3{};
   const bool floats = is_free ? state.next.velocity == Vec3{} && state.next.spin == Vec3{}
-                              : is_still(state.next, sphere.radius);
+                              : is_slower(state.next, sphere.radius, state.still_speed);
   const bool still = stopped || floats;
-  if (context.clock.lag() == 0 && !state.rest_since) state.was_still = is_still(sphere.motion, sphere.radius);
+  if (context.clock.lag() == 0 && !state.rest_since)
+    state.was_still = is_slower(sphere.motion, sphere.radius, state.still_speed);
   if (!still) state.rest_since.reset();
   if (still && state.was_still && !state.rest_since) state.rest_since = context.clock.time();
   state.settled =
@@ -96,8 +111,8 @@ void Balls::watch_rest(const StepContext& context, const Sphere& sphere, bool st
         // The lossless case never settles, and the turning point of a bounce must not pass for it.
         const double gain =
             dot(state.next.velocity - sphere.motion.velocity, contact.normal) / context.clock.kick();
-        return abs(parting_speed(context, sphere, contact)) <= kStill &&
-               (context.surfaces.moves(contact.surface) || abs(gain) <= kStill * contact.rate);
+        return abs(parting_speed(context, sphere, contact)) <= state.still_speed &&
+               (context.surfaces.moves(contact.surface) || abs(gain) <= state.still_speed * contact.rate);
       });
   state.was_still = still;
 }
@@ -121,13 +136,20 @@ void Balls::end_edit() {
   std::vector<State> states(size());
   auto old = states_.begin();
   for (std::size_t i = 0; i < size(); ++i) {
-    const Ball& ball = balls_[i];
-    if (!ball.is_balanced()) ball.origin.refuse("the stepping solver cannot move a ball with a 'load'");
+    Ball& ball = balls_[i];
     old = std::ranges::lower_bound(old, states_.end(), ball.id, {}, &State::id);
     if (old != states_.end() && old->id == ball.id) states[i] = std::move(*old);
-    states[i].id = ball.id;
-    states[i].inverse_mass = ball.fixed ? 0 : 1 / ball.mass;
-    states[i].inverse_inertia = ball.fixed || ball.radius == 0 ? 0 : 1 / ball.inertia.x.x;
+    State& state = states[i];
+    state.id = ball.id;
+    state.inverse_mass = ball.fixed ? 0 : 1 / ball.mass;
+    state.inverse_inertia = ball.fixed || ball.radius == 0 ? 0 : 1 / ball.inertia.x.x;
+    if (ball.is_grain) state.still_speed = kStillGrainRate * ball.contact_radius();
+    if (ball.is_plain()) continue;
+    state.body = std::make_unique<RigidBody>(ball);
+    state.inverse_inertia = state.body->most_inverse_inertia();
+    if (!ball.rail) continue;
+    ball.velocity = dot(ball.velocity, ball.rail->axis) * ball.rail->axis;
+    ball.spin = {};
   }
   states_ = std::move(states);
 }
@@ -153,7 +175,11 @@ void Balls::add_totals(const Clock& clock, Totals& totals) const {
   for (std::size_t i = 0; i < size(); ++i) {
     const Sphere ball = sphere(i);
     const Motion now = motion_now(i, clock);
-    add_sphere(model_.world, ball, now, totals);
+    if (states_[i].body) {
+      states_[i].body->add_totals(model_.world, balls_[i], ball, now, totals);
+    } else {
+      add_sphere(model_.world, ball, now, totals);
+    }
     totals.dissipated += states_[i].load.loss(ball.motion, now, clock.lag());
     states_[i].surfaces.add_totals(model_, ball, totals);
   }
@@ -165,9 +191,8 @@ void Balls::add_surface_loads(const StepContext& context, std::span<SurfaceLoad>
 
 std::optional<Collapse> Balls::find_collapse() const {
   for (std::size_t i = 0; i < size(); ++i) {
-    if (const auto surface = states_[i].surfaces.collapsed_into(sphere(i))) {
-      return Collapse{"ball " + quoted_text(balls_[i].name),
-                      "surface " + quoted_text(model_.surfaces[*surface].name)};
+    if (const auto surface = states_[i].surfaces.collapsed_into()) {
+      return Collapse{balls_[i].title(), "surface " + quoted_text(model_.surfaces[*surface].name)};
     }
   }
   return std::nullopt;

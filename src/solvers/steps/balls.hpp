@@ -1,11 +1,11 @@
 #pragma once
 
-#include "solvers/steps/surface_contacts.hpp"
+#include "solvers/steps/body_impacts.hpp"
 
 namespace trundle {
 
-/// The named balls of a run, one at a time and in double precision: their motion, and their contacts with
-/// surfaces.
+/// The balls and bodies of a run, one at a time and in double precision: their motion, and their contacts
+/// with surfaces.
 class Balls {
  public:
   Balls(const Model& model, std::vector<Ball> balls);
@@ -17,6 +17,8 @@ class Balls {
     return {ball.position,           {ball.velocity, ball.spin}, ball.radius,
             states_[i].inverse_mass, states_[i].inverse_inertia, ball.material};
   }
+  /// Null for a plain sphere.
+  RigidBody* body(std::size_t i) { return states_[i].body.get(); }
   /// Forces at the shape's centre, and torques about it.
   Load& load(std::size_t i) { return states_[i].load; }
   /// The motion of the shape's centre after the coming kick, as last planned.
@@ -47,6 +49,9 @@ class Balls {
     Load load;
     Motion next{};  // After the coming kick.
     SurfaceContacts surfaces;
+    std::unique_ptr<RigidBody> body;
+    BodyImpacts impacts;  // Of a body; those of a ball are kept with its contacts.
+    double still_speed = kStill;
     bool was_still = false;  // Before the coming kick.
     bool settled = false;
     std::optional<double> rest_since;

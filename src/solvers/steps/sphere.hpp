@@ -11,6 +11,10 @@ namespace trundle {
 
 using Motion = laws::Motion<double>;
 
+/// Springs never stop anything exactly, and a body rocks ever less. Below this speed, in m/s, they are
+/// reported at rest. It has no effect on the motion.
+inline constexpr double kStill = 1e-9;
+
 struct Sphere {
   Vec3 position;
   Motion motion;  ///< Before the coming kick.
@@ -21,6 +25,10 @@ struct Sphere {
 
   [[nodiscard]] laws::Side<double> side() const {
     return {motion.velocity, motion.spin, radius, inverse_mass};
+  }
+  /// I / (m r^2).
+  [[nodiscard]] double inertia_ratio() const {
+    return inverse_inertia == 0 ? kInfinity : inverse_mass / (inverse_inertia * square(radius));
   }
 };
 
@@ -41,6 +49,11 @@ struct Load {
            (dot(lossy, before.velocity + after.velocity) + dot(torque, before.spin + after.spin));
   }
 };
+
+/// A contact's force on its other side, for which the normal is reversed.
+inline laws::ContactForce<double> reaction_to(const laws::ContactForce<double>& force) {
+  return {force.elastic, force.normal, -force.lossy, -force.couple};
+}
 
 inline Motion kicked(const Sphere& sphere, const Load& load, const Vec3& gravity, double duration) {
   if (sphere.inverse_mass == 0) return sphere.motion;
@@ -95,10 +108,11 @@ struct Collapse {
 };
 
 /// Counts one contact. The work that stretched its friction springs was booked as lost, but is not yet.
-inline void add_contact(double normal_energy, const laws::History<double>& history, Totals& totals) {
-  const double in_friction_springs = laws::friction_energy(history);
+inline void add_contact(double normal_energy, const laws::History<double>& history, Totals& totals,
+                        double weight = 1) {
+  const double in_friction_springs = weight * laws::friction_energy(history);
   ++totals.contacts;
-  totals.elastic += normal_energy + in_friction_springs;
+  totals.elastic += weight * normal_energy + in_friction_springs;
   totals.dissipated -= in_friction_springs;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solvers/solver.hpp"
+#include "solvers/steps/follow.hpp"
 
 namespace trundle {
 namespace {
@@ -11,16 +12,14 @@ namespace {
 constexpr double kLastingAge = 4 * kPi;
 // A triangle has no inside, so a centre must be caught just before it passes through.
 constexpr double kCollapsedDepth = 0.9;
-// A contact whose normal is further from the last step's than this cosine is another contact.
-constexpr double kSameContact = 0.7;
 
 Vec3 contact_point(const Sphere& sphere, const SurfaceContact& contact) {
-  return sphere.position + contact.shift - laws::arm(sphere.radius, contact.depth) * contact.normal;
+  return sphere.position + contact.shift + contact.lever();
 }
 
 // The velocity of the centre and the spin, relative to the surface, at the instant of the sphere's own
 // velocity.
-Motion relative_motion(const StepContext& context, const Sphere& sphere, const SurfaceContact& contact) {
+Motion relative_motion(const StepContext& context, const Sphere& sphere, const SurfacePlace& contact) {
   if (!context.surfaces.moves(contact.surface)) return sphere.motion;
   const Vec3 centre = sphere.position + contact.shift - context.clock.lag() * sphere.motion.velocity;
   return {sphere.motion.velocity - context.surfaces.velocity(contact.surface, Surfaces::kBefore, centre),
@@ -42,7 +41,8 @@ laws::Touch<double> touch_of(const StepContext& context, const Sphere& sphere,
           .twirl = context.clock.elapsed() * dot(sphere.motion.spin - 0.5 * spin, normal)};
 }
 
-void press(const StepContext& context, const Sphere& sphere, SurfaceContact& contact) {
+// With a body, the sphere is its pad.
+void press(const StepContext& context, const Sphere& sphere, const RigidBody* body, SurfaceContact& contact) {
   const PairLaw& pair =
       context.model.materials.pair(sphere.material, context.surfaces[contact.surface].material);
   const laws::Touch<double> touch = touch_of(context, sphere, contact);
@@ -53,10 +53,12 @@ void press(const StepContext& context, const Sphere& sphere, SurfaceContact& con
   contact.age += contact.rate * elapsed;
   contact.lasting = contact.lasting || contact.age > kLastingAge;
 
-  const double inertia_ratio = sphere.inverse_mass / (sphere.inverse_inertia * square(sphere.radius));
   laws::ContactLaw<double> law = pair.law;
-  if (pair.keys.rolling && pair.keys.rolling->is_resistance) {
-    law.rolling_friction = laws::rolling_friction_from_resistance(pair.keys.rolling->value, inertia_ratio);
+  if (body != nullptr) {
+    law.rolling_friction = body->rolling_friction(pair);
+  } else if (pair.keys.rolling && pair.keys.rolling->is_resistance) {
+    law.rolling_friction =
+        laws::rolling_friction_from_resistance(pair.keys.rolling->value, sphere.inertia_ratio());
   }
   if (contact.lasting) {
     contact.history = {.approach_speed =
@@ -65,42 +67,37 @@ void press(const StepContext& context, const Sphere& sphere, SurfaceContact& con
     contact.force = laws::frictionless_contact(law, pair.features, touch, spring, normal);
     contact.limits = laws::friction_limits(law, pair.features, touch, normal.force);
   } else {
-    laws::soften_friction(inertia_ratio, law, spring);
-    contact.force = laws::elastic_contact(law, pair.features, touch, spring, elapsed, contact.history);
+    const double lever = body != nullptr ? widest_twisting_lever(sphere.inverse_mass,
+                                                                 body->inverse_inertia_about(touch.normal))
+                                         : touch.radius;
+    laws::soften_friction(sphere.inertia_ratio(), law, spring);
+    contact.force = laws::elastic_contact(law, pair.features, touch, spring, lever, elapsed, contact.history);
+  }
+  if (const double weight = contact.weight; weight != 1) {
+    contact.force = weighted(weight, contact.force);
+    for (double* limit : {&contact.limits.sliding, &contact.limits.rolling, &contact.limits.twisting})
+      *limit *= weight;
   }
   contact.log.record(touch.depth, contact.force.normal);
 }
 
+bool has_collapsed(const SurfaceContact& contact) { return contact.depth > kCollapsedDepth * contact.radius; }
+
 }  // namespace
 
-double parting_speed(const StepContext& context, const Sphere& sphere, const SurfaceContact& contact) {
-  return dot(relative_motion(context, sphere, contact).velocity, contact.normal);
+double parting_speed(const StepContext& context, const Sphere& sphere, const SurfacePlace& place) {
+  const auto [velocity, spin] = relative_motion(context, sphere, place);
+  return dot(velocity + cross(spin, place.offset), place.normal);
 }
 
-// Afterwards contact k is that of touch k. Each takes the history of the contact with the nearest normal, on
-// whichever face or surface that was.
+// A contact's history carries over from face to face, and from surface to surface.
 void SurfaceContacts::follow(std::span<const SurfaceTouch> touches, std::vector<SurfaceContact>* ended) {
+  follow_touches(contacts_, touches);
   for (std::size_t k = 0; k < touches.size(); ++k) {
     const SurfaceTouch& touch = touches[k];
-    std::size_t best = contacts_.size();
-    double nearest = kSameContact;
-    for (std::size_t old = k; old < contacts_.size(); ++old) {
-      const double cosine = dot(contacts_[old].normal, touch.normal);
-      const auto is_nearer = [&](const SurfaceTouch& later) {
-        return dot(contacts_[old].normal, later.normal) > cosine;
-      };
-      if (cosine > nearest && std::ranges::none_of(touches.subspan(k + 1), is_nearer)) {
-        nearest = cosine;
-        best = old;
-      }
-    }
-    if (best == contacts_.size()) contacts_.emplace_back();
-    if (best != k) std::swap(contacts_[k], contacts_[best]);
-    SurfaceContact& contact = contacts_[k];
-    contact.surface = touch.face->surface;
-    contact.shift = touch.face->shift;
-    contact.normal = touch.normal;
-    contact.depth = touch.depth;
+    static_cast<SurfacePlace&>(contacts_[k]) = {touch.face->surface, touch.face->shift, touch.normal,
+                                                touch.depth,         touch.radius,      touch.offset,
+                                                touch.weight};
   }
   if (contacts_.size() == touches.size()) return;
   const auto first_ended = contacts_.begin() + std::ssize(touches);
@@ -108,9 +105,11 @@ void SurfaceContacts::follow(std::span<const SurfaceTouch> touches, std::vector<
   contacts_.erase(first_ended, contacts_.end());
 }
 
-void SurfaceContacts::seat(const StepContext& context, const Sphere& sphere, std::uint32_t surface) {
+void SurfaceContacts::seat(const StepContext& context, const Sphere& sphere, const RigidBody* body,
+                           std::uint32_t surface) {
   std::vector<SurfaceTouch> touches;
-  context.surfaces.find_touches(sphere.position, sphere.radius, faces, touches);
+  context.surfaces.find_touches(
+      sphere.position, body != nullptr ? body->shape() : PlacedSolid{nullptr, sphere.radius}, faces, touches);
   follow(touches, nullptr);
   for (SurfaceContact& contact : contacts_) {
     contact.seated = contact.lasting = contact.surface == surface || contacts_.size() == 1;
@@ -124,10 +123,25 @@ Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere, 
   follow(touches, ended);
   Strain strain;
   for (SurfaceContact& contact : contacts_) {
-    press(context, sphere, contact);
+    press(context, sphere, nullptr, contact);
     if (ended != nullptr && !contact.seated) contact.log.trace(context.clock, contact.force.normal);
     load.add(contact.force, contact.normal, laws::arm(sphere.radius, contact.depth));
-    strain.include({square(contact.rate), contact.depth > kCollapsedDepth * sphere.radius});
+    strain.include({square(contact.rate), has_collapsed(contact)});
+  }
+  return strain;
+}
+
+Strain SurfaceContacts::touch(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
+                              std::vector<SurfaceContact>* ended) {
+  thread_local std::vector<SurfaceTouch> touches;
+  context.surfaces.find_touches(whole.position, body.shape(), faces, touches);
+  follow(touches, ended);
+  Strain strain;
+  for (SurfaceContact& contact : contacts_) {
+    press(context, body.pad(whole, contact.offset, contact.radius, contact.normal), &body, contact);
+    if (ended != nullptr && !contact.seated) contact.log.trace(context.clock, contact.force.normal);
+    body.add(contact.force, contact.normal, contact.lever(), load);
+    strain.include({square(contact.rate), has_collapsed(contact)});
   }
   return strain;
 }
@@ -150,7 +164,7 @@ Ledger SurfaceContacts::power(const StepContext& context, const Sphere& sphere) 
 void SurfaceContacts::add_totals(const Model& model, const Sphere& sphere, Totals& totals) const {
   for (const SurfaceContact& contact : contacts_) {
     const PairLaw& pair = model.materials.pair(sphere.material, model.surfaces[contact.surface].material);
-    add_contact(pair.energy(sphere.radius, contact.depth), contact.history, totals);
+    add_contact(pair.energy(contact.radius, contact.depth), contact.history, totals, contact.weight);
   }
 }
 
@@ -165,9 +179,9 @@ void SurfaceContacts::add_surface_loads(const StepContext& context, const Sphere
   }
 }
 
-std::optional<std::uint32_t> SurfaceContacts::collapsed_into(const Sphere& sphere) const {
+std::optional<std::uint32_t> SurfaceContacts::collapsed_into() const {
   for (const SurfaceContact& contact : contacts_) {
-    if (contact.depth > kCollapsedDepth * sphere.radius) return contact.surface;
+    if (has_collapsed(contact)) return contact.surface;
   }
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solvers/steps/impact_log.hpp"
-#include "solvers/steps/sphere.hpp"
+#include "solvers/steps/rigid_body.hpp"
 #include "solvers/steps/surfaces.hpp"
 
 namespace trundle {
@@ -13,11 +13,21 @@ struct StepContext {
   const Clock& clock;
 };
 
-struct SurfaceContact {
+/// Where a sphere or a body touches a surface.
+struct SurfacePlace {
   std::uint32_t surface = 0;
   Vec3 shift{};  ///< As a Face's.
   Vec3 normal{};
   double depth = 0;
+  double radius = 0;  ///< This and the next two are as a SurfaceTouch's.
+  Vec3 offset{};
+  double weight = 1;
+
+  /// From the centre to the point at which the contact acts.
+  [[nodiscard]] Vec3 lever() const { return offset - laws::arm(radius, depth) * normal; }
+};
+
+struct SurfaceContact : SurfacePlace {
   double rate = 0;       ///< sqrt(kn/m).
   double age = 0;        ///< The sum of `rate` times the step.
   bool lasting = false;  ///< Friction is rigid, not elastic.
@@ -32,7 +42,7 @@ struct SurfaceContact {
   [[nodiscard]] Vec3 total_force() const { return force.elastic * normal + force.lossy; }
 };
 
-/// One sphere's contacts with all surfaces.
+/// The contacts with all surfaces of one sphere or body. What is not a plain sphere comes with its RigidBody.
 class SurfaceContacts {
  public:
   std::vector<Face> faces;  ///< Those that are near.
@@ -40,11 +50,13 @@ class SurfaceContacts {
   [[nodiscard]] std::span<const SurfaceContact> contacts() const { return contacts_; }
 
   /// Makes the contacts that there are now, with `surface` or what continues it, lasting from the start.
-  void seat(const StepContext& context, const Sphere& sphere, std::uint32_t surface);
+  void seat(const StepContext& context, const Sphere& sphere, const RigidBody* body, std::uint32_t surface);
 
   /// Finds the contacts and adds their forces to `load`, all but rigid friction. Those that have ended go to
   /// `ended`, if that is given.
   Strain touch(const StepContext& context, const Sphere& sphere, Load& load,
+               std::vector<SurfaceContact>* ended);
+  Strain touch(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
                std::vector<SurfaceContact>* ended);
 
   [[nodiscard]] bool has_lasting() const;
@@ -52,6 +64,7 @@ class SurfaceContacts {
   /// Applies rigid friction to `next`, the motion that all other forces would leave, and adds it to `load`.
   /// Returns true if the sphere neither slides, rolls nor spins any more.
   bool resist(const StepContext& context, const Sphere& sphere, Load& load, Motion& next);
+  bool resist(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load, Motion& next);
 
   /// The rates at which moving surfaces work on the sphere, and lose energy that the sphere's own loss leaves
   /// out.
@@ -63,7 +76,7 @@ class SurfaceContacts {
                          std::span<SurfaceLoad> loads) const;
 
   /// The surface that the sphere's centre has reached, if any.
-  [[nodiscard]] std::optional<std::uint32_t> collapsed_into(const Sphere& sphere) const;
+  [[nodiscard]] std::optional<std::uint32_t> collapsed_into() const;
 
  private:
   void follow(std::span<const SurfaceTouch> touches, std::vector<SurfaceContact>* ended);
@@ -71,7 +84,7 @@ class SurfaceContacts {
   std::vector<SurfaceContact> contacts_;
 };
 
-/// The velocity of the sphere's centre along the contact's normal, relative to the surface.
-double parting_speed(const StepContext& context, const Sphere& sphere, const SurfaceContact& contact);
+/// The velocity of the contact along its normal, relative to the surface.
+double parting_speed(const StepContext& context, const Sphere& sphere, const SurfacePlace& place);
 
 }  // namespace trundle

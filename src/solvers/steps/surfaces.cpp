@@ -64,9 +64,34 @@ void Surfaces::find_touches(const Vec3& centre, double radius, std::span<const F
         nearest_on((*this)[face.surface].shape, face.index, pose.to_local(centre + face.shift));
     if (nearest.distance >= radius) continue;
     touches.push_back({&face, pose.to_world(nearest.point) - face.shift,
-                       pose.direction_to_world(nearest.normal), radius - nearest.distance});
+                       pose.direction_to_world(nearest.normal), radius - nearest.distance, radius});
   }
   if (touches.size() > 1) merge_seams(radius, touches);
+}
+
+void Surfaces::find_touches(const Vec3& centre, const PlacedSolid& body, std::span<const Face> faces,
+                            std::vector<SurfaceTouch>& touches) const {
+  touches.clear();
+  if (is_of_spheres(body.solid)) {
+    thread_local std::vector<SurfaceTouch> of_sphere;
+    return for_each_sphere(body, [&](const Vec3& offset, double radius) {
+      find_touches(centre + offset, radius, faces, of_sphere);
+      for (const SurfaceTouch& touch : of_sphere) touches.emplace_back(touch).offset = offset;
+    });
+  }
+  thread_local std::vector<PlacedFace> seen;
+  thread_local std::vector<ContactPoint> points;
+  seen.clear();
+  for (const Face& face : faces) {
+    const Pose& pose = placed_[face.surface].pose;
+    seen.push_back(
+        {&(*this)[face.surface].shape, face.index, {pose.position - face.shift - centre, pose.rotation}});
+  }
+  find_contacts(body, seen, points);
+  for (const ContactPoint& point : points) {
+    touches.push_back({&faces[point.face], centre + point.point, point.normal, point.depth, point.radius,
+                       point.point + (point.radius - point.depth) * point.normal, point.weight});
+  }
 }
 
 bool Surfaces::lies_on(const Face& face, const Vec3& point, double tolerance) const {

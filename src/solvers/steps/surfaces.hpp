@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/periodic_images.hpp"
+#include "geometry/solids/touch.hpp"
 #include "scene/model.hpp"
 #include "solvers/steps/clock.hpp"
 
@@ -19,6 +20,9 @@ struct SurfaceTouch {
   Vec3 point;  ///< On the surface, seen from the sphere's own periodic image.
   Vec3 normal;
   double depth;
+  double radius;
+  Vec3 offset{};      ///< From a body's centre to that of the sphere which stands for it here.
+  double weight = 1;  ///< As a ContactPoint's.
 };
 
 /// A scene's surfaces as they stand at one step.
@@ -51,6 +55,9 @@ class Surfaces {
   /// Replaces `touches` by the sphere's contacts. Faces that continue one another give one contact, and a
   /// real corner one for each side.
   void find_touches(const Vec3& centre, double radius, std::span<const Face> faces,
+                    std::vector<SurfaceTouch>& touches) const;
+  /// The same for a body, whose shape is given as if its centre were the origin.
+  void find_touches(const Vec3& centre, const PlacedSolid& body, std::span<const Face> faces,
                     std::vector<SurfaceTouch>& touches) const;
 
  private:

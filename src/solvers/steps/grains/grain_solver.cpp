@@ -166,7 +166,7 @@ std::optional<Collapse> GrainSolver::find_collapse() const {
   double deepest = 0;
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     for (const NearSurface& near : blocks_[b].near) {
-      if (const auto surface = near.surfaces.collapsed_into(sphere(near.grain))) {
+      if (const auto surface = near.surfaces.collapsed_into()) {
         return Collapse{name(near.grain), "surface " + quoted_text(model_.surfaces[*surface].name)};
       }
     }

@@ -1,0 +1,132 @@
+#include "geometry/solids/pieces.hpp"
+
+#include <algorithm>
+
+#include "geometry/solids/footing.hpp"
+
+namespace trundle {
+namespace {
+
+// Near a seam, the least parting from each piece may be sideways, but is not less than the true depth by more
+// than this factor.
+constexpr double kSeamFactor = 4;
+// Pieces are joined, or flush, to within this share of the body's contact radius.
+constexpr double kSeamTolerance = 1e-5;
+constexpr double kNearShare = 0.25;
+
+Vec3 normal_toward(const Convex& triangle, const Convex& body) {
+  const Vec3& normal = triangle.face_normals()[0];
+  return dot(normal, body.centre() - triangle.centre()) < 0 ? -normal : normal;
+}
+
+bool is_face_normal(const Convex& shape, const Vec3& normal) {
+  return std::ranges::any_of(shape.face_normals(),
+                             [&](const Vec3& own) { return length_squared(cross(own, normal)) < 1e-28; });
+}
+
+bool are_in_one_plane(const Convex& a, const Convex& b, double tolerance) {
+  return a.kind() == Convex::Kind::kTriangle && b.kind() == Convex::Kind::kTriangle &&
+         std::ranges::all_of(b.corners(), [&](const Vec3& corner) {
+           return abs(dot(corner - a.centre(), a.face_normals()[0])) <= tolerance;
+         });
+}
+
+}  // namespace
+
+void share_weights(std::vector<ContactPoint>& points, std::size_t first_new, double radius) {
+  if (first_new == 0 || first_new == points.size()) return;
+  for (ContactPoint& added : std::span(points).subspan(first_new)) {
+    for (ContactPoint& earlier : std::span(points).first(first_new)) {
+      const double apart = length(added.point - earlier.point) / (kNearShare * radius);
+      if (apart >= 1 || dot(added.normal, earlier.normal) < 0.9) continue;
+      const bool is_deeper = added.depth > earlier.depth;
+      double& weight = (is_deeper ? earlier : added).weight;
+      weight = max(0.0, weight - (1 - apart) * (is_deeper ? added : earlier).weight);
+    }
+  }
+  std::erase_if(points, [](const ContactPoint& point) { return point.weight < kLeastWeight; });
+}
+
+// If the body has its whole footing on pieces that are flush with this one, they are a plane to it.
+bool Pieces::stand_on_plane_of(const Piece& piece, const Convex& body, std::vector<ContactPoint>& points) {
+  const Polygon face =
+      piece.shape.facing(piece.shape.kind() == Convex::Kind::kTriangle ? normal_toward(piece.shape, body)
+                                                                       : piece.parting->normal);
+  if (face.is_line() || depth_along(body, piece.shape, face.normal) > kSeamFactor * piece.parting->depth)
+    return false;
+  const double tolerance = kSeamTolerance * radius_, level = dot(face.corners()[0], face.normal);
+  const auto is_below = [&](const Piece& other) { return other.shape.top(face.normal) <= level + tolerance; };
+  const std::size_t first = points.size();
+  add_footing_on_plane(body, face.corners()[0], face.normal, points);
+  for (ContactPoint& point : std::span(points).subspan(first)) {
+    const auto carrier = std::ranges::find_if(pieces_, [&](const Piece& other) {
+      return is_below(other) && other.shape.nearest(point.point).distance <= tolerance;
+    });
+    if (carrier == pieces_.end()) {
+      points.resize(first);
+      return false;
+    }
+    point.face = carrier->face;
+  }
+  for (Piece& other : pieces_) other.is_done = other.is_done || is_below(other);
+  share_weights(points, first, radius_);
+  return true;
+}
+
+// A real edge has nothing that stands above the plane of its contact.
+bool Pieces::is_at_seam(const Piece& piece, const ContactPoint& point) const {
+  const double tolerance = kSeamTolerance * radius_;
+  return std::ranges::any_of(pieces_, [&](const Piece& other) {
+    return &other != &piece && other.shape.top(point.normal) > dot(point.point, point.normal) + tolerance &&
+           other.shape.nearest(point.point).distance <= tolerance + point.depth;
+  });
+}
+
+// A triangle presses with its face where its edge is only a seam.
+void Pieces::find_footprint(const Convex& body, Piece& piece, double deepest, Footprint& footprint) const {
+  footprint.add(body, piece.shape, *piece.parting);
+  if (piece.shape.kind() != Convex::Kind::kTriangle || is_face_normal(piece.shape, piece.parting->normal))
+    return;
+  if (footprint.deepest() == nullptr || !is_at_seam(piece, *footprint.deepest())) return;
+  const Vec3 normal = normal_toward(piece.shape, body);
+  piece.parting = {normal, depth_along(body, piece.shape, normal), false};
+  footprint.clear();
+  footprint.add(body, piece.shape, *piece.parting);
+  if (footprint.deepest() != nullptr && footprint.deepest()->depth > kSeamFactor * deepest) footprint.clear();
+}
+
+void Pieces::touch(const Convex& body, double radius, std::vector<ContactPoint>& points) {
+  radius_ = radius;
+  double deepest = 0;
+  for (Piece& piece : pieces_) {
+    if (!piece.is_done) piece.parting = least_parting(body, piece.shape);
+    if (!piece.parting) continue;
+    deepest = max(deepest, piece.parting->depth);
+    stand_on_plane_of(piece, body, points);
+  }
+  footprints_.resize(std::max(footprints_.size(), pieces_.size()));
+  for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    Piece& piece = pieces_[i];
+    piece.is_done = piece.is_done || !piece.parting;
+    footprints_[i].clear();
+    if (!piece.is_done) find_footprint(body, piece, deepest, footprints_[i]);
+  }
+  for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    const Piece& piece = pieces_[i];
+    if (piece.is_done) continue;
+    for (std::size_t j = i + 1; j < pieces_.size(); ++j) {
+      Piece& other = pieces_[j];
+      if (other.is_done || dot(piece.parting->normal, other.parting->normal) < 0.999 ||
+          !are_in_one_plane(piece.shape, other.shape, kSeamTolerance * radius))
+        continue;
+      footprints_[i].add(footprints_[j]);
+      other.is_done = true;
+    }
+    const std::size_t first = points.size();
+    footprints_[i].finish(points);
+    for (ContactPoint& point : std::span(points).subspan(first)) point.face = piece.face;
+    share_weights(points, first, radius);
+  }
+}
+
+}  // namespace trundle

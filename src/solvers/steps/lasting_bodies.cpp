@@ -1,0 +1,157 @@
+// Rigid friction for one body, or one ball that is loaded or on a rail, on any number of surfaces.
+#include <utility>
+
+#include "solvers/steps/rigid_body.hpp"
+#include "solvers/steps/surface_contacts.hpp"
+
+namespace trundle {
+namespace {
+
+// The solve starts from the last step's impulses, so a steady motion needs one round. What is left after the
+// most is taken up in the next steps.
+constexpr int kMostRounds = 6;
+// A round that changes the impulses by less than this share of the normal ones is the last.
+constexpr double kSettled = 1e-5;
+
+// One lasting contact's friction impulses, which it applies to a motion as they change.
+class Grip {
+ public:
+  Grip(const StepContext& context, const Sphere& whole, const RigidBody& body, SurfaceContact& contact)
+      : body_(&body),
+        contact_(&contact),
+        kick_(context.clock.kick()),
+        lever_(contact.lever()),
+        slip_(body.slip_mobility(lever_, contact.normal)),
+        twist_(body.inverse_inertia_about(contact.normal)) {
+    if (contact.limits.rolling > 0) roll_ = body.rolling_mobility(contact.normal);
+    if (!context.surfaces.moves(contact.surface)) return;
+    const Vec3 centre = whole.position + contact.shift + (0.5 * context.clock.step()) * whole.motion.velocity;
+    ground_ = {context.surfaces.velocity(contact.surface, Surfaces::kAfter, centre),
+               context.surfaces[contact.surface].motion.spin};
+  }
+
+  void start_from_last_step(Motion& motion) {
+    const Vec3& normal = contact_->normal;
+    const laws::FrictionLimits<double>& limits = contact_->limits;
+    sliding_ = kick_ * laws::cap(tangential(contact_->rigid_force, normal), limits.sliding);
+    rolling_ = kick_ * laws::cap(tangential(contact_->rigid_couple, normal), limits.rolling);
+    twisting_ = kick_ * laws::cap(dot(contact_->rigid_couple, normal), limits.twisting);
+    apply(sliding_, rolling_ + twisting_ * normal, motion);
+  }
+
+  // Each of these three returns the square of the change, as an impulse at the contact radius.
+  double resist_slip(Motion& motion) {
+    const auto [velocity, spin] = relative(motion);
+    const Vec3 better = laws::better_impulse(slip_, sliding_, velocity + cross(spin, lever_),
+                                             kick_ * contact_->limits.sliding);
+    const Vec3 change = better - std::exchange(sliding_, better);
+    apply(change, {}, motion);
+    return length_squared(change);
+  }
+
+  double resist_rolling(Motion& motion) {
+    if (contact_->limits.rolling == 0) return 0;
+    const Vec3 better =
+        laws::better_impulse(roll_, rolling_, relative(motion).spin, kick_ * contact_->limits.rolling);
+    const Vec3 change = better - std::exchange(rolling_, better);
+    apply({}, change, motion);
+    return length_squared(change) / square(contact_->radius);
+  }
+
+  double resist_twist(Motion& motion) {
+    if (contact_->limits.twisting == 0) return 0;
+    const double better = laws::better_impulse(
+        twist_, twisting_, dot(relative(motion).spin, contact_->normal), kick_ * contact_->limits.twisting);
+    const double change = better - std::exchange(twisting_, better);
+    apply({}, change * contact_->normal, motion);
+    return square(change / contact_->radius);
+  }
+
+  void finish(RigidBody& body, Load& load) const {
+    contact_->rigid_force = (1 / kick_) * sliding_;
+    contact_->rigid_couple = (1 / kick_) * (rolling_ + twisting_ * contact_->normal);
+    contact_->force.lossy += contact_->rigid_force;
+    contact_->force.couple = contact_->rigid_couple;
+    body.add({0, 0, contact_->rigid_force, contact_->rigid_couple}, contact_->normal, lever_, load);
+  }
+
+  [[nodiscard]] const SurfaceContact& contact() const { return *contact_; }
+  [[nodiscard]] Motion relative(const Motion& motion) const {
+    return {motion.velocity - ground_.velocity, motion.spin - ground_.spin};
+  }
+
+ private:
+  void apply(const Vec3& impulse, const Vec3& angular, Motion& motion) const {
+    const Motion change = body_->response(impulse, angular + cross(lever_, impulse));
+    motion = {motion.velocity + change.velocity, motion.spin + change.spin};
+  }
+
+  const RigidBody* body_;
+  SurfaceContact* contact_;
+  double kick_;
+  Vec3 lever_;
+  laws::Mobility slip_, roll_{};
+  double twist_;
+  Motion ground_{};  // Under the shape's centre, half a step from now.
+  Vec3 sliding_{}, rolling_{};
+  double twisting_ = 0;
+};
+
+// There and back again: one way only, a solve that is cut short can swing wider from step to step.
+double improve(std::span<Grip> grips, Motion& motion) {
+  double change = 0;
+  for (Grip& grip : grips) {
+    change += grip.resist_slip(motion);
+    change += grip.resist_rolling(motion);
+    change += grip.resist_twist(motion);
+  }
+  for (auto grip = grips.rbegin(); grip != grips.rend(); ++grip) {
+    if (grip != grips.rbegin()) grip->resist_twist(motion);
+    grip->resist_rolling(motion);
+    grip->resist_slip(motion);
+  }
+  return change;
+}
+
+// The dashpots bring a body to the pose that carries it as nearly as its coordinates can tell. A speed that
+// could not change their last bit is rounding. It takes more to start it than to stop it, because stopping
+// takes the dashpots' force away.
+bool is_rounding(const Clock& clock, const Sphere& whole, const SurfaceContact& contact, const Motion& next) {
+  const auto size = [&](const Vec3& velocity, const Vec3& spin) {
+    return length(velocity) + whole.radius * length(spin);
+  };
+  const double last_bit = 0x1p-51 * (length(whole.position) + whole.radius);
+  if (size(next.velocity, next.spin) * clock.step() > last_bit) return false;
+  const bool was_still = whole.motion.velocity == Vec3{} && whole.motion.spin == Vec3{};
+  return size(next.velocity - whole.motion.velocity, next.spin - whole.motion.spin) <=
+         (was_still ? 16 : 1) * last_bit * contact.rate;
+}
+
+}  // namespace
+
+bool SurfaceContacts::resist(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
+                             Motion& next) {
+  thread_local std::vector<Grip> grips;
+  grips.clear();
+  double pressing = 0;
+  for (SurfaceContact& contact : contacts_) {
+    if (!contact.lasting) continue;
+    grips.emplace_back(context, whole, body, contact).start_from_last_step(next);
+    pressing += context.clock.kick() * abs(contact.force.normal);
+  }
+  if (grips.empty()) return false;
+  for (int round = 0; round < kMostRounds; ++round) {
+    if (improve(grips, next) <= square(kSettled * pressing)) break;
+  }
+  for (const Grip& grip : grips) grip.finish(body, load);
+
+  const SurfaceContact& contact = grips[0].contact();
+  const auto [velocity, spin] = grips[0].relative(next);
+  if (length_squared(tangential(velocity, contact.normal)) + square(whole.radius) * length_squared(spin) >
+      square(kStill))
+    return false;
+  if (!context.surfaces.moves(contact.surface) && is_rounding(context.clock, whole, contact, next)) next = {};
+  return true;
+}
+
+}  // namespace trundle
