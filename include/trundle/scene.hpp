@@ -48,8 +48,10 @@ class TRUNDLE_API Scene {
   Scene& operator=(const Scene& other);
   ~Scene();
 
-  /// Both throw InputError. Paths in a parsed or built scene start from the working folder.
-  static Scene load(const std::filesystem::path& file);
+  /// Reads TOML, or a Gazebo world or model in SDF. Throws InputError, also for models that cannot be
+  /// simulated, unless those are to be skipped with a warning.
+  static Scene load(const std::filesystem::path& file, bool skip_unsupported = false);
+  /// Throws InputError. Paths in a parsed or built scene start from the working folder.
   static Scene parse(std::string_view toml);
 
   /// `set("ball.cue.radius", "28 mm")`. Quote a part of the key that holds a dot or a space.
@@ -63,6 +65,8 @@ class TRUNDLE_API Scene {
   [[nodiscard]] std::string check() const;
   /// As a scene file, unchecked, with numbers that read back to the same bits. Paths stay as they were given.
   [[nodiscard]] std::string toml() const;
+  /// What loading SDF dropped or changed. The warnings of a simulation start with these.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
   friend class Simulation;

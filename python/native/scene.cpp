@@ -58,6 +58,7 @@ void bind_scene(nb::module_& module) {
       .def("add_table", [](Scene& scene, std::string_view table) { scene.add(table, {}); })
       .def("set",
            [](Scene& scene, std::string_view key, nb::handle value) { scene.set(key, to_value(value)); })
+      .def("toml", &Scene::toml)
       .def("check", &Scene::check);
 }
 

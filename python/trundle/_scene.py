@@ -18,9 +18,12 @@ class Scene:
         self.set("", tables)
 
     @classmethod
-    def load(cls, file: FilePath) -> Self:
-        """Reads a scene file. Paths in it start from its folder."""
-        return cls._around(_core.Scene.load(file))
+    def load(cls, file: FilePath, *, skip_unsupported: bool = False) -> Self:
+        """Reads a scene file, or a Gazebo world or model in SDF. Paths in it start from its folder.
+
+        `skip_unsupported` leaves out SDF models that cannot be simulated, with a warning.
+        """
+        return cls._around(_core.Scene.load(file, skip_unsupported))
 
     @classmethod
     def parse(cls, toml: str) -> Self:
@@ -55,6 +58,10 @@ class Scene:
     def check(self) -> str:
         """What `trundle check` prints: the step, the pair table, defaults and warnings."""
         return self._native.check()
+
+    def toml(self) -> str:
+        """What `trundle convert` prints: a scene file whose numbers read back to the same bits."""
+        return self._native.toml()
 
     def copy(self) -> Self:
         return self._around(self._native.copy())

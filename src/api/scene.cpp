@@ -7,6 +7,7 @@
 #include "scene/setup.hpp"
 #include "scene/toml_reader.hpp"
 #include "scene/toml_writer.hpp"
+#include "sdf/import.hpp"
 
 namespace trundle {
 
@@ -35,10 +36,12 @@ Scene& Scene::operator=(const Scene& other) {
   return *this;
 }
 
-Scene Scene::load(const std::filesystem::path& file) {
+Scene Scene::load(const std::filesystem::path& file, bool skip_unsupported) {
   constexpr std::size_t kLargestScene = std::size_t{64} << 20;
+  std::string text = read_text_file(file, kLargestScene);
   Scene scene;
-  *scene.document_ = {parse_toml(read_text_file(file, kLargestScene), file.string()), file};
+  *scene.document_ = sdf::is_sdf(text, file) ? sdf::import_scene(std::move(text), file, skip_unsupported)
+                                             : Document{parse_toml(text, file.string()), file};
   return scene;
 }
 
@@ -66,5 +69,7 @@ Scene& Scene::assign(std::string_view assignment) {
 std::string Scene::check() const { return describe_setup(read_setup(*document_)); }
 
 std::string Scene::toml() const { return toml_text(*document_); }
+
+std::vector<std::string> Scene::warnings() const { return standing_warnings(*document_); }
 
 }  // namespace trundle

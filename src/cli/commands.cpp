@@ -19,7 +19,7 @@ void on_signal(int signal) {
 }
 
 Scene load(const SceneArguments& arguments) {
-  Scene scene = Scene::load(arguments.file);
+  Scene scene = Scene::load(arguments.file, arguments.skip_unsupported);
   for (const std::string& setting : arguments.settings) scene.assign(setting);
   return scene;
 }
@@ -72,6 +72,13 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
 
 int check_command(const SceneArguments& scene) {
   fmt::print("{}", load(scene).check());
+  return kDone;
+}
+
+int convert_command(const SceneArguments& arguments) {
+  const Scene scene = load(arguments);
+  for (const std::string& warning : scene.warnings()) fmt::print(stderr, "warning: {}\n", warning);
+  fmt::print("{}", scene.toml());
   return kDone;
 }
 

@@ -11,6 +11,7 @@ enum ExitStatus { kDone = 0, kBadInput = 2, kRunFailed = 3, kInterrupted = 130 }
 struct SceneArguments {
   std::string file;
   std::vector<std::string> settings;
+  bool skip_unsupported = false;
 };
 
 struct RunArguments {
@@ -27,6 +28,7 @@ struct ProveArguments {
 
 int run_command(const SceneArguments& scene, const RunArguments& arguments);
 int check_command(const SceneArguments& scene);
+int convert_command(const SceneArguments& arguments);
 int prove_command(const ProveArguments& arguments);
 int example_command(const std::string& name);
 

@@ -9,10 +9,12 @@ namespace trundle::cli {
 namespace {
 
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
-  command.add_option("SCENE", scene.file, "The scene file")->required();
+  command.add_option("SCENE", scene.file, "The scene file: TOML, or Gazebo's SDF")->required();
   command.add_option("--set", scene.settings, "Change a key, as in --set world.duration=2")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  command.add_flag("--skip-unsupported", scene.skip_unsupported,
+                   "Leave out SDF models that cannot be simulated, with a warning");
 }
 
 CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {
@@ -43,6 +45,8 @@ int dispatch(int argc, char** argv) {
   CLI::App& check =
       *app.add_subcommand("check", "Show what would run: the step, the pair table, defaults, warnings");
   add_scene_options(check, scene);
+  CLI::App& convert = *app.add_subcommand("convert", "Print a Gazebo world, or any scene, as TOML");
+  add_scene_options(convert, scene);
   CLI::App& example = *app.add_subcommand("example", "List the built-in scenes, or print one");
   example.add_option("NAME", example_name, "The scene to print");
   ProveArguments proofs;
@@ -55,6 +59,7 @@ int dispatch(int argc, char** argv) {
   }
   if (run.parsed()) return run_command(scene, arguments);
   if (check.parsed()) return check_command(scene);
+  if (convert.parsed()) return convert_command(scene);
   if (prove.parsed()) return prove_command(proofs);
   if (example.parsed()) return example_command(example_name);
   fmt::print(stderr, "{}", app.help());

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace trundle {
-namespace {
 
 const Node* find(const Node& root, std::span<const std::string> path) {
   if (path.empty()) return &root;
@@ -12,8 +11,6 @@ const Node* find(const Node& root, std::span<const std::string> path) {
   const auto found = table->find(path[0]);
   return found == table->end() ? nullptr : find(found->second, path.subspan(1));
 }
-
-}  // namespace
 
 std::vector<std::string> standing_warnings(const Document& document) {
   std::vector<std::string> warnings;

@@ -42,6 +42,9 @@ std::vector<std::string> standing_warnings(const Document& document);
 /// The entries of a table as they were written.
 std::vector<const Node::Table::value_type*> in_order(const Node::Table& table);
 
+/// The value under a path of keys, or null.
+const Node* find(const Node& root, std::span<const std::string> path);
+
 /// Puts `value` under a path of keys, making tables on the way. A table is merged into one that is there.
 void assign(Node& root, std::span<const std::string> path, Node value);
 

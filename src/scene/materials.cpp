@@ -12,8 +12,6 @@
 namespace trundle {
 namespace {
 
-constexpr std::size_t kMostMaterials = 256;
-
 Material read_material(const Field& field, const lang::Library& library) {
   std::vector<std::string> keys{"density", "young", "poisson"};
   keys.insert(keys.end(), kContactKeyNames.begin(), kContactKeyNames.end());
@@ -128,8 +126,7 @@ double PairLaw::depth_storing(double radius, double stored, double most) const {
 
 Materials::Materials(const Table& scene, const lang::Library& library) : materials_(2) {
   for (const Field& field : scene.entries_of("material")) {
-    if (size() - 2 == kMostMaterials)
-      field.refuse(fmt::format("a scene may have at most {} materials", kMostMaterials));
+    if (size() - 2 == kMost) field.refuse(fmt::format("a scene may have at most {} materials", kMost));
     materials_.push_back(read_material(field, library));
   }
   std::map<std::pair<MaterialIndex, MaterialIndex>, ContactKeys> own_keys;

@@ -68,6 +68,7 @@ class Materials {
  public:
   static constexpr MaterialIndex kRigid = 0;  ///< Of a surface that names none.
   static constexpr MaterialIndex kPlain = 1;  ///< Of a sphere that names none.
+  static constexpr std::size_t kMost = 256;   ///< That a scene may name.
 
   /// Reads [material] and [contact].
   Materials(const Table& scene, const lang::Library& library);

@@ -48,6 +48,7 @@ Setup read_setup(const Document& document) {
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, Materials(scene, library)}};
   auto& [model, start] = setup;
+  start.warnings = standing_warnings(document);
   for (const Field& field : scene.entries_of("surface"))
     model.surfaces.push_back(read_surface(field, model, files));
   for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
@@ -58,6 +59,7 @@ Setup read_setup(const Document& document) {
   for (Ball& ball : start.balls) ball.id = ++start.last_id;
   model.forces = read_forces(scene, model, start);
   model.input_files = files.all();
+  model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());
 
   const Census census(model, start.balls, start.grains);
   check_spheres(model, census);
