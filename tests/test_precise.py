@@ -95,6 +95,15 @@ def test_loaded_balls_in_a_box_keep_the_ledger(run):
     assert run(gas(0), "--set", "world.tolerance=1e-12").ledger_error() < 1e-9
 
 
+def test_both_solvers_bounce_a_loaded_ball_alike(run):
+    setting = head_on(restitution=0.7)
+    setting["ball.b"] |= {"load": {"mass": 0.5, "offset": [0.06, 0.02, 0]}, "spin": [1, 2, 3]}
+    exact, stepped = (run(setting, "--set", f'world.solver="{name}"') for name in ("precise", "steps"))
+    assert np.linalg.norm(exact.body("b").spin[-1] - [1, 2, 3]) > 5
+    assert stepped.body("b").spin[-1] == pytest.approx(exact.body("b").spin[-1], rel=0.005)
+    assert stepped.table("loads").position[-1] == pytest.approx(exact.table("loads").position[-1], abs=5e-4)
+
+
 def test_rows_are_exactly_on_time_and_change_nothing(run):
     few, many = (run(gas(1), "--set", f"output.every={every}", frames=7) for every in (0.25, 0.0013))
     assert list(few.totals["t"]) == [0, 0.25, 0.5, 0.75, 1]
@@ -192,6 +201,7 @@ def test_a_force_that_becomes_infinite_ends_the_run(run):
         ("output.every=1e-20", ["output.every", "rows"]),
         ("surface.floor.velocity=[1,0,0]", ["surface.floor.velocity", "moving surfaces"]),
         ("surface.floor.spin=[0,0,1]", ["surface.floor.spin"]),
+        ("ball.b.rail.axis=[0,0,1]", ["ball.b.rail"]),
         ("grains.g.count=1", ["[grains]"]),
         ('surface.floor={shape="box",size=[1,1,0.1],hold=true}', ["surface.floor.hold", "plane"]),
     ],

@@ -41,6 +41,7 @@ def test_a_ball_swings_in_a_bowl_with_the_period_of_rolling(run, hold):
 def test_friction_and_holding_give_one_path(run):
     ground = {"height": BOWL + " + 0.01 m * sin((x + 2 * y) / 0.3 m)"}
     ball = {"position": [0.3, 0.1, 0.15], "spin": [-3, 0, 2], "rolling": True}
+    ball["load"] = {"mass": 0.1, "offset": [0.02, 0.01, 0.05]}
     held, free = (run(scene({**ground, "hold": hold}, **ball)).body("b") for hold in (True, False))
     assert np.ptp(held["x"]) > 0.2
     assert free.position[-1] == pytest.approx(held.position[-1], abs=3e-4)
