@@ -59,7 +59,7 @@ Node write_scene(const Element& world, const std::vector<Link>& links, Report& r
 bool is_sdf(std::string_view text, const std::filesystem::path& file) {
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   return (first != std::string_view::npos && text[first] == '<') || file.extension() == ".sdf" ||
-         file.extension() == ".world";
+         file.extension() == ".world" || file.extension() == ".xml";
 }
 
 Document import_scene(std::string text, const std::filesystem::path& file, bool skip_unsupported) {

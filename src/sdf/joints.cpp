@@ -17,10 +17,30 @@ struct Joint {
 
 bool moves(const Link* link) { return link != nullptr && !link->is_static; }
 
-Link* end_of(const Frame& joint, const char* tag, Links& links) {
+const Frame* end_of(const Frame& joint, const char* tag) {
   const Element end = joint.element.get(tag);
   if (end.text().empty()) end.refuse("must name a link");
-  return end.text() == "world" ? nullptr : links.of(joint.scope->get(end.text(), end).attached_link());
+  return end.text() == "world" ? nullptr : joint.scope->get(end.text(), end).attached_link();
+}
+
+std::vector<Joint> read_joints(const Frame& world, Links& links, Report& report) {
+  const auto is_rejected = [&](const Frame* frame) {
+    return frame != nullptr && report.is_rejected(frame->outermost().name);
+  };
+  std::vector<Joint> joints;
+  for (const Frame* frame : world.all(Frame::Kind::kJoint)) {
+    if (is_rejected(frame)) continue;
+    const Frame *parent = end_of(*frame, "parent"), *child = end_of(*frame, "child");
+    if (!is_rejected(parent) && !is_rejected(child)) {
+      joints.push_back({frame, links.of(parent), links.of(child)});
+      continue;
+    }
+    for (const Link* link : {links.of(parent), links.of(child)}) {
+      if (moves(link))
+        link->reject(report, frame->element, "it is joined to a model that cannot be simulated");
+    }
+  }
+  return joints;
 }
 
 // Whatever fixed joints tie to the world, or to a static link, is static too.
@@ -80,11 +100,7 @@ void put_on_rail(const Frame& joint, Link& link, Report& report) {
 }  // namespace
 
 void apply_joints(const Frame& world, Links& links, Report& report) {
-  std::vector<Joint> joints;
-  for (const Frame* frame : world.all(Frame::Kind::kJoint)) {
-    if (!report.is_rejected(frame->outermost().name))
-      joints.push_back({frame, end_of(*frame, "parent", links), end_of(*frame, "child", links)});
-  }
+  const std::vector<Joint> joints = read_joints(world, links, report);
   anchor(joints);
   for (const Joint& joint : joints) {
     if (!moves(joint.parent) && !moves(joint.child)) continue;

@@ -112,6 +112,8 @@ void check_link(const Link& link, Report& report) {
     link.reject(report, kinematic, "a <kinematic> link cannot have a velocity");
   }
   if (link.is_static) return;
+  if (!(link.inertial.mass > 0))
+    link.reject(report, link.frame->element["inertial"]["mass"], "a moving link needs a <mass> above 0");
   if (link.collisions.empty() && link.spin != Vec3{})
     report.warn(link.frame->element, "a link without a collision is a point, so its spin is dropped");
   for (const Collision& collision : link.collisions) {

@@ -10,7 +10,7 @@ namespace {
 using Kind = Frame::Kind;
 
 constexpr std::size_t kDeepestNesting = 32;
-constexpr std::size_t kMostFrames = 100'000;
+constexpr std::size_t kMostFrames = 30'000;
 
 class TreeReader {
  public:

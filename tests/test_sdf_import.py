@@ -1,0 +1,321 @@
+"""What an SDF file becomes, as `trundle convert` prints it."""
+
+import math
+import tomllib
+
+import numpy as np
+import pytest
+from pytest import approx
+from sdf_text import (
+    GROUND,
+    STATIC,
+    ball,
+    box,
+    collision,
+    include,
+    inertial,
+    joint,
+    link,
+    model,
+    pose,
+    sdf,
+    sphere,
+    start,
+    surface,
+    tag,
+    tags,
+    world,
+)
+
+QUARTER = math.pi / 2
+
+
+@pytest.fixture
+def convert(trundle):
+    def convert(text):
+        return tomllib.loads(trundle("convert", trundle.write(text, "test.sdf")).stdout)
+
+    return convert
+
+
+def matrix_of(table):
+    w, *v = table.get("rotation", [1, 0, 0, 0])
+    skew = np.cross(np.eye(3), v)
+    return np.eye(3) + 2 * w * skew + 2 * skew @ skew
+
+
+def roll_pitch_yaw(*angles):
+    (cx, cy, cz), (sx, sy, sz) = np.cos(angles), np.sin(angles)
+    return (
+        np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
+        @ [[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]]
+        @ [[1, 0, 0], [0, cx, -sx], [0, sx, cx]]
+    )
+
+
+def test_a_lone_model_gets_gazebos_defaults_and_a_ground(convert):
+    scene = convert(sdf(model("m", link("l", collision(sphere())))))
+    assert scene["world"] == {"duration": 10, "gravity": [0, 0, -9.8]}
+    assert scene["ball"]["m"] == {
+        "radius": 0.1,
+        "material": "m",
+        "mass": 1,
+        "inertia": 1,
+        "position": [0, 0, 0],
+    }
+    assert scene["contact"]["m"]["ground_plane"] == {
+        "normal": "linear",
+        "stiffness": 1e7,
+        "restitution": 0,
+        "friction": 1,
+        "twisting_friction": 0,
+    }
+
+
+def test_gravity_comes_from_the_world_or_else_the_default_physics(convert):
+    profiles = tags("physics", gravity=(1, 0, 0)) + tag("physics", tag("gravity", (2, 0, 0)), default=1)
+    assert convert(world(profiles, version="1.5"))["world"]["gravity"] == [2, 0, 0]
+    assert convert(world(profiles, tag("gravity", (3, 0, 0))))["world"]["gravity"] == [3, 0, 0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_poses_and_inertia_compose_like_matrices(convert, seed):
+    outer, inner, own, shape, mass = (
+        tuple(row) for row in np.random.default_rng(seed).uniform(-3, 3, (5, 6)).tolist()
+    )
+    part = link(
+        "l",
+        pose(*own),
+        inertial(2, pose(*mass), ixx=3, iyy=4, izz=5, ixy=0.5),
+        collision(box(), pose(*shape)),
+    )
+    linear, angular = (1, 2, 3), (0.4, 0.5, 0.6)
+    nested = model("a", pose(*outer), model("b", pose(*inner), part, start(linear, angular)))
+    body = convert(world(nested))["body"]["a::b"]
+
+    def composed(*poses):
+        position, turn = np.zeros(3), np.eye(3)
+        for each in poses:
+            position, turn = position + turn @ each[:3], turn @ roll_pitch_yaw(*each[3:])
+        return position, turn
+
+    position, turn = composed(outer, inner, own, shape)
+    centre, axes = composed(outer, inner, own, mass)
+    assert body["position"] == approx(position)
+    assert matrix_of(body) == approx(turn)
+    assert position + turn @ body["centre_of_mass"] == approx(centre)
+    assert turn @ body["inertia"] @ turn.T == approx(axes @ [[3, 0.5, 0], [0.5, 4, 0], [0, 0, 5]] @ axes.T)
+    assert body["velocity"] + np.cross(body["spin"], centre - position) == approx(linear)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        pose(1, 2, 3, 0, 0, 90, degrees="true"),
+        tag("pose", (1, 2, 3, 0, 0, 2, 2), rotation_format="quat_xyzw"),
+        f"<pose>\n +1\t2. <!-- high --> 3e0\r\n-0 .0 <![CDATA[{QUARTER}]]></pose>",
+    ],
+)
+def test_every_spelling_of_a_pose(convert, written):
+    table = convert(world(ball("b", written)))["ball"]["b"]
+    assert table["position"] == [1, 2, 3]
+    assert matrix_of(table) == approx(roll_pitch_yaw(0, 0, QUARTER))
+
+
+def test_poses_relative_to_frames_links_joints_and_other_models(convert):
+    first = model(
+        "a",
+        pose(0, 0, 1, relative_to="mark"),
+        link("tip", pose(1, relative_to="offset"), collision(sphere(), pose(0, 0, 7, relative_to="base"))),
+        tag("frame", pose(0, 2), name="offset", attached_to="weld"),
+        joint("fixed", "world", "base", pose(0, 0, 3), name="weld"),
+        link("base", pose(4)),
+    )
+    mark = tag("frame", pose(10, 0, 0, 0, 0, QUARTER), name="mark")
+    balls = convert(world(ball("b", pose(relative_to="a::tip")), first, mark))["ball"]
+    assert balls["b"]["position"] == approx([8, 5, 4])
+    assert balls["a::tip"]["position"] == approx([10, 4, 8])
+
+
+def test_includes_are_found_renamed_placed_and_merged(trundle, convert, monkeypatch):
+    folder = trundle.folder / "library" / "pebble"
+    folder.mkdir(parents=True)
+    choices = tag("sdf", "new.sdf", version="1.10") + tag("sdf", "old.sdf", version="1.9")
+    (folder / "model.config").write_text(tag("model", choices))
+    (folder / "new.sdf").write_text(sdf(ball("pebble", pose(9), tag("frame", pose(0, 0, -0.1), name="foot"))))
+    monkeypatch.setenv("GAZEBO_MODEL_PATH", f"/nowhere:{folder.parent}")
+    scene = convert(
+        world(
+            include("model://pebble"),
+            include("model://pebble/", tag("name", "stood"), pose(1), tag("placement_frame", "foot")),
+            include("library/pebble/new.sdf", tag("name", "still"), STATIC),
+            model("host", pose(0, 5), include("https://fuel.example/1.0/me/models/pebble/2", merge="true")),
+            include("model://sun"),
+        )
+    )
+    assert {name: table["position"] for name, table in scene["ball"].items()} == {
+        "pebble": [9, 0, 0],
+        "stood": [1, 0, 0.1],
+        "host": [9, 5, 0],
+    }
+    assert list(scene["surface"]) == ["still"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "velocity"),
+    [
+        ("", tag("velocity", (1, 0, 0, 0, 0, math.pi))),
+        ("_state", tag("linear_velocity", (1, 0, 0)) + tag("angular_velocity", (0, 0, 180), degrees="true")),
+    ],
+)
+def test_a_saved_state_overrides_poses_and_velocities(convert, ending, velocity):
+    saved_link = tag(f"link{ending}", pose(3, 4, 5), velocity, name="link")
+    state = tag(
+        "state",
+        tag(f"model{ending}", pose(9), saved_link, name="a"),
+        tag(f"model{ending}", pose(7), name="b"),
+    )
+    balls = convert(world(ball("a", pose(1), start((8, 8, 8))), ball("b", pose(2)), state))["ball"]
+    assert (balls["a"]["position"], balls["a"]["velocity"]) == ([3, 4, 5], [1, 0, 0])
+    assert balls["a"]["spin"] == approx([0, 0, math.pi])
+    assert balls["b"]["position"] == [7, 0, 0]
+
+
+def test_auto_inertia_sums_the_collisions(convert):
+    left = collision(sphere(), pose(-1), name="left")
+    right = collision(sphere(), pose(1), tag("density", 3000), name="right")
+    brick = link("l", tag("inertial", tag("mass", 12), auto="true"), collision(box(1, 2, 3)))
+    drum = link(
+        "l", tag("inertial", tag("density", 2), auto="true"), collision(tags("cylinder", radius=1, length=3))
+    )
+    bodies = convert(
+        world(
+            model("pair", link("l", tag("inertial", auto="true"), left, right)),
+            model("brick", brick),
+            model("drum", drum),
+        )
+    )["body"]
+    unit = 4 / 3 * math.pi
+    assert bodies["pair"]["spheres"] == [[-1, 0, 0, 0.1], [1, 0, 0, 0.1]]
+    assert bodies["pair"]["mass"] == approx(4 * unit)
+    assert bodies["pair"]["centre_of_mass"] == approx([0.5, 0, 0])
+    assert bodies["pair"]["inertia"] == approx(unit * np.array([0.016, 3.016, 3.016]))
+    assert bodies["brick"]["inertia"] == approx([13, 10, 5])
+    assert bodies["drum"]["inertia"] == approx(6 * math.pi * np.array([1, 1, 0.5]))
+
+
+BY_SURFACE = {"use_patch_radius": 0}
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        ({"mu": 0.2}, {"mu": 0.7}, {"friction": 0.2}),
+        ({"kp": 3e4}, {"kp": 6e4}, {"stiffness": 2e4}),
+        (
+            {"torsion": {"coefficient": 0.3, "patch_radius": 1}},
+            {"torsion": {"patch_radius": 2}},
+            {"twisting_friction": 0.3, "patch_radius": 2},
+        ),
+        (
+            {"torsion": {**BY_SURFACE, "surface_radius": 3}},
+            {"torsion": {"surface_radius": 6}},
+            {"surface_radius": 2},
+        ),
+        ({"torsion": {**BY_SURFACE, "surface_radius": 3}}, {}, {"twisting_friction": 1, "surface_radius": 3}),
+        ({"torsion": BY_SURFACE}, {"torsion": {"patch_radius": 2}}, {"twisting_friction": 0}),
+        ({"elastic_modulus": 1e6}, {"elastic_modulus": 1e7}, {"normal": "hertz"}),
+        ({"elastic_modulus": 1e6}, {"elastic_modulus": -1}, {"normal": "linear"}),
+        (
+            {"bounce": {"restitution_coefficient": 0.8, "threshold": 0}},
+            {"bounce": {"restitution_coefficient": 0.6}},
+            {"restitution": 0.6},
+        ),
+        (
+            {"bounce": {"restitution_coefficient": 0.8}},
+            {"bounce": {"restitution_coefficient": 0.6}},
+            {"restitution": 0},
+        ),
+    ],
+)
+def test_two_surfaces_mix_by_gazebos_rules_in_either_order(convert, a, b, expected):
+    for first, second in ((a, b), (b, a)):
+        scene = convert(world(ball("a", skin=surface(**first)), ball("b", skin=surface(**second), mass=2)))
+        assert {key: scene["contact"]["a"]["b"][key] for key in expected} == approx(expected)
+
+
+def test_stiffness_is_capped_by_the_lighter_moving_mass(convert):
+    contacts = convert(world(GROUND, ball("light", mass=0.5), ball("heavy", mass=100)))["contact"]
+    assert contacts["light"]["heavy"]["stiffness"] == 5e6
+    assert contacts["heavy"]["ground_plane"]["stiffness"] == 1e9
+
+
+def test_more_masses_than_materials_share_them(convert):
+    scene = convert(world(*(ball(f"b{i}", mass=1 + i / 100) for i in range(300))))
+    assert list(scene["material"]) == ["b0", "b100"]
+    assert scene["ball"]["b299"]["mass"] == approx(3.99)
+
+
+@pytest.mark.parametrize(
+    ("version", "axis", "expected"),
+    [
+        ("1.4", tag("xyz", (2, 0, 0)), [1, 0, 0]),
+        ("1.6", tag("xyz", (2, 0, 0)), [0, 1, 0]),
+        ("1.6", tag("xyz", (2, 0, 0)) + tag("use_parent_model_frame", 1), [1, 0, 0]),
+        ("1.12", tag("xyz", (2, 0, 0), expressed_in="__model__"), [1, 0, 0]),
+    ],
+)
+def test_a_prismatic_joints_axis_is_in_the_frame_of_its_version(convert, version, axis, expected):
+    slider = link("l", pose(0, 0, 0, 0, 0, QUARTER), collision(sphere()))
+    scene = convert(
+        world(model("m", slider, joint("prismatic", "world", "l", tag("axis", axis))), version=version)
+    )
+    assert scene["ball"]["m"]["rail"]["axis"] == approx(expected)
+
+
+def test_a_saved_slider_keeps_its_springs_place_of_rest(convert):
+    slide = joint("prismatic", "world", "link", tag("axis", tags("dynamics", spring_reference=0.5)))
+    state = tag("state", model("m", link("link", pose(0, 0, 0.2))))
+    assert convert(world(ball("m", slide), state))["ball"]["m"]["rail"]["offset"] == approx(0.3)
+
+
+def test_static_kinematic_and_welded_links_become_surfaces(convert):
+    two = link("l", collision(box(), name="top"), collision(sphere(), name="knob"))
+    chain = [link(name, collision(box())) for name in "ab"]
+    welds = joint("fixed", "a", "b", name="second") + joint("fixed", "world", "a")
+    scene = convert(
+        world(
+            model("table", STATIC, model("inner", two)),
+            model("ghost", link("l", tag("kinematic", 1), collision(box()))),
+            model("chain", *chain, welds),
+        )
+    )
+    assert list(scene["surface"]) == [
+        "table::inner::top",
+        "table::inner::knob",
+        "ghost",
+        "chain::a",
+        "chain::b",
+    ]
+
+
+def test_links_that_never_touch_share_a_group(convert):
+    parts = [link(name, collision(sphere())) for name in "ab"]
+    masked = [ball(f"mask{mask}", skin=surface(collide_bitmask=hex(mask))) for mask in (1, 2, 3)]
+    mixed = model("m", *parts, link("c", tag("self_collide", 1), collision(sphere())))
+    balls = convert(world(mixed, model("n", tag("self_collide", 1), *parts), *masked))["ball"]
+    groups = {name: table["group"] for name, table in balls.items() if "group" in table}
+    assert groups == {"m::a": "m::a", "m::b": "m::a", "mask1": "mask1", "mask2": "mask1"}
+
+
+def test_names_stay_text(convert):
+    written, name = "a.b &quot;]&#10;[world]\\ é=#", 'a.b "]\n[world]\\ é=#'
+    scene = convert(world(GROUND, ball(written)))
+    assert scene["ball"][name]["material"] == name
+    assert list(scene["contact"]) == [name]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+def test_encodings(trundle, encoding):
+    (trundle.folder / "saved.xml").write_bytes(world(ball("café")).encode(encoding))
+    assert list(tomllib.loads(trundle("convert", "saved.xml").stdout)["ball"]) == ["café"]

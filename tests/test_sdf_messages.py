@@ -1,0 +1,163 @@
+"""What the importer refuses, and what it warns of."""
+
+import pytest
+from sdf_text import (
+    GROUND,
+    STATIC,
+    ball,
+    box,
+    collision,
+    include,
+    inertial,
+    joint,
+    link,
+    model,
+    pose,
+    sdf,
+    sphere,
+    start,
+    surface,
+    tag,
+    tags,
+    world,
+)
+
+SHORT = ("--set", "world.duration=0.001")
+TWO_LINKS = link("a", collision(sphere())) + link("b", collision(sphere()))
+
+
+def shaped(*content):
+    return model("odd", link("l", *content))
+
+
+def slider(*content):
+    return ball("odd", joint("prismatic", "world", "link", tag("axis", *content)))
+
+
+def rubbing(*content):
+    return ball("b", skin=tag("surface", tag("friction", *content)))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "test.sdf:1: this is not XML"),
+        ("<sdf version='1.6'>\n<world>\n</sdf>", "test.sdf:3: this is not XML"),
+        ("<robot name='r'/>", "URDF"),
+        (world() + world(), "only one root"),
+        (sdf(version="1.3"), "must be 1.4 to 1.12, but is '1.3'"),
+        (sdf(), "neither a <world> nor a <model>"),
+        (world("<model/>"), "test.sdf:2: <model>: needs a name"),
+        (world(ball("b"), ball("b")), "test.sdf:3: <model>: there is already a model named 'b'"),
+        (world(ball("b", tag("pose", (1, 2, 3)))), "<pose>: must have 6 numbers, but has 3"),
+        (world(ball("b", pose("0,5"))), "a point before decimals"),
+        (world(ball("b", pose("${x}"))), "expand the template"),
+        (world(ball("b", pose("nan"))), "'nan' is not a finite number"),
+        (world(ball("b", tag("static", "yes"))), "must be true, false, 1 or 0"),
+        (world(ball("b", pose(relative_to="wrold"))), "did you mean 'world'"),
+        (world(ball("a", pose(relative_to="b")), ball("b", pose(relative_to="a"))), "cycle"),
+        (world(ball("b", skin=surface(mu=-1))), "<mu>: must be 0 or more"),
+        (world(shaped(collision(sphere(0)))), "<radius>: must be above 0"),
+        (world(include("test.sdf")), "holds no <model>"),
+        (sdf(model("m", include("test.sdf"))), "includes itself"),
+        (world('<model name="m">' * 5000 + "</model>" * 5000), "at most 32 deep"),
+        # These two come from the validator of every scene.
+        (world(shaped("\n", inertial(1, ixx=-1), collision(sphere()))), "test.sdf:3: ball.odd.inertia"),
+        (world(GROUND, ball("b", "\n", pose(0, 0, 0))), "overlaps surface 'ground_plane'"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_bad_files_are_refused_even_when_skipping(trundle, refused, text, words):
+    refused(trundle.write(text, "test.sdf"), words, arguments=["--skip-unsupported"])
+
+
+def test_includes_cannot_multiply_without_end(trundle, refused):
+    for level in range(12):
+        copies = (include(f"{level + 1}.sdf", tag("name", f"c{i}")) for i in range(10))
+        trundle.write(sdf(model("m", *copies)), f"{level}.sdf")
+    trundle.write(sdf(model("m")), "12.sdf")
+    refused(trundle.folder / "0.sdf", "a world may have at most")
+
+
+@pytest.mark.parametrize(
+    ("odd", "words"),
+    [
+        (shaped(collision(tag("capsule"))), "the shape <capsule>"),
+        (shaped(collision(tag("plane"))), "only a static link"),
+        (shaped(collision(box()), collision(sphere())), "only if all are spheres"),
+        (shaped(collision(sphere()), collision(sphere(), surface(mu=0))), "the same <surface>"),
+        (shaped(inertial(0)), "a <mass> above 0"),
+        (shaped(tag("inertial", tag("fluid_added_mass"))), "<fluid_added_mass>"),
+        (model("odd", link("l", tag("kinematic", 1)), start((1, 0, 0))), "<kinematic>"),
+        (model("odd", STATIC, link("l", collision(tags("mesh", uri="wall.dae")))), "must be an STL"),
+        (model("odd", TWO_LINKS, joint("revolute", "a", "b")), "of type 'revolute'"),
+        (model("odd", TWO_LINKS, joint("fixed", "a", "b")), "of type 'fixed'"),
+        (model("odd", TWO_LINKS, joint("prismatic", "a", "b")), "of type 'prismatic'"),
+        (slider(tags("limit", upper=1)), "<limit>"),
+        (slider(tags("dynamics", friction=1)), "<friction>"),
+        (model("odd", include("model://lost")), "there is no 'lost' beside the file"),
+        (include("https://fuel.example/models/Lost", tag("name", "odd")), "nothing is downloaded"),
+        (tag("population", name="odd"), "<population>"),
+        (ball("odd") + tag("state", model("odd", tag("scale", (2, 2, 2)))), "<scale>"),
+        (ball("odd", skin=surface(collide_bitmask=0x10000)), "nothing can pass through the <plane>"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_an_unsupported_model_is_refused_or_skipped(trundle, refused, odd, words):
+    both = surface(collide_bitmask=0x1FFFF)
+    file = trundle.write(world(GROUND, odd, ball("fine", pose(5, 0, 1), skin=both)), "test.sdf")
+    refused(file, "test.sdf:3: 'odd': ", words, "--skip-unsupported")
+    results = trundle.run(file, "--skip-unsupported", *SHORT)
+    assert set(results.table("bodies")["name"]) == {"fine"}
+    assert any("skipped 'odd'" in warning and words in warning for warning in results.summary["warnings"])
+
+
+def test_a_model_goes_with_the_one_that_it_is_joined_to(trundle, refused):
+    crane = model("crane", link("hook"), include("model://lost"))
+    text = world(crane, ball("load"), joint("fixed", "crane::hook", "load::link"))
+    refused(trundle.write(text, "test.sdf"), "test.sdf:4: 'load': it is joined to")
+
+
+def test_all_unsupported_models_are_listed_at_once(trundle, refused):
+    cones = (model(name, link("l", collision(tag("cone")))) for name in ("one", "two"))
+    refused(trundle.write(world(*cones), "test.sdf"), "test.sdf:2: 'one'", "test.sdf:3: 'two'")
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        (ball("b"), "<kp> is capped"),
+        (rubbing(tags("ode", mu=0.3)), "<mu2>"),
+        (rubbing(tags("ode", slip1=0.1)), "slip is dropped"),
+        (rubbing(tags("bullet", friction=0.1)), "Bullet's <friction>"),
+        (rubbing(tags("bullet", rolling_friction=0.1)), "<rolling_friction>"),
+        (rubbing(tag("torsionnal")), "did you mean <torsional>?"),
+        (rubbing(tag("ode", tag("torsional"))), "<torsional> has no meaning in <ode>"),
+        (ball("b", skin=surface(bounce={"restitution_coefficient": 0.9})), "nothing bounces"),
+        (shaped(tags("velocity_decay", angular=0.1)), "<velocity_decay>"),
+        (model("m", link("l"), start(angular=(1, 0, 0))), "its spin is dropped"),
+        (ball("b", pose(1), pose(2)), "only the first <pose>"),
+        (tag("plugin", filename="libWind.so"), "'libWind.so' is not run"),
+        (tag("actor", name="walker"), "<actor>"),
+        (tag("state", model("gone")), "no such model"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_warning_reaches_every_output_once_with_its_line(trundle, part, words):
+    file = trundle.write(world(part), "test.sdf")
+    results = trundle.run(file, *SHORT)
+    (warning,) = (text for text in results.summary["warnings"] if words in text)
+    assert warning.startswith("test.sdf:2: ")
+    converted = trundle("convert", file)
+    for output in (results.stderr, trundle.check(file), converted.stderr, converted.stdout):
+        assert output.count(warning) == 1
+
+
+def test_what_cannot_change_the_motion_passes_in_silence(trundle):
+    soft = collision(sphere(), surface(mu=0.5, kp=1e5, torsion={"patch_radius": 0.01}))
+    quiet = link("l", soft, tag("visual", tag("geometry", tag("capsule"))), tag("sensor"), tag("my:note"))
+    system = tag("plugin", filename="gz-sim-physics-system", name="gz::sim::systems::Physics")
+    text = world(
+        GROUND, system, tag("light"), tags("physics", max_step_size=0.1), model("m", pose(0, 0, 1), quiet)
+    )
+    assert "Warnings" not in trundle.check(trundle.write(text, "test.sdf"))
