@@ -17,7 +17,7 @@ Table: TypeAlias = NDArray[np.void]
 
 _FORMAT = 1
 _TEXT_COLUMNS = ("name", "a", "b", "material")
-_WHOLE_COLUMNS = ("id", "spheres", "contacts", "count", "fixed")
+_WHOLE_COLUMNS = ("id", "impact", "spheres", "contacts", "count", "fixed")
 # Text that a spreadsheet would take for a formula is written behind an apostrophe.
 _SPREADSHEET_GUARD = re.compile(r"^'(?=[=+\-@'])")
 

@@ -40,6 +40,7 @@ def test_every_way_to_build_a_scene_gives_the_commands_bits(trundle):
     from_calls.add('ball."a.b c"', **keys, fixed=np.False_)
     for scene in [Scene.parse(TOML), Scene.load(trundle.folder / "scene.toml"), from_dicts, from_calls]:
         assert end_hash(scene) == expected
+    assert end_hash(Scene.parse(from_dicts.toml())) == expected
     assert Simulation(from_dicts).bodies()[0].name == "a.b c"
 
 

@@ -147,6 +147,7 @@ def test_results_read_back_to_the_bit(flight, tmp_path, name):
     for part in ["position", "velocity", "spin", "rotation", "surface_force"]:
         assert_array_equal(getattr(track, part)[-1], getattr(ball, part))
     assert_array_equal(results.table("final")["id"], simulation.spheres().id)
+    assert results.table("impact_curves")["impact"].dtype == np.int64
     assert len(results.table("impacts")["peak_force"]) == 0
 
 
