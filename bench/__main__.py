@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import comparison, forces, memory, one_ball, street, threads
+from bench import comparison, crowd, crowd_flow, forces, memory, one_ball, street, threads
 from bench.machine import describe_cpu
 from bench.options import BENCH, BenchError, Options
 from bench.workloads import WORKLOADS
@@ -20,6 +20,8 @@ BENCHMARKS: dict[str, Callable[[Options], None]] = {
     "street": street.run,
     "chain": forces.run_chain,
     "formula": forces.run_formula,
+    "crowd": crowd.run,
+    "crowd-flow": crowd_flow.run,
 }
 
 

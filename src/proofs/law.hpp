@@ -35,6 +35,7 @@ std::vector<Law> slip_damping_laws();
 std::vector<Law> spring_laws();
 std::vector<Law> drag_laws();
 std::vector<Law> formula_laws();
+std::vector<Law> walking_laws();
 
 std::vector<Law> all_laws();
 

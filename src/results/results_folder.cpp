@@ -19,9 +19,9 @@ namespace fs = std::filesystem;
 
 // Tells Trundle's results from other files of the same names, and carries the lock.
 constexpr const char* kMarker = ".trundle";
-constexpr std::array kResultFiles{"summary.json", "bodies.csv",  "totals.csv",
-                                  "surfaces.csv", "impacts.csv", "impact_curves.csv",
-                                  "loads.csv",    "final.csv",   "frames.pvd"};
+constexpr std::array kResultFiles{"summary.json", "bodies.csv",        "totals.csv", "surfaces.csv",
+                                  "impacts.csv",  "impact_curves.csv", "loads.csv",  "walkers.csv",
+                                  "final.csv",    "frames.pvd"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");

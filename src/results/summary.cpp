@@ -21,6 +21,7 @@ void write_summary(const std::filesystem::path& folder, const Model& model, cons
     // JSON has no infinity, and writes null for it.
     if (const auto needed = solver.friction_needed(i)) summary["friction_needed"][body.name] = *needed;
   }
+  if (!model.gaits.empty()) summary["arrived"] = solver.arrivals();
   for (const Spring& spring : model.forces.springs) {
     if (const std::optional<double> time = solver.broken_at(spring)) summary["broken"][spring.name] = *time;
   }

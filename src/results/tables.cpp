@@ -22,7 +22,8 @@ Tables::Tables(const std::filesystem::path& folder)
       surfaces_(folder / "surfaces.csv", "t,name,fx,fy,fz,tx,ty,tz"),
       impacts_(folder / "impacts.csv",
                "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force"),
-      impact_curves_(folder / "impact_curves.csv", "impact,t,depth,force") {}
+      impact_curves_(folder / "impact_curves.csv", "impact,t,depth,force"),
+      walkers_(folder / "walkers.csv", "t,name,heading,turn_rate,speed,forward_force,side_force") {}
 
 void Tables::add_rows(const Solver& solver) {
   const double time = solver.time();
@@ -33,6 +34,10 @@ void Tables::add_rows(const Solver& solver) {
     if (const auto& offset = solver.balls()[i].load_offset) {
       loads_.number(time).text(body.name).numbers(load_position(body, *offset)).end_row();
     }
+  }
+  for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : solver.walkers()) {
+    walkers_.number(time).text(solver.balls()[ball].name);
+    walkers_.numbers(std::array{heading, turn_rate, speed, forward_force, side_force}).end_row();
   }
   const Totals totals = solver.totals();
   totals_.number(time).integer(totals.spheres).integer(totals.contacts);
@@ -60,7 +65,8 @@ void Tables::add_impacts(std::span<const Impact> impacts) {
 }
 
 void Tables::flush() {
-  for (CsvWriter* file : {&bodies_, &totals_, &loads_, &surfaces_, &impacts_, &impact_curves_}) file->flush();
+  for (CsvWriter* file : {&bodies_, &totals_, &loads_, &surfaces_, &impacts_, &impact_curves_, &walkers_})
+    file->flush();
   flushed_ = std::chrono::steady_clock::now();
 }
 

@@ -17,7 +17,7 @@ class Tables {
   void flush();
 
  private:
-  CsvWriter bodies_, totals_, loads_, surfaces_, impacts_, impact_curves_;
+  CsvWriter bodies_, totals_, loads_, surfaces_, impacts_, impact_curves_, walkers_;
   std::uint64_t impact_count_ = 0;
   std::chrono::steady_clock::time_point flushed_;
 };

@@ -36,6 +36,7 @@ struct Ball {
   Vec3 position{}, velocity{};  ///< Of the shape's centre.
   Vec3 spin{};
   Quaternion rotation;
+  std::optional<std::uint32_t> gait;  ///< Of a walker, among the model's.
   std::optional<std::uint32_t> seat;  ///< The surface that it starts on.
 
   /// Its mass lies evenly round its centre, so that how it is turned has no effect on how it moves.

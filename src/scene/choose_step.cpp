@@ -34,11 +34,12 @@ double fastest_impact(const Model& model, const Census& census) {
   constexpr double kSlowest = 0.01;
   const double gravity = length(model.world.gravity), fall = longest_fall(model, census);
   const double from_falling = min(sqrt(2 * gravity * fall), gravity * model.world.duration.value_or(1e9));
-  double from_surfaces = 0;
+  double from_pushes = 0;
   for (const Surface& surface : model.surfaces)
-    from_surfaces = max(from_surfaces, surface.motion.top_speed(fall));
-  // Two spheres may meet head on, and one that a surface hits leaves at twice its speed.
-  return max(kSlowest, 2 * (std::hypot(census.top_speed, from_falling) + from_surfaces));
+    from_pushes = max(from_pushes, surface.motion.top_speed(fall));
+  for (const Gait& gait : model.gaits) from_pushes = max(from_pushes, gait.law.speed);
+  // Two spheres may meet head on, and one that a surface or walker hits leaves at twice its speed.
+  return max(kSlowest, 2 * (std::hypot(census.top_speed, from_falling) + from_pushes));
 }
 
 // The time that a surface wave takes round half of the sphere. A stiff sphere among soft ones counts as soft.
@@ -63,6 +64,13 @@ double impact_time(const Meeting& meeting, const Census& census, const PairLaw& 
          pair.depth_storing(radius, 0.5 * mass * speed * speed, 2 * radius) / speed;
 }
 
+// Walkers lean on each other and on walls, and how they bounce does not matter.
+bool only_walkers_have(MaterialIndex material, const Model& model, const Census& census) {
+  std::size_t walkers = 0;
+  for (const Gait& gait : model.gaits) walkers += gait.material == material ? gait.walkers : 0;
+  return walkers >= census.kinds[material].count;
+}
+
 Limits limits_of(const Meeting& meeting, const Model& model, const Census& census, double speed) {
   const SphereKind& kind = census.kinds[meeting.sphere];
   const PairLaw& pair = model.materials.pair(meeting.sphere, meeting.other);
@@ -74,7 +82,10 @@ Limits limits_of(const Meeting& meeting, const Model& model, const Census& censu
       pair.features.hertz ? 0.2 * rayleigh_time(model.materials[meeting.sphere], kind, pair) : impact / 50;
   // Strong dashpots are quicker than the springs beside them.
   const double damping = pair.damping_ratio * max(1.0, pair.keys.tangential_damping.value_or(1));
-  if (census.has_grains) {
+  if (only_walkers_have(meeting.sphere, model, census) &&
+      (meeting.other_is_surface || only_walkers_have(meeting.other, model, census))) {
+    limits.customary = limits.chosen = impact / (5.5 * max(1.0, 4 * damping));
+  } else if (census.has_grains) {
     limits.chosen = min(max(impact / 20, limits.customary / 4), limits.customary * min(1.0, 0.5 / damping));
   } else {
     limits.chosen = impact / ((pair.features.hertz ? 100 : 200) * max(1.0, 0.5 * damping));
@@ -116,6 +127,8 @@ double choose_step(const Model& model, const Census& census, double force_rate,
   if (world.is_precise) return 0;
   Limits limits = contact_limits(model, census);
   limits.chosen = min(limits.chosen, 0.01 / force_rate);
+  for (const Gait& gait : model.gaits)
+    limits.chosen = min(limits.chosen, min(0.01, 0.04 / max(gait.law.turn_gain, gait.law.turn_limit)));
   const auto seconds = [](double time) { return si_text(time, dim::kTime); };
   if (world.step) {
     if (*world.step > limits.stable) {

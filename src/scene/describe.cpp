@@ -72,7 +72,14 @@ std::string hollow_text(const TerrainSurvey::Hollow& hollow) {
 
 std::string contents_text(const Model& model, const Start& start) {
   std::string text = "\nContents\n";
+  for (const Gait& gait : model.gaits) {
+    const bool stands = std::holds_alternative<std::monostate>(gait.goal);
+    text += row(gait.origin.key,
+                fmt::format("{} {}", gait.walkers,
+                            stands ? "standing" : "walking at " + si_text(gait.law.speed, dim::kSpeed)));
+  }
   for (const Ball& ball : start.balls) {
+    if (ball.gait) continue;
     text += row(ball.name, fmt::format("{}ball, radius {}, {}, at {}", ball.fixed ? "fixed " : "",
                                        si_text(ball.radius, dim::kLength), si_text(ball.mass, dim::kMass),
                                        vector_text(ball.position, dim::kLength)));
@@ -117,6 +124,7 @@ std::string forces_text(const Forces& forces) {
 
 std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex b) {
   const auto name = [&](MaterialIndex index) {
+    if (index == materials.of_walkers()) return std::string("a walker");
     return index == Materials::kRigid   ? "a rigid surface"
            : index == Materials::kPlain ? "no material"
                                         : materials[index].name;

@@ -141,6 +141,11 @@ Materials::Materials(const Table& scene, const lang::Library& library) : materia
       }
     }
   }
+  // People are soft and slip past each other, whatever they touch.
+  materials_.emplace_back();
+  for (MaterialIndex other = 0; other < size(); ++other) {
+    own_keys[{other, of_walkers()}] = {.normal = NormalLaw::kLinear, .stiffness = 1e5, .friction = 0};
+  }
   pairs_.resize(size() * size());
   for (MaterialIndex b = 0; b < size(); ++b) {
     for (MaterialIndex a = 0; a <= b; ++a) {
@@ -154,6 +159,7 @@ Materials::Materials(const Table& scene, const lang::Library& library) : materia
 MaterialIndex Materials::named(const std::string& name, const Origin& origin) const {
   std::vector<std::string> names;
   for (MaterialIndex index = kPlain + 1; index < size(); ++index) {
+    if (materials_[index].name.empty()) continue;
     if (materials_[index].name == name) return index;
     names.push_back(materials_[index].name);
   }

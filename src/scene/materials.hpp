@@ -77,6 +77,9 @@ class Materials {
   [[nodiscard]] const Material& operator[](MaterialIndex index) const { return materials_[index]; }
   [[nodiscard]] const PairLaw& pair(MaterialIndex a, MaterialIndex b) const { return pairs_[a * size() + b]; }
 
+  /// Of a walker that names none.
+  [[nodiscard]] MaterialIndex of_walkers() const { return static_cast<MaterialIndex>(size() - 1); }
+
   /// Refuses, at `origin`, a name that is not a material's.
   [[nodiscard]] MaterialIndex named(const std::string& name, const Origin& origin) const;
   /// The material that a table's `material` key names.

@@ -4,6 +4,7 @@
 
 #include "scene/ball.hpp"
 #include "scene/forces.hpp"
+#include "scene/gait.hpp"
 #include "scene/grains.hpp"
 #include "scene/surface.hpp"
 #include "scene/world.hpp"
@@ -18,6 +19,7 @@ struct Model {
   std::vector<Surface> surfaces;
   std::vector<GrainSet> grain_sets;
   Forces forces;
+  std::vector<Gait> gaits;
   std::vector<std::filesystem::path> input_files;
 
   [[nodiscard]] const GrainSet& set_of_grain(std::uint64_t id) const;

@@ -6,6 +6,7 @@
 #include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
 #include "scene/read_forces.hpp"
+#include "scene/read_walkers.hpp"
 #include "scene/solver_limits.hpp"
 #include "trundle/errors.hpp"
 
@@ -43,7 +44,7 @@ void check_spheres(const Model& model, const Census& census) {
 Setup read_setup(const Document& document) {
   const Table scene = Field(document.root, "", "")
                           .table({"world", "output", "material", "contact", "surface", "ball", "grains",
-                                  "constants", "spring", "drag", "force", "pair_force"});
+                                  "constants", "spring", "drag", "force", "pair_force", "walker", "crowd"});
   InputFiles files(document.file);
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, Materials(scene, library)}};
@@ -52,11 +53,13 @@ Setup read_setup(const Document& document) {
   for (const Field& field : scene.entries_of("surface"))
     model.surfaces.push_back(read_surface(field, model, files));
   for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
+  read_walkers(scene, model, start);
   std::vector<std::uint32_t> lines;
   for (const Field& field : scene.entries_of("grains")) {
     model.grain_sets.push_back(read_grains(field, model, files, start, lines));
   }
   for (Ball& ball : start.balls) ball.id = ++start.last_id;
+  read_goals(scene, model, start);
   model.forces = read_forces(scene, model, start);
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());

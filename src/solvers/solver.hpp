@@ -15,6 +15,11 @@ struct SphereReport : SphereState {
   MaterialIndex material = 0;
 };
 
+struct WalkerReport {
+  std::size_t ball;
+  double heading, turn_rate, speed, forward_force, side_force;
+};
+
 /// What a program may change between steps.
 struct Editable {
   std::vector<Ball>& balls;  ///< In the order of their ids. Balls may be added and removed.
@@ -56,6 +61,9 @@ class Solver {
   [[nodiscard]] virtual const std::vector<std::string>& warnings() const = 0;
   /// The time at which a spring broke.
   [[nodiscard]] virtual std::optional<double> broken_at(const Spring& spring) const = 0;
+  [[nodiscard]] virtual std::vector<WalkerReport> walkers() const { return {}; }
+  /// When walkers first reached their goals, by name.
+  [[nodiscard]] virtual std::map<std::string, double> arrivals() const { return {}; }
   /// The impacts that have ended since the last call.
   virtual std::vector<Impact> take_impacts() = 0;
 };

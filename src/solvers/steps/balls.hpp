@@ -24,6 +24,8 @@ class Balls {
   /// The motion of the shape's centre after the coming kick, as last planned.
   [[nodiscard]] const Motion& next(std::size_t i) const { return states_[i].next; }
 
+  void set_next(std::size_t i, const Motion& next) { states_[i].next = next; }
+
   // The stages of a step, in order.
   Speeds move(const Clock& clock, Ledger& ledger);
   void find_faces(const StepContext& context, double skin, Ledger& ledger);

@@ -23,6 +23,7 @@ Stepper::Stepper(const Model& model, Start start, unsigned threads)
       grains_(model, std::move(start.grains), workers_),
       ball_pairs_(model, balls_, grains_),
       forces_(model, grains_, balls_, workers_),
+      walkers_(model, balls_, workers_),
       watchdog_(model, *this, std::move(start.warnings)) {
   restart();
   ledger_.work = 0;  // Spheres that were given outside a periodic cell start from where they are in it.
@@ -66,6 +67,7 @@ void Stepper::restart() {
   surfaces_.set_time(clock_);
   relist();
   forces_.restart();
+  walkers_.restart();
   find_forces();
 }
 
@@ -95,7 +97,9 @@ void Stepper::find_forces() {
 
   const bool has_forces = !model_.forces.empty();
   if (has_forces) watchdog_.check_forces(forces_.apply(clock_, ledger_, power_) * square(clock_.step()));
+  if (!walkers_.empty()) walkers_.steer(now);
   balls_.plan(now, power_);
+  if (!walkers_.empty()) walkers_.keep_level(clock_, power_);
   if (grains_.size() > 0) grains_.plan(now, power_);
   if (has_forces) forces_.review(clock_, power_);
 }

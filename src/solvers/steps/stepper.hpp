@@ -6,6 +6,7 @@
 #include "solvers/steps/ball_pairs.hpp"
 #include "solvers/steps/forces/force_stage.hpp"
 #include "solvers/steps/skin.hpp"
+#include "solvers/steps/walkers/walkers.hpp"
 #include "solvers/steps/watchdog.hpp"
 
 namespace trundle {
@@ -32,6 +33,8 @@ class Stepper final : public Solver {
   [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const override;
   [[nodiscard]] const std::vector<std::string>& warnings() const override { return watchdog_.warnings(); }
   [[nodiscard]] std::optional<double> broken_at(const Spring& spring) const override;
+  [[nodiscard]] std::vector<WalkerReport> walkers() const override { return walkers_.report(clock_); }
+  [[nodiscard]] std::map<std::string, double> arrivals() const override { return walkers_.arrivals(); }
   std::vector<Impact> take_impacts() override { return std::exchange(impacts_, {}); }
 
  private:
@@ -50,6 +53,7 @@ class Stepper final : public Solver {
   GrainSolver grains_;
   BallPairs ball_pairs_;
   ForceStage forces_;
+  Walkers walkers_;
   Skin skin_;
   Watchdog watchdog_;
   Ledger ledger_;  // Up to the instant of the velocities.

@@ -23,7 +23,7 @@ void Watchdog::start(std::span<const Ball> balls, const Grains& grains) {
   longest_stride_ = can_touch && !warned_of_stride_ ? least_radius_ : kInfinity;
   // In radians of a contact's swing. A step that Trundle chose for a few balls promises more than one for
   // bulk.
-  const double widest_angle = grains.size() > 0 || model_.world.step ? 0.8 : 0.15;
+  const double widest_angle = grains.size() > 0 || !model_.gaits.empty() || model_.world.step ? 0.8 : 0.15;
   quickest_allowed_ = warned_of_contact_ ? kInfinity : square(widest_angle);
 }
 

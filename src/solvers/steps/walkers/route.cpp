@@ -1,0 +1,37 @@
+#include "solvers/steps/walkers/route.hpp"
+
+#include "geometry/sight.hpp"
+
+namespace trundle {
+namespace {
+
+constexpr double kReached = 0.5, kNear = 2;  // m.
+
+bool is_in_sight(const StepContext& context, const Gait& gait, const Vec3& eye, const Vec3& point) {
+  const auto* goal = std::get_if<Gait::ToSurface>(&gait.goal);
+  for (std::size_t index = 0; index < context.model.surfaces.size(); ++index) {
+    if (goal != nullptr && goal->index == index) continue;
+    const Pose& pose = context.surfaces.pose(index);
+    if (hides(context.surfaces[index].shape, pose.to_local(eye), pose.to_local({point.x, point.y, eye.z})))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void RouteProgress::update(const StepContext& context, const Gait& gait, const Vec3& position,
+                           const Vec3& goal, bool looks) {
+  const auto is_within = [&](double distance, std::size_t k) {
+    return square(gait.route[k].x - position.x) + square(gait.route[k].y - position.y) <= square(distance);
+  };
+  const auto sees = [&](std::size_t k) { return is_in_sight(context, gait, position, point(gait, goal, k)); };
+  if (next_ < gait.route.size() &&
+      (is_within(kReached, next_) || (looks && is_within(kNear, next_) && sees(next_ + 1)))) {
+    ++next_;
+  } else if (looks && next_ > 0 && !is_within(kReached, next_ - 1) && !sees(next_)) {
+    --next_;
+  }
+}
+
+}  // namespace trundle
