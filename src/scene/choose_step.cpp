@@ -7,6 +7,8 @@
 namespace trundle {
 namespace {
 
+constexpr double kManySteps = 1e10;  // An hour for one ball.
+
 // The longest steps that the contacts of a scene allow.
 struct Limits {
   double stable = kInfinity;     // For a sphere under its own weight.
@@ -59,9 +61,9 @@ double impact_time(const Meeting& meeting, const Census& census, const PairLaw& 
   const SphereKind other = meeting.other_is_surface ? SphereKind{} : census.kinds[meeting.other];
   const double mass = 1 / (1 / own.least_mass + 1 / other.least_mass);
   const double radius = 1 / (1 / radius_of(own) + 1 / radius_of(other));
-  // The factors are exact for Hertz's law and the linear one, and near enough for a user's.
-  return (pair.features.linear ? kPi : 2.943) *
-         pair.depth_storing(radius, 0.5 * mass * speed * speed, 2 * radius) / speed;
+  if (pair.features.linear) return kPi * sqrt(mass / pair.law.stiffness);
+  // The factor is exact for Hertz's law, and near enough for a user's.
+  return 2.943 * pair.depth_storing(radius, 0.5 * mass * speed * speed, 2 * radius) / speed;
 }
 
 // Walkers lean on each other and on walls, and how they bounce does not matter.
@@ -84,7 +86,7 @@ Limits limits_of(const Meeting& meeting, const Model& model, const Census& censu
   const double damping = pair.damping_ratio * max(1.0, pair.keys.tangential_damping.value_or(1));
   if (only_walkers_have(meeting.sphere, model, census) &&
       (meeting.other_is_surface || only_walkers_have(meeting.other, model, census))) {
-    limits.customary = limits.chosen = impact / (5.5 * max(1.0, 4 * damping));
+    limits.customary = limits.chosen = impact / (5.5 * max(1.0, 3 * damping));
   } else if (census.has_grains) {
     limits.chosen = min(max(impact / 20, limits.customary / 4), limits.customary * min(1.0, 0.5 / damping));
   } else {
@@ -159,6 +161,10 @@ double choose_step(const Model& model, const Census& census, double force_rate,
   const bool is_unforeseen = census.meetings.empty() || (!census.has_grains && !model.forces.empty());
   const double step =
       is_unforeseen ? min(limits.chosen, (duration > 0 ? duration : 10) / 10'000) : limits.chosen;
+  if (duration > kManySteps * step) {
+    warnings.push_back(world.origin.message(fmt::format("the run takes {:.2g} steps of {}; softer materials, larger spheres or a shorter duration need fewer",
+                                                        duration / step, seconds(step))));
+  }
   return duration > 0 ? fit_to_duration(step, duration) : step;
 }
 
