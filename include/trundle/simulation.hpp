@@ -68,6 +68,8 @@ class TRUNDLE_API Simulation {
   void set_body(BodyId id, const BodyState& state);
   /// With the keys of a [ball] table.
   BodyId add_ball(const std::string& name, const Keys& keys);
+  /// With the keys of a [body] table.
+  BodyId add_body(const std::string& name, const Keys& keys);
   void remove(BodyId id);
 
   [[nodiscard]] std::vector<SpringId> springs() const;
@@ -81,7 +83,7 @@ class TRUNDLE_API Simulation {
   /// run.
   void add_force(ForceFunction function);
 
-  /// Grains and balls, by ascending id.
+  /// Grains and balls, by ascending id. A body or a clump is given as the sphere that holds it.
   [[nodiscard]] std::vector<SphereState> spheres() const;
   /// Takes the position, velocity and spin of each, for the sphere with its id.
   void set_spheres(std::span<const SphereState> spheres);

@@ -40,6 +40,10 @@ void bind_bodies(nb::module_& module, nb::class_<Guarded>& simulation) {
            [](Guarded& self, const std::string& name, const nb::list& keys) {
              return number_of(self.borrow()->add_ball(name, to_keys(keys)));
            })
+      .def("add_body",
+           [](Guarded& self, const std::string& name, const nb::list& keys) {
+             return number_of(self.borrow()->add_body(name, to_keys(keys)));
+           })
       .def("remove_body", [](Guarded& self, std::uint64_t id) { self.borrow()->remove(BodyId{id}); });
 }
 

@@ -84,6 +84,10 @@ class Simulation:
         """With the keys of a [ball] table."""
         return Body(self._native, self._native.add_ball(name, table_keys(keys)))
 
+    def add_body(self, name: str, /, **keys: Value) -> Body:
+        """With the keys of a [body] table."""
+        return Body(self._native, self._native.add_body(name, table_keys(keys)))
+
     def springs(self) -> list[Spring]:
         return [Spring(self._native, number) for number in self._native.springs()]
 

@@ -90,6 +90,11 @@ Editable& Simulation::Engine::edit() {
   return *editing_;
 }
 
+BodyId Simulation::Engine::add(Ball ball) {
+  ball.id = new_id();
+  return BodyId{edit().balls.emplace_back(std::move(ball)).id};
+}
+
 std::size_t Simulation::Engine::index_of(BodyId id) const {
   const auto wanted = static_cast<std::uint64_t>(id);
   const auto found = std::ranges::lower_bound(balls(), wanted, {}, &Ball::id);

@@ -21,6 +21,8 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   bool advance(const std::function<bool(Solver&)>& move);
 
   Editable& edit();
+  /// Gives it an id.
+  BodyId add(Ball ball);
   Forces& edit_forces();
   void add_function(ForceFunction function);
   /// As they stand: those of removed bodies are gone.

@@ -9,6 +9,7 @@
 #include "api/values.hpp"
 #include "base/suggest.hpp"
 #include "results/run.hpp"
+#include "scene/read_body.hpp"
 #include "scene/readers.hpp"
 #include "scene/setup.hpp"
 
@@ -30,6 +31,12 @@ void take_motion(const State& state, Ball& ball) {
   ball.position = from_public(state.position);
   ball.velocity = from_public(state.velocity);
   ball.spin = from_public(state.spin);
+}
+
+void refuse_known_name(std::span<const Ball> balls, const std::string& name) {
+  if (std::ranges::find(balls, name, &Ball::name) != balls.end()) {
+    refuse({}, fmt::format("there is already a body named {}", quoted_text(name)));
+  }
 }
 
 }  // namespace
@@ -70,7 +77,9 @@ std::vector<Impact> Simulation::take_impacts() { return engine_->solver().take_i
 
 std::vector<BodyId> Simulation::bodies() const {
   std::vector<BodyId> ids;
-  for (const Ball& ball : engine_->balls()) ids.push_back(BodyId{ball.id});
+  for (const Ball& ball : engine_->balls()) {
+    if (!ball.is_grain) ids.push_back(BodyId{ball.id});
+  }
   return ids;
 }
 
@@ -87,7 +96,7 @@ BodyState Simulation::body(BodyId id) const { return engine_->solver().body(engi
 
 void Simulation::set_body(BodyId id, const BodyState& state) {
   const std::size_t index = engine_->index_of(id);
-  const std::string whose = "ball " + quoted_text(engine_->balls()[index].name);
+  const std::string whose = engine_->balls()[index].title();
   check_motion(state, engine_->balls()[index].fixed, whose);
   const auto [w, x, y, z] = state.rotation;
   const Quaternion rotation = normalized(Quaternion{w, {x, y, z}});
@@ -99,13 +108,15 @@ void Simulation::set_body(BodyId id, const BodyState& state) {
 }
 
 BodyId Simulation::add_ball(const std::string& name, const Keys& keys) {
-  if (std::ranges::find(engine_->balls(), name, &Ball::name) != engine_->balls().end()) {
-    refuse({}, fmt::format("there is already a body named {}", quoted_text(name)));
-  }
+  refuse_known_name(engine_->balls(), name);
   const Node table = to_node(keys);
-  Ball ball = read_ball(Field(table, name, "ball." + name), engine_->model(), engine_->time());
-  ball.id = engine_->new_id();
-  return BodyId{engine_->edit().balls.emplace_back(std::move(ball)).id};
+  return engine_->add(read_ball(Field(table, name, "ball." + name), engine_->model(), engine_->time()));
+}
+
+BodyId Simulation::add_body(const std::string& name, const Keys& keys) {
+  refuse_known_name(engine_->balls(), name);
+  const Node table = to_node(keys);
+  return engine_->add(read_body(Field(table, name, "body." + name), engine_->model(), engine_->time()));
 }
 
 void Simulation::remove(BodyId id) {

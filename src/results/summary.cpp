@@ -16,6 +16,7 @@ void write_summary(const std::filesystem::path& folder, const Model& model, cons
                {"rest", Json::object()}};
   if (!outcome.error.empty()) summary["error"] = outcome.error;
   for (std::size_t i = 0; i < solver.balls().size(); ++i) {
+    if (solver.balls()[i].is_grain) continue;
     const BodyState body = solver.body(i);
     summary["rest"][body.name] = body.rest_since ? Json(*body.rest_since) : Json();
     // JSON has no infinity, and writes null for it.

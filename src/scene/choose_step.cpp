@@ -8,6 +8,9 @@ namespace trundle {
 namespace {
 
 constexpr double kManySteps = 1e10;  // An hour for one ball.
+// From here on the restitution is under 0.015. So small a bounce is right to 0.005 at any step that the
+// dashpots can bear.
+constexpr double kDeadDampingRatio = 4;
 
 // The longest steps that the contacts of a scene allow.
 struct Limits {
@@ -89,6 +92,8 @@ Limits limits_of(const Meeting& meeting, const Model& model, const Census& censu
     limits.customary = limits.chosen = impact / (5.5 * max(1.0, 3 * damping));
   } else if (census.has_grains) {
     limits.chosen = min(max(impact / 20, limits.customary / 4), limits.customary * min(1.0, 0.5 / damping));
+  } else if (pair.damping_ratio >= kDeadDampingRatio) {
+    limits.chosen = impact / (12 * damping);
   } else {
     limits.chosen = impact / ((pair.features.hertz ? 100 : 200) * max(1.0, 0.5 * damping));
     // At rest, Hunt and Crossley's dashpot grows with the weight that it carries.
@@ -162,8 +167,9 @@ double choose_step(const Model& model, const Census& census, double force_rate,
   const double step =
       is_unforeseen ? min(limits.chosen, (duration > 0 ? duration : 10) / 10'000) : limits.chosen;
   if (duration > kManySteps * step) {
-    warnings.push_back(world.origin.message(fmt::format("the run takes {:.2g} steps of {}; softer materials, larger spheres or a shorter duration need fewer",
-                                                        duration / step, seconds(step))));
+    warnings.push_back(world.origin.message(fmt::format(
+        "the run takes {:.2g} steps of {}; softer materials, larger spheres or a shorter duration need fewer",
+        duration / step, seconds(step))));
   }
   return duration > 0 ? fit_to_duration(step, duration) : step;
 }

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "scene/census.hpp"
 #include "scene/contact_keys.hpp"
+#include "scene/describe_ball.hpp"
 
 namespace trundle {
 namespace {
@@ -79,12 +81,14 @@ std::string contents_text(const Model& model, const Start& start) {
                             stands ? "standing" : "walking at " + si_text(gait.law.speed, dim::kSpeed)));
   }
   for (const Ball& ball : start.balls) {
-    if (ball.gait) continue;
-    text += row(ball.name, fmt::format("{}ball, radius {}, {}, at {}", ball.fixed ? "fixed " : "",
-                                       si_text(ball.radius, dim::kLength), si_text(ball.mass, dim::kMass),
-                                       vector_text(ball.position, dim::kLength)));
+    if (ball.gait || ball.is_grain) continue;
+    std::string key = ball.name;
+    for (const std::string& line : ball_lines(ball)) text += row(std::exchange(key, ""), line);
   }
-  for (const GrainSet& set : model.grain_sets) text += row(set.name, grains_text(set, start.grains));
+  for (const GrainSet& set : model.grain_sets) {
+    const std::string clumps = clumps_text(set, start.balls);
+    text += row(set.name, clumps.empty() ? grains_text(set, start.grains) : clumps);
+  }
   for (const Surface& surface : model.surfaces) {
     std::string about = surface.motion.moves() ? "moving surface" : "surface";
     if (const auto* mesh = std::get_if<MeshShape>(&surface.shape))

@@ -5,6 +5,7 @@
 #include "scene/choose_step.hpp"
 #include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
+#include "scene/read_body.hpp"
 #include "scene/read_forces.hpp"
 #include "scene/read_walkers.hpp"
 #include "scene/solver_limits.hpp"
@@ -12,6 +13,14 @@
 
 namespace trundle {
 namespace {
+
+// The named ones come after all grains, clumps too.
+void number_balls(Start& start) {
+  for (Ball& ball : start.balls) {
+    if (!ball.is_grain) ball.id = ++start.last_id;
+  }
+  std::ranges::sort(start.balls, {}, &Ball::id);
+}
 
 void warn_of_chatter(const Model& model, const Census& census, std::vector<std::string>& warnings) {
   for (const Meeting& meeting : census.meetings) {
@@ -42,9 +51,10 @@ void check_spheres(const Model& model, const Census& census) {
 }
 
 Setup read_setup(const Document& document) {
-  const Table scene = Field(document.root, "", "")
-                          .table({"world", "output", "material", "contact", "surface", "ball", "grains",
-                                  "constants", "spring", "drag", "force", "pair_force", "walker", "crowd"});
+  const Table scene =
+      Field(document.root, "", "")
+          .table({"world", "output", "material", "contact", "surface", "ball", "body", "grains", "constants",
+                  "spring", "drag", "force", "pair_force", "walker", "crowd"});
   InputFiles files(document.file);
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, Materials(scene, library)}};
@@ -53,12 +63,13 @@ Setup read_setup(const Document& document) {
   for (const Field& field : scene.entries_of("surface"))
     model.surfaces.push_back(read_surface(field, model, files));
   for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
+  read_bodies(scene, model, start.balls);
   read_walkers(scene, model, start);
   std::vector<std::uint32_t> lines;
   for (const Field& field : scene.entries_of("grains")) {
     model.grain_sets.push_back(read_grains(field, model, files, start, lines));
   }
-  for (Ball& ball : start.balls) ball.id = ++start.last_id;
+  number_balls(start);
   read_goals(scene, model, start);
   model.forces = read_forces(scene, model, start);
   model.input_files = files.all();

@@ -50,6 +50,17 @@ double corner_weight(const Flat& before, const Flat& corner, const Flat& after) 
   return ahead <= 0 ? 1 : std::atan2(turn(before, corner, after), ahead) / (kPi / 2);
 }
 
+// Where edges cross at a slant, a blunt corner may be all that touches. It is a whole contact all the same.
+void make_up_to_one(std::span<ContactPoint> points) {
+  if (points.empty()) return;
+  double weighted_depth = 0, deepest = 0;
+  for (const ContactPoint& point : points) {
+    weighted_depth += point.weight * point.depth;
+    deepest = max(deepest, point.depth);
+  }
+  for (ContactPoint& point : points) point.weight *= max(1.0, deepest / weighted_depth);
+}
+
 // How much of the contact the rim of `cylinder` takes, which is the first shape of the parting.
 double share_of_rim(const Convex& cylinder, const Convex& other, const Parting& parting) {
   if (!cylinder.is_cylinder()) return 0;
@@ -58,12 +69,10 @@ double share_of_rim(const Convex& cylinder, const Convex& other, const Parting& 
   const double share =
       rim_share(cylinder.radius() * length(cross(cylinder.axis(), parting.normal)), parting.depth);
   if (share < kLeastWeight) return 0;
-  // The lowest point of an end that lies nearly flat may hang over the other's edge.
-  const bool is_sure = parting.is_least && cosine < 0.99;
-  const bool touches = is_sure ? other.nearest(cylinder.support(-parting.normal)).distance <=
-                                     parting.depth + 1e-4 * cylinder.radius()
-                               : deepest_point_touches(cylinder, other, parting);
-  return touches ? share : 0;
+  // The lowest point of the rim may hang over the other's edge.
+  const Vec3 parted = cylinder.support(-parting.normal) + parting.depth * parting.normal;
+  const double leeway = parting.is_least ? parting.depth + 1e-4 * cylinder.radius() : 0.01 * parting.depth;
+  return abs(other.nearest(parted).distance) <= leeway ? share : 0;
 }
 
 // The stretch of a cylinder's axis, from its centre, whose side lies over a face.
@@ -186,6 +195,7 @@ const ContactPoint* Footprint::deepest() const {
 void Footprint::finish(std::vector<ContactPoint>& points) {
   const ContactPoint* const lowest = deepest();
   if (lowest == nullptr) return;
+  const std::size_t first = points.size();
   points.insert(points.end(), rims_.begin(), rims_.end());
   if (outline_.empty()) return;
   thread_local std::vector<Flat> flat, hull;
@@ -198,6 +208,7 @@ void Footprint::finish(std::vector<ContactPoint>& points) {
         corner_weight(hull[(i + hull.size() - 1) % hull.size()], hull[i], hull[(i + 1) % hull.size()]);
     if (point.weight >= kLeastWeight) points.push_back(point);
   }
+  make_up_to_one(std::span(points).subspan(first));
 }
 
 }  // namespace trundle

@@ -124,11 +124,6 @@ void consider_round_parts(const Convex& cylinder, const Convex& other, Search& s
 
 }  // namespace
 
-bool deepest_point_touches(const Convex& a, const Convex& b, const Parting& parting) {
-  const Vec3 parted = a.support(-parting.normal) + parting.depth * parting.normal;
-  return abs(b.nearest(parted).distance) <= 0.01 * parting.depth + 1e-14 * length(parted - a.centre());
-}
-
 std::optional<Parting> least_parting(const Convex& a, const Convex& b) {
   Search search(a, b);
   for (const Vec3& normal : b.face_normals()) search.consider(normal);
@@ -137,12 +132,12 @@ std::optional<Parting> least_parting(const Convex& a, const Convex& b) {
   for (const Vec3& first : a.edge_directions()) {
     for (const Vec3& second : b.edge_directions()) search.consider(cross(first, second));
   }
-  const auto is_found = [&] {
-    const auto [normal, depth, is_least] = search.best();
-    return search.apart() || deepest_point_touches(a, b, {normal, depth}) ||
-           deepest_point_touches(b, a, {-normal, depth});
+  // No way out is shorter than the depth of a point that one has within the other.
+  const auto is_proven = [&](const Convex& one, const Convex& other, const Vec3& inward) {
+    return -other.nearest(one.support(inward)).distance >= 0.99 * search.best().depth;
   };
-  if ((a.is_cylinder() || b.is_cylinder()) && !is_found()) {
+  if ((a.is_cylinder() || b.is_cylinder()) && !search.apart() && !is_proven(a, b, -search.best().normal) &&
+      !is_proven(b, a, search.best().normal)) {
     if (a.is_cylinder()) consider_round_parts(a, b, search);
     if (b.is_cylinder()) consider_round_parts(b, a, search);
     if (a.is_cylinder() && b.is_cylinder()) consider_rims(a, b, search);

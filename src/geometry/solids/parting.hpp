@@ -20,7 +20,4 @@ inline double depth_along(const Convex& a, const Convex& b, const Vec3& normal) 
 /// The shortest way to part two shapes, if they overlap, by the method of separating axes.
 std::optional<Parting> least_parting(const Convex& a, const Convex& b);
 
-/// True if the deepest point of `a` lies on `b` once they are parted, and so is a point of contact.
-bool deepest_point_touches(const Convex& a, const Convex& b, const Parting& parting);
-
 }  // namespace trundle

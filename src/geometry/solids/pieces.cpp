@@ -19,11 +19,6 @@ Vec3 normal_toward(const Convex& triangle, const Convex& body) {
   return dot(normal, body.centre() - triangle.centre()) < 0 ? -normal : normal;
 }
 
-bool is_face_normal(const Convex& shape, const Vec3& normal) {
-  return std::ranges::any_of(shape.face_normals(),
-                             [&](const Vec3& own) { return length_squared(cross(own, normal)) < 1e-28; });
-}
-
 bool are_in_one_plane(const Convex& a, const Convex& b, double tolerance) {
   return a.kind() == Convex::Kind::kTriangle && b.kind() == Convex::Kind::kTriangle &&
          std::ranges::all_of(b.corners(), [&](const Vec3& corner) {
@@ -48,12 +43,12 @@ void share_weights(std::vector<ContactPoint>& points, std::size_t first_new, dou
 }
 
 // If the body has its whole footing on pieces that are flush with this one, they are a plane to it.
-bool Pieces::stand_on_plane_of(const Piece& piece, const Convex& body, std::vector<ContactPoint>& points) {
+void Pieces::stand_on_plane_of(const Piece& piece, const Convex& body, std::vector<ContactPoint>& points) {
   const Polygon face =
       piece.shape.facing(piece.shape.kind() == Convex::Kind::kTriangle ? normal_toward(piece.shape, body)
                                                                        : piece.parting->normal);
   if (face.is_line() || depth_along(body, piece.shape, face.normal) > kSeamFactor * piece.parting->depth)
-    return false;
+    return;
   const double tolerance = kSeamTolerance * radius_, level = dot(face.corners()[0], face.normal);
   const auto is_below = [&](const Piece& other) { return other.shape.top(face.normal) <= level + tolerance; };
   const std::size_t first = points.size();
@@ -64,53 +59,68 @@ bool Pieces::stand_on_plane_of(const Piece& piece, const Convex& body, std::vect
     });
     if (carrier == pieces_.end()) {
       points.resize(first);
-      return false;
+      return;
     }
     point.face = carrier->face;
   }
   for (Piece& other : pieces_) other.is_done = other.is_done || is_below(other);
   share_weights(points, first, radius_);
-  return true;
 }
 
-// A real edge has nothing that stands above the plane of its contact.
+// Beyond a real edge, on the side to which the normal leans, nothing stands above the plane of the contact.
 bool Pieces::is_at_seam(const Piece& piece, const ContactPoint& point) const {
-  const double tolerance = kSeamTolerance * radius_;
+  const Vec3 lean = tangential(point.normal, piece.shape.face_normals()[0]);
+  if (length_squared(lean) < 1e-20) return false;
+  const Vec3 stride = (0.01 * radius_) * normalized(lean);
   return std::ranges::any_of(pieces_, [&](const Piece& other) {
-    return &other != &piece && other.shape.top(point.normal) > dot(point.point, point.normal) + tolerance &&
-           other.shape.nearest(point.point).distance <= tolerance + point.depth;
+    return &other != &piece &&
+           other.shape.nearest(point.point).distance <= kSeamTolerance * radius_ + point.depth &&
+           dot(other.shape.nearest(point.point + stride).point - point.point, point.normal) >
+               0.1 * dot(stride, lean);
   });
 }
 
-// A triangle presses with its face where its edge is only a seam.
-void Pieces::find_footprint(const Convex& body, Piece& piece, double deepest, Footprint& footprint) const {
+// Where a triangle's edge is only a seam, it presses as the deepest piece does if that is in its plane, and
+// otherwise with its face.
+void Pieces::find_footprint(const Convex& body, Piece& piece, const Piece& leader, double deepest,
+                            Footprint& footprint) const {
+  footprint.clear();
   footprint.add(body, piece.shape, *piece.parting);
-  if (piece.shape.kind() != Convex::Kind::kTriangle || is_face_normal(piece.shape, piece.parting->normal))
+  if (piece.shape.kind() != Convex::Kind::kTriangle || footprint.deepest() == nullptr ||
+      !is_at_seam(piece, *footprint.deepest()))
     return;
-  if (footprint.deepest() == nullptr || !is_at_seam(piece, *footprint.deepest())) return;
-  const Vec3 normal = normal_toward(piece.shape, body);
+  const bool follows =
+      &piece != &leader && are_in_one_plane(leader.shape, piece.shape, kSeamTolerance * radius_);
+  const Vec3 normal = follows ? leader.parting->normal : normal_toward(piece.shape, body);
   piece.parting = {normal, depth_along(body, piece.shape, normal), false};
   footprint.clear();
   footprint.add(body, piece.shape, *piece.parting);
   if (footprint.deepest() != nullptr && footprint.deepest()->depth > kSeamFactor * deepest) footprint.clear();
 }
 
-void Pieces::touch(const Convex& body, double radius, std::vector<ContactPoint>& points) {
-  radius_ = radius;
-  double deepest = 0;
-  for (Piece& piece : pieces_) {
-    if (!piece.is_done) piece.parting = least_parting(body, piece.shape);
-    if (!piece.parting) continue;
-    deepest = max(deepest, piece.parting->depth);
-    stand_on_plane_of(piece, body, points);
-  }
+void Pieces::find_footprints(const Convex& body) {
   footprints_.resize(std::max(footprints_.size(), pieces_.size()));
+  const auto depth_of = [](const Piece& piece) { return piece.is_done ? 0 : piece.parting->depth; };
+  const auto leader = std::ranges::max_element(pieces_, {}, depth_of);
+  const double deepest = depth_of(*leader);
+  if (deepest == 0) return;
+  find_footprint(body, *leader, *leader, deepest, footprints_[leader - pieces_.begin()]);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
-    Piece& piece = pieces_[i];
-    piece.is_done = piece.is_done || !piece.parting;
-    footprints_[i].clear();
-    if (!piece.is_done) find_footprint(body, piece, deepest, footprints_[i]);
+    if (!pieces_[i].is_done && &pieces_[i] != &*leader)
+      find_footprint(body, pieces_[i], *leader, deepest, footprints_[i]);
   }
+}
+
+void Pieces::touch(const Convex& body, double radius, std::vector<ContactPoint>& points) {
+  if (pieces_.empty()) return;
+  radius_ = radius;
+  for (Piece& piece : pieces_) {
+    if (piece.is_done) continue;
+    piece.parting = least_parting(body, piece.shape);
+    piece.is_done = !piece.parting;
+    if (piece.parting) stand_on_plane_of(piece, body, points);
+  }
+  find_footprints(body);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     const Piece& piece = pieces_[i];
     if (piece.is_done) continue;

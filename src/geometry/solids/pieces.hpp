@@ -26,9 +26,11 @@ class Pieces {
     bool is_done = false;
   };
 
-  bool stand_on_plane_of(const Piece& piece, const Convex& body, std::vector<ContactPoint>& points);
+  void stand_on_plane_of(const Piece& piece, const Convex& body, std::vector<ContactPoint>& points);
   [[nodiscard]] bool is_at_seam(const Piece& piece, const ContactPoint& point) const;
-  void find_footprint(const Convex& body, Piece& piece, double deepest, Footprint& footprint) const;
+  void find_footprint(const Convex& body, Piece& piece, const Piece& leader, double deepest,
+                      Footprint& footprint) const;
+  void find_footprints(const Convex& body);
 
   std::vector<Piece> pieces_;
   std::vector<Footprint> footprints_;  // One for each piece.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/sphere_file.hpp"
+#include "geometry/solids/solid.hpp"
+#include "scene/model.hpp"
+
+namespace trundle {
+
+/// The clump that a [grains] table gives its grains as their shape; null if they are spheres.
+std::shared_ptr<const Solid> read_grain_shape(const Table& table);
+
+/// Appends a clump for each sphere of a completed file, turned at random and scaled to just fit in it.
+void append_clumps(const Table& table, const Solid& shape, const SphereFile& file, const Model& model,
+                   std::vector<Ball>& balls);
+
+}  // namespace trundle
