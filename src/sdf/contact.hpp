@@ -20,7 +20,7 @@ struct SurfaceParameters {
   auto operator<=>(const SurfaceParameters&) const = default;
 };
 
-SurfaceParameters read_surface(const Element& surface, Report& report);
+SurfaceParameters read_surface(const Element& element, Report& report);
 
 /// How two surfaces act on each other.
 struct Contact {

@@ -19,9 +19,9 @@ std::vector<std::string> words_of(std::string_view text) {
 }  // namespace
 
 void Report::warn(const Element& element, const std::string& text) {
-  const auto [entry, is_new] = seen_.try_emplace(text, Seen{remarks_.size(), 0});
+  const auto [entry, is_new] = seen_.try_emplace(text, Seen{remarks_.size()});
   if (is_new) remarks_.push_back({element.where(), text});
-  ++entry->second.count;
+  entry->second.places.insert(located(element.where(), ""));
 }
 
 void Report::advise(const Element& element, std::string text, std::vector<std::string> key) {
@@ -68,7 +68,8 @@ void Report::settle_rejections(const File& file, bool skip) {
 std::vector<Remark> Report::remarks() const {
   std::vector<Remark> remarks = remarks_;
   for (const auto& [text, seen] : seen_) {
-    if (seen.count > 1) remarks[seen.remark].text += fmt::format(" ({} places in all)", seen.count);
+    if (seen.places.size() > 1)
+      remarks[seen.remark].text += fmt::format(" ({} lines in all)", seen.places.size());
   }
   return remarks;
 }

@@ -29,7 +29,8 @@ class Report {
 
  private:
   struct Seen {
-    std::size_t remark, count;
+    std::size_t remark;
+    std::set<std::string> places;
   };
 
   std::vector<Remark> remarks_, rejections_;

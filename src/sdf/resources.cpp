@@ -69,6 +69,7 @@ Resources::Resources(std::string text, const fs::path& path)
 
 std::vector<fs::path> Resources::included() const {
   std::vector<fs::path> paths;
+  paths.reserve(files_.size());
   for (const auto& [canonical, file] : files_) paths.push_back(file->path());
   return paths;
 }

@@ -1,0 +1,144 @@
+"""Imported worlds move as closed forms say, and as their converted scenes do."""
+
+import math
+import re
+import tomllib
+
+import numpy as np
+import pytest
+from conftest import ROOT
+from pytest import approx
+from sdf_text import (
+    GROUND,
+    STATIC,
+    ball,
+    box,
+    collision,
+    inertial,
+    joint,
+    link,
+    model,
+    pose,
+    sphere,
+    start,
+    surface,
+    tag,
+    tags,
+    world,
+)
+
+G = 9.8
+TWIST = 3 * math.pi / 16
+KP = 1e5
+SEATED = pose(0, 0, 0.1 - G / KP)
+
+
+@pytest.fixture
+def run_world(trundle):
+    def run_world(duration, *content, arguments=()):
+        file = trundle.write(world(*content), "test.world")
+        return trundle.run(file, "--set", f"world.duration={duration}", *arguments)
+
+    return run_world
+
+
+def spinner(**torsion):
+    return ball("b", SEATED, start(angular=(0, 0, 2)), skin=surface(kp=KP, torsion=torsion))
+
+
+@pytest.mark.parametrize(
+    ("torsion", "patch"),
+    [
+        ({"patch_radius": 0.02}, 0.02),
+        ({"use_patch_radius": "false", "surface_radius": 0.5}, math.sqrt(0.5 * G / KP)),
+    ],
+)
+def test_torsion_stops_a_sphere_on_time(run_world, torsion, patch):
+    results = run_world(0.5, GROUND, spinner(coefficient=0.6, **torsion))
+    assert results.summary["rest"]["b"] == approx(0.004 * 2 / (TWIST * patch * 0.6 * G), rel=5e-3)
+
+
+@pytest.mark.parametrize("torsion", [{}, {"surface_radius": 0.1}, {"use_patch_radius": 0}])
+def test_a_sphere_without_a_patch_spins_on_and_both_cures_work(run_world, torsion):
+    results = run_world(1, GROUND, spinner(**torsion))
+    assert results.body("b")["wz"][-1] == 2
+    (advice,) = results.summary["warnings"]
+    assert "'b' would spin for ever on 'ground_plane'" in advice
+
+    element, value = re.search(r"Add.*<(\w+)>([^<]+)</\1>", advice).groups()
+    by_xml = run_world(1, GROUND, spinner(**torsion, **{element: value}))
+    by_key = run_world(1, GROUND, spinner(**torsion), arguments=["--set", advice.split()[-1] + "=1"])
+    for cured in (by_xml, by_key):
+        assert cured.body("b")["wz"][-1] == 0
+        assert cured.summary["warnings"] == []
+
+
+def test_a_box_slides_to_rest(run_world):
+    part = link("l", inertial(1, ixx=0.01, iyy=0.01, izz=0.01), collision(box(), surface(mu=0.25, kp=KP)))
+    results = run_world(0.6, GROUND, model("b", pose(0, 0, 0.1), part, start((1, 0, 0))))
+    assert results.body("b")["x"][-1] == approx(1 / (2 * 0.25 * G), rel=5e-3)
+
+
+def test_a_sprung_slider_swings_through_its_own_base(run_world):
+    spring = tag("axis", tag("xyz", (1, 0, 0)), tags("dynamics", spring_stiffness=100, spring_reference=0.05))
+    parts = link("base", collision(box())) + link("slider", collision(sphere(), surface(kp=KP)))
+    joints = joint("fixed", "world", "base", name="weld") + joint("prismatic", "base", "slider", spring)
+    path = run_world(0.5, model("m", parts, joints)).body("m::slider")
+    assert path["x"] == approx(0.05 * (1 - np.cos(10 * path["t"])), abs=1e-5)
+    assert not path["y", "z"].any()
+
+
+def test_a_link_without_gravity_floats_and_one_without_collision_falls(run_world):
+    floating = model("up", pose(0, 0, 1), link("l", tag("gravity", 0), collision(box(), surface(kp=KP))))
+    results = run_world(0.2, GROUND, floating, model("down", link("l")))
+    assert results.body("up")["z"] == approx(1, abs=1e-12)
+    assert results.body("down")["z"][-1] == approx(-G * 0.2**2 / 2)
+
+
+def test_a_ball_rests_on_a_scaled_mesh(trundle, run_world):
+    corners = "".join(f"vertex {corner} 50\n" for corner in ("-900 -900", "900 -900", "0 900"))
+    trundle.write(f"solid\nfacet normal 0 0 1\nouter loop\n{corners}endloop\nendfacet\nendsolid\n", "top.stl")
+    shelf = model(
+        "shelf", STATIC, link("l", collision(tags("mesh", uri="file://top.stl", scale=(0.001,) * 3)))
+    )
+    results = run_world(0.3, shelf, ball("b", pose(0, 0, 0.15), skin=surface(kp=KP)))
+    assert results.body("b")["z"][-1] == approx(0.15 - G / KP, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_converted_world_gives_the_same_bits(trundle, seed):
+    random = np.random.default_rng(seed)
+    models = []
+    for i, shape in enumerate((sphere(), box(), tags("cylinder", radius=0.1, length=0.15))):
+        turn, linear, angular, centre = (tuple(row) for row in random.uniform(-1, 1, (4, 3)).tolist())
+        mass = inertial(1 + i / 3, pose(*(0.02 * x for x in centre), *turn), ixx=0.01, iyy=0.012, izz=0.014)
+        skin = surface(mu=random.uniform(), kp=KP, torsion={"patch_radius": 0.01})
+        models.append(
+            model(
+                f"m {i}",
+                pose(0.4 * i, 0, 0.18, *turn),
+                link("l", mass, collision(shape, skin)),
+                start(linear, angular),
+            )
+        )
+    file = trundle.write(world(GROUND, *models), "test.world")
+    short = ("--set", "world.duration=0.3")
+    direct, converted = trundle.run(file, *short), trundle.run(trundle("convert", file, *short).stdout)
+    assert direct.totals["contacts"].any()
+    assert direct.summary["hash"] == converted.summary["hash"]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.toml")), ids=lambda path: path.stem)
+def test_converting_a_scene_file_changes_nothing(trundle, path):
+    text = trundle("convert", path).stdout
+    assert tomllib.loads(text) == tomllib.loads(path.read_text())
+    assert trundle("convert", trundle.write(text)).stdout == text
+
+
+def test_the_manuals_ball_stops_when_it_says(trundle):
+    page = (ROOT / "docs/gazebo.md").read_text()
+    file = trundle.write(re.search(r"```xml\n(.*?)```", page, re.DOTALL)[1], "spin.world")
+    rest = trundle.run(file, "--set", "world.duration=1").summary["rest"]["ball"]
+    assert rest == approx(0.004 * 10 / (TWIST * 0.01 * G), rel=5e-3)
+    assert f"{rest:.2f} s" in page
+    assert re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1] in trundle("convert", file).stdout
