@@ -49,7 +49,5 @@ def run_formula(options: Options) -> None:
     if abs(energies[1] / energies[0] - 1) > 1e-4:
         raise BenchError(f"the two runs end with different energies: {energies}")
     built_in, formula = (1e9 * timer.seconds_per_step() / POINTS for timer in timers.values())
-    print(
-        f"  a whole step takes {built_in:.1f} ns a point with the built-in drag, and {formula:.1f} ns with a formula"
-    )
+    print(f"  a whole step takes {built_in:.1f} ns a point built in, and {formula:.1f} ns as a formula")
     print(f"  the formula costs {formula / built_in:.2f} times as much")

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "solvers/solver.hpp"
-#include "solvers/steps/forces/drag_kick.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -34,7 +33,11 @@ double share_of_kick(const AppliedForce& force, const Clock& clock) {
 }  // namespace
 
 ForceStage::ForceStage(const Model& model, GrainSolver& grains, Balls& balls, const Workers& workers)
-    : model_(model), workers_(workers), spheres_(grains, balls), springs_(model, balls) {
+    : model_(model),
+      workers_(workers),
+      spheres_(grains, balls),
+      springs_(model, balls),
+      drags_(model, spheres_) {
   for (const PairForce& force : model.forces.pairs) pair_fields_.emplace_back(force, model.world.cell);
 }
 
@@ -50,6 +53,7 @@ void ForceStage::for_batches(const Work& work) {
 void ForceStage::restart() {
   const Forces& forces = model_.forces;
   springs_.connect();
+  drags_.forget();
   batches_.resize((spheres_.size() + kBatch - 1) / kBatch);
   pushes_.assign(
       forces.applied.empty() && forces.pairs.empty() && forces.functions.empty() ? 0 : spheres_.size(), {});
@@ -77,13 +81,17 @@ void ForceStage::index_by_id() {
 
 double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
   springs_.apply(clock, std::span(expected_).subspan(expected_.empty() ? 0 : spheres_.first_ball()), ledger);
-  if (pushes_.empty() && model_.forces.drags.empty()) return 0;
+  const bool has_drag = !model_.forces.drags.empty();
+  if (pushes_.empty() && !has_drag) return 0;
+  if (has_drag) drags_.prepare(clock.kick());
   double quickest = 0;
   for (PairField& field : pair_fields_) quickest = max(quickest, field.apply(spheres_, pushes_));
   if (!model_.forces.functions.empty()) call_functions(clock);
   for_batches([&](std::size_t begin, std::size_t end, Batch& batch) {
     for (const AppliedForce& force : model_.forces.applied) apply_formula(force, clock, begin, end, batch);
-    complete_loads(clock, begin, end, batch);
+    if (!pushes_.empty()) add_pushes(begin, end);
+    const double from_wind = has_drag ? drags_.apply(begin, end, expected_, clock.kick()) : 0;
+    batch.power = {from_wind, from_wind};
   });
   for (const Batch& batch : batches_) {
     power.add(batch.power);
@@ -169,35 +177,10 @@ void ForceStage::call_functions(const Clock& clock) {
   }
 }
 
-[[gnu::flatten]] void ForceStage::complete_loads(const Clock& clock, std::size_t begin, std::size_t end,
-                                                 Batch& batch) const {
-  const std::span<const Drag> drags = model_.forces.drags;
-  const double kick = clock.kick();
+[[gnu::flatten]] void ForceStage::add_pushes(std::size_t begin, std::size_t end) const {
   for (std::size_t i = begin; i < end; ++i) {
-    const Sphere sphere = spheres_.sphere(i);
-    if (sphere.inverse_mass == 0) continue;
-    Load load = spheres_.load(i);
-    if (!pushes_.empty()) {
-      load.elastic += pushes_[i].force;
-      load.torque += pushes_[i].torque;
-    }
-    if (!drags.empty()) {
-      const std::uint64_t id = spheres_.id(i);
-      double from_wind = 0;
-      for (const Drag& drag : drags) {
-        if (drag.law.lift == 0 || !drag.on.has(id)) continue;
-        const Vec3 lift =
-            laws::magnus_force(drag.law, sphere.radius, expected_[i].spin, expected_[i].velocity - drag.wind);
-        load.lossy += lift;
-        from_wind += dot(lift, drag.wind);
-      }
-      const DragKick drag = drag_kick(
-          drags, id, sphere, load.elastic + load.lossy + spheres_.mass(i) * model_.world.gravity, kick);
-      load.lossy += drag.force;
-      from_wind += dot(drag.force, drag.wind);
-      batch.power.add({from_wind, from_wind});
-    }
-    spheres_.set_load(i, load);
+    const Load load = spheres_.load(i);
+    spheres_.set_load(i, {load.elastic + pushes_[i].force, load.lossy, load.torque + pushes_[i].torque});
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/steps/forces/drags.hpp"
 #include "solvers/steps/forces/pair_field.hpp"
 #include "solvers/steps/forces/springs.hpp"
 
@@ -40,7 +41,7 @@ class ForceStage {
   void call_functions(const Clock& clock);
   void apply_formula(const AppliedForce& force, const Clock& clock, std::size_t begin, std::size_t end,
                      Batch& batch);
-  void complete_loads(const Clock& clock, std::size_t begin, std::size_t end, Batch& batch) const;
+  void add_pushes(std::size_t begin, std::size_t end) const;
   [[nodiscard]] const Motion& motion_now(std::size_t i, const Sphere& sphere) const {
     return expected_.empty() ? sphere.motion : expected_[i];
   }
@@ -50,6 +51,7 @@ class ForceStage {
   const Workers& workers_;
   AllSpheres spheres_;
   Springs springs_;
+  Drags drags_;
   std::vector<PairField> pair_fields_;
   std::vector<Batch> batches_;
   std::vector<Push> pushes_;  // Empty if there are only springs and drag.
