@@ -11,7 +11,7 @@ from bench.trundle_runs import Job, StepTimer
 
 STEP = 0.01
 DENSITY = 1  # People a square metre.
-STEPS = {1_000: 1000, 10_000: 200, 100_000: 40}
+STEPS = {1_000: 1000, 10_000: 200, 100_000: 30}
 
 
 @dataclass(frozen=True)

@@ -224,7 +224,8 @@ def test_a_users_law_may_have_its_own_damping(run):
 
 
 def test_a_users_law_acts_between_grains(trundle):
-    (trundle.folder / "two.txt").write_text("x y z radius vx vy vz\n0 0 0 0.01 1 0 0\n0.0201 0 0 0.01 -1 0 0\n")
+    table = "x y z radius vx vy vz\n0 0 0 0.01 1 0 0\n0.0201 0 0 0.01 -1 0 0\n"
+    (trundle.folder / "two.txt").write_text(table)
 
     def speeds(**law):
         tables = {"material.m": {"young": 1e8, **law}, "grains.g": {"material": "m", "file": "two.txt"}}

@@ -36,6 +36,13 @@ class Surroundings {
     std::vector<Face> faces;  // Those of one surface stand together.
   };
 
+  struct Ahead {
+    double x, y;  // From the walker.
+    std::uint32_t body;
+  };
+
+  /// Valid until this thread's next call.
+  [[nodiscard]] std::span<const Ahead> look_ahead(const Lists& lists, const PeriodicCell& cell, const Vec3& facing, double sight) const;
   void sense_walls(const StepContext& context, const Lists& lists, const Ball& body, const Vec3& facing,
                    laws::Senses& senses) const;
 
