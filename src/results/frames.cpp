@@ -3,13 +3,15 @@
 #include <fmt/core.h>
 
 #include "geometry/tessellate.hpp"
+#include "results/bodies.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
 
 void Frames::add(const Solver& solver) {
   const std::string still = "frames/surfaces.vtp", spheres = fmt::format("frames/spheres_{:05}.vtp", count_),
-                    moving = fmt::format("frames/moving_{:05}.vtp", count_);
+                    moving = fmt::format("frames/moving_{:05}.vtp", count_),
+                    bodies = fmt::format("frames/bodies_{:05}.vtp", count_);
   const double time = solver.time();
   if (count_++ == 0) {
     std::error_code error;
@@ -21,6 +23,7 @@ void Frames::add(const Solver& solver) {
   write_spheres(solver, spheres);
   int part = 0;
   entries_.push_back({time, part++, "spheres", spheres});
+  if (write_body_frame(solver, folder_ / bodies, seen_)) entries_.push_back({time, part++, "bodies", bodies});
   if (has_still_surfaces_) entries_.push_back({time, part++, "surfaces", still});
   if (write_surfaces(true, time, moving))
     entries_.push_back({time, part, "planes and moving surfaces", moving});
@@ -28,18 +31,19 @@ void Frames::add(const Solver& solver) {
 }
 
 void Frames::write_spheres(const Solver& solver, const std::string& file) {
+  const VisibleSpheres spheres(solver);
   const auto position = [&](std::size_t i) {
-    const SphereReport sphere = solver.sphere(i);
+    const SphereReport sphere = spheres[i];
     const Vec3 centre = from_public(sphere.position), corner{sphere.radius, sphere.radius, sphere.radius};
     seen_.include({centre - corner, centre + corner});
     return centre;
   };
-  VtpWriter(solver.sphere_count(), position)
-      .scalars("radius", [&](std::size_t i) { return solver.sphere(i).radius; })
-      .vectors("velocity", [&](std::size_t i) { return from_public(solver.sphere(i).velocity); })
-      .vectors("spin", [&](std::size_t i) { return from_public(solver.sphere(i).spin); })
-      .integers("id", [&](std::size_t i) { return static_cast<std::int64_t>(solver.sphere(i).id); })
-      .integers("material", [&](std::size_t i) { return solver.sphere(i).material - Materials::kPlain; })
+  VtpWriter(spheres.size(), position)
+      .scalars("radius", [&](std::size_t i) { return spheres[i].radius; })
+      .vectors("velocity", [&](std::size_t i) { return from_public(spheres[i].velocity); })
+      .vectors("spin", [&](std::size_t i) { return from_public(spheres[i].spin); })
+      .integers("id", [&](std::size_t i) { return static_cast<std::int64_t>(spheres[i].id); })
+      .integers("material", [&](std::size_t i) { return spheres[i].material - Materials::kPlain; })
       .write(folder_ / file);
 }
 

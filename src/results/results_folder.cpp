@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr const char* kMarker = ".trundle";
 constexpr std::array kResultFiles{"summary.json", "bodies.csv",        "totals.csv", "surfaces.csv",
                                   "impacts.csv",  "impact_curves.csv", "loads.csv",  "walkers.csv",
-                                  "final.csv",    "frames.pvd"};
+                                  "final.csv",    "clumps.csv",        "frames.pvd"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");
@@ -31,7 +31,7 @@ bool is_frame_name(std::string_view name) {
   if (!name.ends_with(".vtp")) return false;
   name.remove_suffix(4);
   name = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  return name == "spheres_" || name == "moving_" || name == "surfaces";
+  return name == "spheres_" || name == "bodies_" || name == "moving_" || name == "surfaces";
 }
 
 // The results in the folder. Refuses it if there is anything else.

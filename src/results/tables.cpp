@@ -1,5 +1,6 @@
 #include "results/tables.hpp"
 
+#include "results/bodies.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -28,6 +29,7 @@ Tables::Tables(const std::filesystem::path& folder)
 void Tables::add_rows(const Solver& solver) {
   const double time = solver.time();
   for (std::size_t i = 0; i < solver.balls().size(); ++i) {
+    if (solver.balls()[i].is_grain) continue;
     const BodyState body = solver.body(i);
     bodies_.number(time).text(body.name).numbers(body.position).numbers(body.velocity).numbers(body.spin);
     bodies_.numbers(body.rotation).numbers(body.surface_force).end_row();
@@ -75,6 +77,7 @@ void write_final_spheres(const std::filesystem::path& folder, const Model& model
   const std::filesystem::path path = folder / "final.csv", draft = folder / "final.csv.part";
   CsvWriter file(draft, "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed");
   for (const std::uint32_t index : order_by_id(solver)) {
+    if (is_solid(solver, index)) continue;
     const SphereReport sphere = solver.sphere(index);
     file.integer(sphere.id).numbers(sphere.position).number(sphere.radius).number(sphere.mass);
     file.numbers(sphere.velocity).numbers(sphere.spin).text(model.materials[sphere.material].name);
@@ -84,6 +87,7 @@ void write_final_spheres(const std::filesystem::path& folder, const Model& model
   std::error_code error;
   std::filesystem::rename(draft, path, error);
   if (error) throw RunError(path.string() + ": cannot be written: " + error.message());
+  write_final_clumps(folder, model, solver);
 }
 
 }  // namespace trundle

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/clump_grains.hpp"
 #include "scene/readers.hpp"
 
 namespace trundle {
@@ -87,11 +88,12 @@ void append(const SphereFile& file, const std::string& path, const Materials& ma
 
 GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
                      std::vector<std::uint32_t>& lines) {
-  const Table table =
-      field.table({"material", "file", "unit", "radius", "fixed_types", "region", "count", "fraction"});
+  const Table table = field.table({"material", "file", "unit", "radius", "fixed_types", "region", "count",
+                                   "fraction", "shape", "spheres"});
   const std::optional<Field> source = table.find("file");
   if (!source && !table.find("region")) table.refuse("needs a 'file' or a 'region'");
   if (!source) table.forbid({"unit", "fixed_types"}, "is for grains from a 'file'");
+  const std::shared_ptr<const Solid> clump = read_grain_shape(table);
   const std::string path = source ? files.resolve(*source).string() : "";
   SphereFile file = source ? read_file(table, path) : read_region(table, model, start);
   Grains& grains = start.grains;
@@ -100,9 +102,13 @@ GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, 
   }
   complete_materials(table, model.materials, path, file);
   complete_fixed(table, file);
-  complete_ids(start.last_id, grains.id.empty(), file);
-  append(file, path, model.materials, grains);
-  lines.insert(lines.end(), file.line.begin(), file.line.end());
+  complete_ids(start.last_id, grains.id.empty() && start.last_id == 0, file);
+  if (clump) {
+    append_clumps(table, *clump, file, model, start.balls);
+  } else {
+    append(file, path, model.materials, grains);
+    lines.insert(lines.end(), file.line.begin(), file.line.end());
+  }
   if (file.id.empty()) return {field.name(), field.origin(), path, start.last_id + 1, start.last_id};
   start.last_id = std::ranges::max(file.id);
   return {field.name(), field.origin(), path, std::ranges::min(file.id), start.last_id};

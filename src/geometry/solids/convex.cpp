@@ -16,10 +16,6 @@ Nearest nearest_on(const Shape& shape, std::uint32_t face, const Pose& pose, con
   return {pose.to_world(local.point), pose.direction_to_world(local.normal), local.distance};
 }
 
-Vec3 any_perpendicular(const Vec3& a) {
-  return normalized(tangential(abs(a.x) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, a));
-}
-
 void Polygon::clip(const Vec3& point, const Vec3& inward) {
   const auto height = [&](const Vec3& corner) { return dot(corner - point, inward); };
   if (std::ranges::all_of(corners(), [&](const Vec3& corner) { return height(corner) >= 0; })) return;

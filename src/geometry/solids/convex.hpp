@@ -84,6 +84,10 @@ class Convex {
 Nearest nearest_on(const Shape& shape, std::uint32_t face, const Pose& pose, const Vec3& point);
 
 /// Of length 1, and square to the unit vector `a`.
-Vec3 any_perpendicular(const Vec3& a);
+inline Vec3 any_perpendicular(const Vec3& a) {
+  // Duff and others (2017), with no root.
+  const double sign = a.z < 0 ? -1 : 1, scale = -1 / (sign + a.z);
+  return {1 + sign * scale * a.x * a.x, sign * scale * a.x * a.y, -sign * a.x};
+}
 
 }  // namespace trundle

@@ -53,12 +53,10 @@ double corner_weight(const Flat& before, const Flat& corner, const Flat& after) 
 // Where edges cross at a slant, a blunt corner may be all that touches. It is a whole contact all the same.
 void make_up_to_one(std::span<ContactPoint> points) {
   if (points.empty()) return;
-  double weighted_depth = 0, deepest = 0;
-  for (const ContactPoint& point : points) {
-    weighted_depth += point.weight * point.depth;
-    deepest = max(deepest, point.depth);
-  }
-  for (ContactPoint& point : points) point.weight *= max(1.0, deepest / weighted_depth);
+  double weighted_depth = 0;
+  for (const ContactPoint& point : points) weighted_depth += point.weight * point.depth;
+  ContactPoint& deepest = *std::ranges::max_element(points, {}, &ContactPoint::depth);
+  deepest.weight += max(0.0, 1 - weighted_depth / deepest.depth);
 }
 
 // How much of the contact the rim of `cylinder` takes, which is the first shape of the parting.
@@ -105,11 +103,13 @@ std::pair<double, double> stretch_over(const Convex& cylinder, const Polygon& fa
 void Footprint::clear() {
   outline_.clear();
   rims_.clear();
+  whole_side_ = 0;
 }
 
 void Footprint::add(const Footprint& other) {
   outline_.insert(outline_.end(), other.outline_.begin(), other.outline_.end());
   if (rims_.empty()) rims_ = other.rims_;
+  whole_side_ = max(whole_side_, other.whole_side_);
   if (!other.outline_.empty()) plane_normal_ = other.plane_normal_;
 }
 
@@ -168,6 +168,7 @@ void Footprint::add_side(const Convex& cylinder, const Convex& other, const Poly
     return ContactPoint{nearest.point, nearest.normal,
                         min(cylinder.radius() - nearest.distance, parting.depth), share};
   };
+  whole_side_ = min(cylinder.radius(), cylinder.half_length());
   const auto [low, high] = stretch_over(cylinder, face, parting);
   if (low > high && !parting.is_least) return;
   const ContactPoint first = touch_at(low < high ? low : 0.5 * (low + high));
@@ -201,11 +202,13 @@ void Footprint::finish(std::vector<ContactPoint>& points) {
   thread_local std::vector<Flat> flat, hull;
   flatten(outline_, plane_normal_, 1e-7 * length(lowest->point), flat);
   find_hull(flat, hull);
+  const double stretch = length(outline_[hull.back().index].point - outline_[hull[0].index].point);
+  const double end_weight = hull.size() == 2 && stretch < whole_side_ ? 0.5 + 0.5 * stretch / whole_side_ : 1;
   for (std::size_t i = 0; i < hull.size(); ++i) {
     ContactPoint point = outline_[hull[i].index];
     if (point.depth <= 0) continue;
-    point.weight *=
-        corner_weight(hull[(i + hull.size() - 1) % hull.size()], hull[i], hull[(i + 1) % hull.size()]);
+    point.weight *= end_weight * corner_weight(hull[(i + hull.size() - 1) % hull.size()], hull[i],
+                                               hull[(i + 1) % hull.size()]);
     if (point.weight >= kLeastWeight) points.push_back(point);
   }
   make_up_to_one(std::span(points).subspan(first));

@@ -31,7 +31,8 @@ class Footprint {
 
   std::vector<ContactPoint> outline_;  // With those that have no depth.
   std::vector<ContactPoint> rims_;
-  Vec3 plane_normal_{};  // The outline lies in a plane of the second shape.
+  double whole_side_ = 0;  // The ends of a shorter stretch of a cylinder's side merge toward one contact.
+  Vec3 plane_normal_{};    // The outline lies in a plane of the second shape.
 };
 
 /// A cylinder's end rests on its outline while its tilt is less than its depth, and on the lowest point of

@@ -56,7 +56,7 @@ BallPairs::Pressed BallPairs::press(const Sphere& a, const Sphere& b, const Vec3
       touch.closing_speed};
 }
 
-Strain BallPairs::touch_spheres(Pair& pair, const Vec3& offset, const Clock& clock) {
+[[gnu::flatten]] Strain BallPairs::touch_spheres(Pair& pair, const Vec3& offset, const Clock& clock) {
   const Sphere a = balls_.sphere(pair.ball), b = other_of(pair);
   const double distance = length(offset), depth = a.radius + b.radius - distance;
   const Vec3 normal = offset / distance;

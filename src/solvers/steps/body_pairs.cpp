@@ -41,8 +41,8 @@ struct Party {
 
 }  // namespace
 
-Strain BallPairs::touch_bodies(Pair& pair, const Vec3& offset, const Clock& clock,
-                               std::vector<Impact>& impacts) {
+[[gnu::flatten]] Strain BallPairs::touch_bodies(Pair& pair, const Vec3& offset, const Clock& clock,
+                                                std::vector<Impact>& impacts) {
   const Party a{balls_.sphere(pair.ball), balls_.body(pair.ball), {}};
   const Party b{other_of(pair), pair.with_grain ? nullptr : balls_.body(pair.other), -offset};
   const auto parting_at = [&](const Point& point) {

@@ -10,7 +10,7 @@ namespace trundle {
 
 /// How like last step's contact a touch is: the cosine between their normals, less for a change of place.
 template <class Contact, class Touch>
-double likeness(const Contact& contact, const Touch& touch) {
+inline double likeness(const Contact& contact, const Touch& touch) {
   const double cosine = dot(contact.normal, touch.normal);
   return contact.offset == touch.offset ? cosine
                                         : cosine - 0.5 * length(contact.offset - touch.offset) / touch.radius;

@@ -129,8 +129,8 @@ bool is_rounding(const Clock& clock, const Sphere& whole, const SurfaceContact& 
 
 }  // namespace
 
-bool SurfaceContacts::resist(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
-                             Motion& next) {
+[[gnu::flatten]] bool SurfaceContacts::resist(const StepContext& context, const Sphere& whole,
+                                              RigidBody& body, Load& load, Motion& next) {
   thread_local std::vector<Grip> grips;
   grips.clear();
   double pressing = 0;

@@ -69,7 +69,8 @@ laws::Mobility RigidBody::rolling_mobility(const Vec3& normal) const {
   return {u, v, inverse_inertia_about(u), dot(u, inverse_inertia_ * v), inverse_inertia_about(v)};
 }
 
-Sphere RigidBody::pad(const Sphere& whole, const Vec3& offset, double radius, const Vec3& normal) const {
+[[gnu::flatten]] Sphere RigidBody::pad(const Sphere& whole, const Vec3& offset, double radius,
+                                       const Vec3& normal) const {
   const Vec3 lever = offset - radius * normal;
   const double pressed = inverse_mass_along(normal, lever);
   const double rubbed = slip_mobility(lever, normal).most();
@@ -97,7 +98,7 @@ Motion RigidBody::kicked(const Ball& ball, Load& load, const Vec3& gravity, cons
   return {ball.velocity + kick * (change.velocity + fall), ball.spin + kick * change.spin};
 }
 
-Vec3 RigidBody::drift(Ball& ball, double step) {
+[[gnu::flatten]] Vec3 RigidBody::drift(Ball& ball, double step) {
   elastic_torque_ = {};
   if (ball.spin == Vec3{}) {
     ball.position += step * ball.velocity;

@@ -16,14 +16,15 @@ void Watchdog::start(std::span<const Ball> balls, const Grains& grains) {
     touching += radius > 0 ? 1 : 0;
     energy_floor_ += mass * length(model_.world.gravity) * radius;
   };
-  for (const Ball& ball : balls) count(ball.radius, ball.fixed ? 0 : ball.mass);
+  for (const Ball& ball : balls) count(ball.contact_radius(), ball.fixed ? 0 : ball.mass);
   for (std::size_t i = 0; i < grains.size(); ++i)
     count(grains.radius(i), grains.is_fixed(i) ? 0 : grains.mass[i]);
   const bool can_touch = touching > 1 || !model_.surfaces.empty();
   longest_stride_ = can_touch && !warned_of_stride_ ? least_radius_ : kInfinity;
   // In radians of a contact's swing. A step that Trundle chose for a few balls promises more than one for
   // bulk.
-  const double widest_angle = grains.size() > 0 || !model_.gaits.empty() || model_.world.step ? 0.8 : 0.15;
+  const bool is_bulk = grains.size() > 0 || std::ranges::any_of(balls, &Ball::is_grain);
+  const double widest_angle = is_bulk || !model_.gaits.empty() || model_.world.step ? 0.8 : 0.15;
   quickest_allowed_ = warned_of_contact_ ? kInfinity : square(widest_angle);
 }
 
@@ -52,7 +53,7 @@ void Watchdog::fail_fastest(std::string_view cause) const {
   }
   const std::size_t grains = solver_.sphere_count() - solver_.balls().size();
   fail(fastest < grains ? "grain " + quoted_text(model_.grain_name(solver_.sphere(fastest).id))
-                        : "ball " + quoted_text(solver_.balls()[fastest - grains].name),
+                        : solver_.balls()[fastest - grains].title(),
        std::isfinite(top) ? fmt::format("{} ({:.3g} m/s)", cause, top) : std::string(cause));
 }
 
