@@ -22,6 +22,10 @@ struct Bounds {
   [[nodiscard]] bool empty() const { return low.x > high.x; }
   [[nodiscard]] Vec3 size() const { return high - low; }
 
+  [[nodiscard]] bool holds(const Vec3& p) const {
+    return p.z >= low.z && p.z <= high.z && p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y;
+  }
+
   [[nodiscard]] Vec3 clamp(const Vec3& p) const {
     return {max(low.x, min(p.x, high.x)), max(low.y, min(p.y, high.y)), max(low.z, min(p.z, high.z))};
   }

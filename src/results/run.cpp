@@ -38,7 +38,7 @@ class Recorder {
       : model_(model),
         solver_(solver),
         duration_(*model.world.duration),
-        tables_(folder),
+        tables_(model, folder),
         frames_(model, folder),
         row_times_(model.output.every.value_or(duration_ / 200)),
         frame_times_(model.output.frames > 1 ? duration_ / static_cast<double>(model.output.frames - 1) : 0) {

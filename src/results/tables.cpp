@@ -16,11 +16,13 @@ Vector load_position(const BodyState& body, const Vec3& offset) {
 
 }  // namespace
 
-Tables::Tables(const std::filesystem::path& folder)
-    : bodies_(folder / "bodies.csv", "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz"),
+Tables::Tables(const Model& model, const std::filesystem::path& folder)
+    : model_(model),
+      bodies_(folder / "bodies.csv", "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz"),
       totals_(folder / "totals.csv", "t,spheres,contacts,kinetic,potential,elastic,dissipated,work"),
       loads_(folder / "loads.csv", "t,name,x,y,z"),
       surfaces_(folder / "surfaces.csv", "t,name,fx,fy,fz,tx,ty,tz"),
+      outlets_(folder / "outlets.csv", "t,name,count,mass"),
       impacts_(folder / "impacts.csv",
                "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force"),
       impact_curves_(folder / "impact_curves.csv", "impact,t,depth,force"),
@@ -49,6 +51,10 @@ void Tables::add_rows(const Solver& solver) {
   for (const SurfaceLoad& load : solver.surface_loads()) {
     surfaces_.number(time).text(load.name).numbers(load.force).numbers(load.torque).end_row();
   }
+  for (std::size_t k = 0; k < solver.outlets().size(); ++k) {
+    const auto [count, mass] = solver.outlets()[k];
+    outlets_.number(time).text(model_.outlets[k].name).integer(count).number(mass).end_row();
+  }
   // Often enough to watch a slow run, and seldom enough not to hold up a quick one.
   if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
 }
@@ -67,7 +73,8 @@ void Tables::add_impacts(std::span<const Impact> impacts) {
 }
 
 void Tables::flush() {
-  for (CsvWriter* file : {&bodies_, &totals_, &loads_, &surfaces_, &impacts_, &impact_curves_, &walkers_})
+  for (CsvWriter* file :
+       {&bodies_, &totals_, &loads_, &surfaces_, &outlets_, &impacts_, &impact_curves_, &walkers_})
     file->flush();
   flushed_ = std::chrono::steady_clock::now();
 }

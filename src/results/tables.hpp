@@ -10,14 +10,15 @@ namespace trundle {
 /// The CSV files that grow during a run.
 class Tables {
  public:
-  explicit Tables(const std::filesystem::path& folder);
+  Tables(const Model& model, const std::filesystem::path& folder);
 
   void add_rows(const Solver& solver);
   void add_impacts(std::span<const Impact> impacts);
   void flush();
 
  private:
-  CsvWriter bodies_, totals_, loads_, surfaces_, impacts_, impact_curves_, walkers_;
+  const Model& model_;
+  CsvWriter bodies_, totals_, loads_, surfaces_, outlets_, impacts_, impact_curves_, walkers_;
   std::uint64_t impact_count_ = 0;
   std::chrono::steady_clock::time_point flushed_;
 };

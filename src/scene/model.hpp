@@ -6,6 +6,7 @@
 #include "scene/forces.hpp"
 #include "scene/gait.hpp"
 #include "scene/grains.hpp"
+#include "scene/outlet.hpp"
 #include "scene/surface.hpp"
 #include "scene/world.hpp"
 
@@ -18,6 +19,7 @@ struct Model {
   Materials materials;
   std::vector<Surface> surfaces;
   std::vector<GrainSet> grain_sets;
+  std::vector<Outlet> outlets;
   Forces forces;
   std::vector<Gait> gaits;
   std::vector<std::filesystem::path> input_files;

@@ -8,14 +8,6 @@
 namespace trundle {
 namespace {
 
-Bounds read_bounds(const Field& field) {
-  const Table table = field.table({"min", "max"});
-  const Bounds bounds{table.get("min").vector(dim::kLength), table.get("max").vector(dim::kLength)};
-  const Vec3 size = bounds.size();
-  if (!(size.x > 0 && size.y > 0 && size.z > 0)) field.refuse("'max' must be above 'min' along every axis");
-  return bounds;
-}
-
 std::pair<double, double> read_radius_range(const Field& field) {
   const auto radius = [](const Field& value) { return value.number(dim::kLength, Range::kPositive); };
   if (!field.is_table()) return {radius(field), radius(field)};
@@ -50,6 +42,18 @@ std::vector<double> draw_radii(const Table& table, double volume, Random& random
 }
 
 }  // namespace
+
+Bounds read_bounds(const Field& field) {
+  const Table table = field.table({"min", "max"});
+  const Bounds bounds{table.get("min").vector(dim::kLength), table.get("max").vector(dim::kLength)};
+  const Vec3 size = bounds.size();
+  if (!(size.x > 0 && size.y > 0 && size.z > 0)) field.refuse("'max' must be above 'min' along every axis");
+  return bounds;
+}
+
+Outlet read_outlet(const Field& field) {
+  return {field.name(), read_bounds(field.table({"region"}).get("region"))};
+}
 
 SphereFile read_region(const Table& table, const Model& model, const Start& present) {
   const Bounds region = read_bounds(table.get("region"));

@@ -31,6 +31,11 @@ Ball read_ball(const Field& field, const Model& model, double time);
 /// The neighbour search numbers its cells in 32 bits.
 inline constexpr std::size_t kMostGrains = 500'000'000;
 
+/// A box given as { min, max }.
+Bounds read_bounds(const Field& field);
+
+Outlet read_outlet(const Field& field);
+
 /// The positions and radii for a [grains] table with a region.
 SphereFile read_region(const Table& table, const Model& model, const Start& present);
 

@@ -54,7 +54,7 @@ Setup read_setup(const Document& document) {
   const Table scene =
       Field(document.root, "", "")
           .table({"world", "output", "material", "contact", "surface", "ball", "body", "grains", "constants",
-                  "spring", "drag", "force", "pair_force", "walker", "crowd"});
+                  "spring", "drag", "force", "pair_force", "walker", "crowd", "outlet"});
   InputFiles files(document.file);
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, Materials(scene, library)}};
@@ -71,6 +71,7 @@ Setup read_setup(const Document& document) {
   }
   number_balls(start);
   read_goals(scene, model, start);
+  for (const Field& field : scene.entries_of("outlet")) model.outlets.push_back(read_outlet(field));
   model.forces = read_forces(scene, model, start);
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());

@@ -20,6 +20,12 @@ struct WalkerReport {
   double heading, turn_rate, speed, forward_force, side_force;
 };
 
+/// All that an outlet has taken so far.
+struct OutletTally {
+  std::uint64_t count = 0;
+  double mass = 0;
+};
+
 /// What a program may change between steps.
 struct Editable {
   std::vector<Ball>& balls;  ///< In the order of their ids. Balls may be added and removed.
@@ -58,6 +64,8 @@ class Solver {
   [[nodiscard]] virtual SphereReport sphere(std::size_t index) const = 0;
   [[nodiscard]] virtual Totals totals() const = 0;
   [[nodiscard]] virtual std::vector<SurfaceLoad> surface_loads() const = 0;
+  /// In the order of the model's outlets.
+  [[nodiscard]] virtual std::span<const OutletTally> outlets() const { return {}; }
   [[nodiscard]] virtual const std::vector<std::string>& warnings() const = 0;
   /// The time at which a spring broke.
   [[nodiscard]] virtual std::optional<double> broken_at(const Spring& spring) const = 0;

@@ -1,5 +1,7 @@
 #include "solvers/steps/stepper.hpp"
 
+#include "base/erase_at.hpp"
+
 namespace trundle {
 namespace {
 
@@ -24,10 +26,11 @@ Stepper::Stepper(const Model& model, Start start, unsigned threads)
       ball_pairs_(model, balls_, grains_),
       forces_(model, grains_, balls_, workers_),
       walkers_(model, balls_, workers_),
+      outlets_(model),
       watchdog_(model, *this, std::move(start.warnings)) {
   restart();
   ledger_.work = 0;  // Spheres that were given outside a periodic cell start from where they are in it.
-  watchdog_.start(balls_.all(), grains_.all());
+  watchdog_.start(totals(), balls_.all(), grains_.all());
 }
 
 bool Stepper::advance(double time, std::uint64_t most_steps) {
@@ -60,6 +63,15 @@ void Stepper::take_step() {
   }
   find_forces();
   watchdog_.check_energy(clock_.count());
+  if (!outlets_.empty()) exchange();
+}
+
+void Stepper::exchange() {
+  const Leavers leavers = outlets_.take(clock_, balls_.all(), grains_.all());
+  if (leavers.empty()) return;
+  erase_at(begin_edit().balls, leavers.balls);
+  grains_.remove(leavers.grains);
+  resume();
 }
 
 void Stepper::restart() {
@@ -126,11 +138,19 @@ Editable Stepper::begin_edit() {
 
 void Stepper::end_edit(double step) {
   clock_.set_step(step);
+  outlets_.look_soon();
+  resume();
+}
+
+void Stepper::resume() {
   balls_.end_edit();
   grains_still_for_ = 0;
   restart();
-  ledger_.work += balance(totals()) - energy_before_edit_;
-  watchdog_.start(balls_.all(), grains_.all());
+  Totals now = totals();
+  const double added = balance(now) - energy_before_edit_;
+  ledger_.work += added;
+  now.work += added;
+  watchdog_.start(now, balls_.all(), grains_.all());
 }
 
 SphereReport Stepper::sphere(std::size_t index) const {

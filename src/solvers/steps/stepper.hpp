@@ -4,6 +4,7 @@
 
 #include "solvers/solver.hpp"
 #include "solvers/steps/ball_pairs.hpp"
+#include "solvers/steps/flow/outlets.hpp"
 #include "solvers/steps/forces/force_stage.hpp"
 #include "solvers/steps/skin.hpp"
 #include "solvers/steps/walkers/walkers.hpp"
@@ -31,6 +32,7 @@ class Stepper final : public Solver {
   [[nodiscard]] SphereReport sphere(std::size_t index) const override;
   [[nodiscard]] Totals totals() const override;
   [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const override;
+  [[nodiscard]] std::span<const OutletTally> outlets() const override { return outlets_.tallies(); }
   [[nodiscard]] const std::vector<std::string>& warnings() const override { return watchdog_.warnings(); }
   [[nodiscard]] std::optional<double> broken_at(const Spring& spring) const override;
   [[nodiscard]] std::vector<WalkerReport> walkers() const override { return walkers_.report(clock_); }
@@ -39,6 +41,9 @@ class Stepper final : public Solver {
 
  private:
   void take_step();
+  /// Takes away what has reached an outlet.
+  void exchange();
+  void resume();
   void restart();
   void relist();
   void find_forces();
@@ -54,6 +59,7 @@ class Stepper final : public Solver {
   BallPairs ball_pairs_;
   ForceStage forces_;
   Walkers walkers_;
+  Outlets outlets_;
   Skin skin_;
   Watchdog watchdog_;
   Ledger ledger_;  // Up to the instant of the velocities.

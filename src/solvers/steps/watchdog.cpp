@@ -6,8 +6,8 @@
 
 namespace trundle {
 
-void Watchdog::start(std::span<const Ball> balls, const Grains& grains) {
-  at_start_ = solver_.totals();
+void Watchdog::start(const Totals& totals, std::span<const Ball> balls, const Grains& grains) {
+  at_start_ = totals;
   least_radius_ = kInfinity;
   energy_floor_ = 1e-30;
   double touching = 0;

@@ -12,7 +12,7 @@ class Watchdog {
       : model_(model), solver_(solver), warnings_(std::move(warnings)) {}
 
   /// Takes the state as it now stands for sound.
-  void start(std::span<const Ball> balls, const Grains& grains);
+  void start(const Totals& totals, std::span<const Ball> balls, const Grains& grains);
 
   /// `closing` is the most by which any gap has closed in this step. Any speed that is not finite spoils
   /// `loss`.

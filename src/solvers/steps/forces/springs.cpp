@@ -4,15 +4,19 @@ namespace trundle {
 
 void Springs::connect() {
   const std::span<const Ball> balls = balls_.all();
-  const auto index = [&](std::uint64_t id) {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(balls, id, {}, &Ball::id) - balls.begin());
+  const auto index = [&](std::uint64_t id) -> std::optional<std::uint32_t> {
+    const auto found = std::ranges::lower_bound(balls, id, {}, &Ball::id);
+    if (found == balls.end() || found->id != id) return std::nullopt;
+    return found - balls.begin();
   };
   links_.clear();
   have_dashpots_ = false;
   is_periodic_ = model_.world.cell.repeats();
   for (const Spring& spring : model_.forces.springs) {
     if (broken_.contains(spring.id)) continue;
-    links_.push_back({spring.law, spring.breaks_at, index(spring.ends[0]), index(spring.ends[1]), spring.id});
+    const auto first = index(spring.ends[0]), second = index(spring.ends[1]);
+    if (!first || !second) continue;  // An outlet has taken that end.
+    links_.push_back({spring.law, spring.breaks_at, *first, *second, spring.id});
     have_dashpots_ = have_dashpots_ || spring.law.damping > 0;
   }
 }

@@ -42,6 +42,8 @@ class HistoryCarrier {
     workers.for_each(offsets_.size() - 1, [&](std::size_t b) {
       for (std::uint32_t entry = offsets_[b] + 1; entry <= offsets_[b + 1]; ++entry) {
         const std::uint32_t first = contacts_.candidate[entry], second = second_[entry];
+        contacts_.candidate[entry] = UINT32_MAX;
+        if (first == kGone || second == kGone) continue;
         if (attach(first, second, entry) || !attach(second, first, entry)) continue;
         for (std::size_t k = 0; k < quads; ++k) {
           Vector3<Real>& spring = contacts_.history[entry * quads + k].xyz;

@@ -51,15 +51,8 @@ class PairsIn final : public GrainPairs {
         grains_(grains),
         workers_(workers),
         cuts_(grains.size()),
-        blocks_(cuts_.count()),
-        loads_(grains.size() + kSpare),
         laws_(law_table<Real>(model.materials)) {
-    for (std::size_t b = 0; b < blocks_.size(); ++b) {
-      blocks_[b].begin = cuts_.begin(b);
-      blocks_[b].end = cuts_.end(b);
-    }
     input_ = {.probes = {.period = kMixed ? phase_period(grains, model.world.cell) : model.world.cell.period},
-              .loads = loads_.data(),
               .materials = &model.materials,
               .law_table = laws_.data()};
     std::set<MaterialIndex> used;
@@ -72,8 +65,9 @@ class PairsIn final : public GrainPairs {
     input_.history_quads = features.hunt_crossley ? 3 : features.rolling || features.twisting ? 2 : 1;
   }
 
-  void relist(const SphereGrid& grid, double skin) override {
-    carrier_.collect(blocks_, grid.places(), input_.history_quads, workers_);
+  void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin) override {
+    carrier_.collect(blocks_, places, input_.history_quads, workers_);
+    cut_into_blocks();
     sort_grains(grid.order());
     search(grid, skin);
     carrier_.link(blocks_, cuts_, input_.history_quads, workers_);
@@ -135,6 +129,17 @@ class PairsIn final : public GrainPairs {
 
  private:
   static constexpr bool kMixed = std::same_as<Real, float>;
+
+  void cut_into_blocks() {
+    cuts_ = Blocks(grains_.size());
+    blocks_.resize(cuts_.count());
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      blocks_[b].begin = cuts_.begin(b);
+      blocks_[b].end = cuts_.end(b);
+    }
+    loads_.resize(grains_.size() + kSpare);
+    input_.loads = loads_.data();
+  }
 
   // The loads are all zero while the list is made, so their memory serves as scratch until it is cleared
   // again. That saves a seventh of all memory.

@@ -6,6 +6,9 @@
 
 namespace trundle {
 
+/// The new index of a grain that has been removed.
+inline constexpr std::uint32_t kGone = UINT32_MAX;
+
 /// How sorted grains are cut into blocks: enough to share among threads, and small enough to stay in cache.
 class Blocks {
  public:
@@ -60,8 +63,8 @@ class GrainPairs {
   virtual ~GrainPairs() = default;
 
   /// Puts the grains in the grid's order, lists their neighbours, and carries the contacts' history over.
-  /// The loads must be zero.
-  virtual void relist(const SphereGrid& grid, double skin) = 0;
+  /// `places` holds the new index of each grain of the last list. The loads must be zero, and may move.
+  virtual void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin) = 0;
   /// Adds the forces between grains to their loads, but for those that `receive` brings.
   virtual Strain touch(double elapsed) = 0;
   /// Adds the forces that other blocks have left for this one.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/erase_at.hpp"
+
 namespace trundle {
 
 GrainSolver::GrainSolver(const Model& model, Grains grains, const Workers& workers)
@@ -30,7 +32,8 @@ Speeds GrainSolver::move(const Clock& clock, Ledger& ledger) {
 }
 
 void GrainSolver::wrap_into_cell(Ledger& ledger) {
-  workers_.for_each(blocks_.size(), [&](std::size_t b) {
+  std::vector<double> works(cuts_.count());
+  workers_.for_each(works.size(), [&](std::size_t b) {
     const PeriodicCell cell = model_.world.cell;
     double work = 0;
     for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
@@ -40,27 +43,50 @@ void GrainSolver::wrap_into_cell(Ledger& ledger) {
       if (!grains_.is_fixed(i)) work -= grains_.mass[i] * dot(model_.world.gravity, wrapped - position);
       position = wrapped;
     }
-    blocks_[b].ledger = {.work = work};
+    works[b] = work;
   });
-  for (const Block& block : blocks_) ledger.add(block.ledger);
+  for (const double work : works) ledger.work += work;
 }
 
 void GrainSolver::relist(const StepContext& context, double skin, Ledger& ledger) {
-  if (size() == 0) return;
+  if (size() == 0 && removed_.empty()) return;
+  cuts_ = Blocks(size());
   if (model_.world.cell.repeats()) wrap_into_cell(ledger);
   grid_.build(grains_.position, skin, model_.world.cell, workers_);
-  pairs_->relist(grid_, skin);
-  if (!context.surfaces.empty()) find_faces(context, skin);
+  const std::vector<std::uint32_t> after_removal = places_after_removal();
+  const std::span places = removed_.empty() ? grid_.places() : after_removal;
+  removed_.clear();
+  pairs_->relist(grid_, places, skin);
+  loads_ = pairs_->loads();
+  std::vector<NearSurface> before = take_near(places);
+  blocks_.resize(cuts_.count());
+  if (!context.surfaces.empty()) find_faces(context, skin, std::move(before));
 }
 
-void GrainSolver::find_faces(const StepContext& context, double skin) {
+std::vector<std::uint32_t> GrainSolver::places_after_removal() const {
+  std::vector<std::uint32_t> places;
+  if (removed_.empty()) return places;
+  auto kept = grid_.places().begin();
+  auto gone = removed_.begin();
+  for (std::uint32_t i = 0; i < size() + removed_.size(); ++i) {
+    const bool is_gone = gone != removed_.end() && *gone == i;
+    places.push_back(is_gone ? kGone : *kept++);
+    if (is_gone) ++gone;
+  }
+  return places;
+}
+
+std::vector<GrainSolver::NearSurface> GrainSolver::take_near(std::span<const std::uint32_t> places) {
   std::vector<NearSurface> before;
   for (Block& block : blocks_) {
-    for (NearSurface& near : block.near)
-      before.push_back({grid_.places()[near.grain], std::move(near.surfaces)});
+    for (NearSurface& near : block.near) before.push_back({places[near.grain], std::move(near.surfaces)});
     block.near.clear();
   }
   std::ranges::sort(before, {}, &NearSurface::grain);
+  return before;
+}
+
+void GrainSolver::find_faces(const StepContext& context, double skin, std::vector<NearSurface> before) {
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     std::vector<Face> faces;
     for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
@@ -123,6 +149,13 @@ Grains& GrainSolver::begin_edit(const Clock& clock, Ledger& ledger) {
     grains_.spin[i].xyz = now.spin;
   }
   return grains_;
+}
+
+void GrainSolver::remove(std::span<const std::uint32_t> indices) {
+  removed_.assign(indices.begin(), indices.end());
+  for (auto* column : {&grains_.position, &grains_.velocity, &grains_.spin}) erase_at(*column, indices);
+  erase_at(grains_.mass, indices);
+  erase_at(grains_.id, indices);
 }
 
 double GrainSolver::depth_between(std::uint32_t first, std::uint32_t second) const {

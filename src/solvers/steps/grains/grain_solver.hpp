@@ -38,6 +38,8 @@ class GrainSolver {
 
   /// Brings the velocities up to the clock's time, and hands out the grains for changes.
   Grains& begin_edit(const Clock& clock, Ledger& ledger);
+  /// Once in an edit, before any grains are appended. The indices ascend. The others keep their contacts.
+  void remove(std::span<const std::uint32_t> indices);
 
   /// The motion `duration` into the coming kick.
   [[nodiscard]] Motion motion_after(std::size_t i, double duration, const Clock& clock) const {
@@ -70,12 +72,15 @@ class GrainSolver {
   };
 
   void wrap_into_cell(Ledger& ledger);
-  void find_faces(const StepContext& context, double skin);
+  [[nodiscard]] std::vector<std::uint32_t> places_after_removal() const;
+  [[nodiscard]] std::vector<NearSurface> take_near(std::span<const std::uint32_t> places);
+  void find_faces(const StepContext& context, double skin, std::vector<NearSurface> before);
   [[nodiscard]] double depth_between(std::uint32_t first, std::uint32_t second) const;
 
   const Model& model_;
   const Workers& workers_;
   Grains grains_;
+  std::vector<std::uint32_t> removed_;  // Since the lists were made.
   Blocks cuts_;
   std::vector<Block> blocks_;
   SphereGrid grid_;
