@@ -9,6 +9,7 @@
 #include "base/location.hpp"
 #include "formats/cells.hpp"
 #include "formats/line_reader.hpp"
+#include "formats/obj_file.hpp"
 
 namespace trundle {
 namespace {
@@ -87,8 +88,9 @@ class TextStlReader {
   std::vector<Triangle> read() && {
     for (std::string_view word = next_word(); !word.empty(); word = next_word()) {
       if (lower_case(word) != "solid") {
-        lines_.refuse(
-            fmt::format("expected 'solid' but found {}; a mesh must be an STL file", quoted_text(word)));
+        lines_.refuse(fmt::format(
+            "expected 'solid' but found {}; a mesh must be an STL file, or an OBJ file named .obj",
+            quoted_text(word)));
       }
       skip_name();
       read_solid();
@@ -179,7 +181,10 @@ class TextStlReader {
 
 std::vector<Triangle> read_mesh_file(const std::filesystem::path& path) {
   InputFile file(path);
-  std::vector<Triangle> triangles = is_binary(file) ? read_binary_stl(file) : TextStlReader(path).read();
+  std::vector<Triangle> triangles = lower_case(path.extension().string()) == ".obj"
+                                        ? read_obj_file(path, kMostTriangles)
+                                    : is_binary(file) ? read_binary_stl(file)
+                                                      : TextStlReader(path).read();
   if (triangles.empty()) refuse({file.name()}, "the file has no triangles");
   return triangles;
 }
