@@ -25,6 +25,7 @@ WRONG = {
     "rolling-rigid": ["material.ball.rolling_friction=0.1001"],
     "twisting-rigid": ["material.ball.surface_radius=0.101"],
     "slip-damping": ["material.ball.slip_damping=0.101"],
+    "cohesion": ["material.ball.cohesion=1.001"],
     "spring": ["spring.0.stiffness=100.1"],
     "drag-stokes": ["drag.fluid.viscosity=1.001e-3"],
     "drag-newton": ["drag.fluid.coefficient=0.441"],

@@ -25,6 +25,7 @@ struct ContactLaw {
   T twisting_friction;
   T patch_radius;    ///< m, or 0 if the patch grows with depth.
   T surface_radius;  ///< m, or 0 for the contact's own R*.
+  T cohesion;        ///< The work of adhesion, in J/m^2.
 };
 
 /// Which parts of the laws any contact of a batch needs. Leaving a part out changes no result.
@@ -37,6 +38,7 @@ struct Features {
   bool twisting = false;
   bool own_patch = false;
   bool slip_damping = false;
+  bool cohesion = false;
 
   Features& operator|=(const Features& other) {
     hertz |= other.hertz;
@@ -47,6 +49,7 @@ struct Features {
     twisting |= other.twisting;
     own_patch |= other.own_patch;
     slip_damping |= other.slip_damping;
+    cohesion |= other.cohesion;
     return *this;
   }
 };

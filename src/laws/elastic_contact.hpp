@@ -1,6 +1,7 @@
 // The laws of a contact put together, with elastic friction.
 #pragma once
 
+#include "laws/cohesion.hpp"
 #include "laws/elastic_friction.hpp"
 #include "laws/normal_damping.hpp"
 #include "laws/slip_damping.hpp"
@@ -23,7 +24,7 @@ TRUNDLE_INLINE ContactForce<T> frictionless_contact(const ContactLaw<T>& law, co
                                                     const NormalForce<T>& normal) {
   ContactForce<T> force{
       spring.force, normal.force, (normal.force - spring.force) * touch.normal, {T(0), T(0), T(0)}};
-  if (features.slip_damping) force.lossy += slip_damping_force(law, touch, normal.force);
+  if (features.slip_damping) force.lossy += slip_damping_force(law, touch, normal.load);
   return force;
 }
 
@@ -47,7 +48,7 @@ TRUNDLE_INLINE ContactForce<T> elastic_contact(const ContactLaw<T>& law, const F
   const NormalForce<T> normal = normal_force(law, features, touch, spring, history.approach_speed);
   const Friction<T> friction =
       elastic_friction(features, touch, {spring.shear_stiffness, law.shear_damping * normal.dashpot},
-                       friction_limits(law, features, touch, normal.force), widest_lever, elapsed, history);
+                       friction_limits(law, features, touch, normal.load), widest_lever, elapsed, history);
   ContactForce<T> force = frictionless_contact(law, features, touch, spring, normal);
   force.lossy += friction.force;
   force.couple = friction.couple;

@@ -17,6 +17,7 @@ template <class T>
 struct NormalForce {
   T force;
   T dashpot;  ///< c, in N s/m.
+  T load;     ///< On friction.
 };
 
 /// v0 after a step. Without the raising, balls that touch before an impact would be glued by their dashpots.
@@ -34,7 +35,13 @@ TRUNDLE_INLINE NormalForce<T> normal_force(const ContactLaw<T>& law, const Featu
     scale = select(law.is_hunt_crossley > T(0), spring.force / approach_speed, scale);
   T dashpot = law.damping * scale;
   if (features.formula) dashpot = dashpot + spring.own_dashpot;
-  return {max(law.least_force, spring.force + dashpot * touch.closing_speed), dashpot};
+  const T push = spring.force + dashpot * touch.closing_speed;
+  if (features.cohesion) {
+    const T force = max(law.least_force, push + spring.extra_push) - spring.pull;
+    return {force, dashpot, force + spring.grip};
+  }
+  const T force = max(law.least_force, push);
+  return {force, dashpot, force};
 }
 
 }  // namespace trundle::laws

@@ -16,6 +16,9 @@ struct NormalSpring {
   T stiffness;        ///< kn = dFe/dd.
   T shear_stiffness;  ///< kt.
   T own_dashpot{};    ///< N s/m. Only a user's law has one.
+  /// N, with cohesion: what adds to `force`, what then pulls whatever the dashpot does, and what adds to the
+  /// load on friction.
+  T extra_push{}, pull{}, grip{};
 };
 
 inline constexpr double kLinearShearRatio = 2.0 / 7;

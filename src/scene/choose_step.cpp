@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "laws/cohesion.hpp"
 #include "laws/normal_damping.hpp"
 
 namespace trundle {
@@ -64,6 +65,11 @@ double impact_time(const Meeting& meeting, const Census& census, const PairLaw& 
   const SphereKind other = meeting.other_is_surface ? SphereKind{} : census.kinds[meeting.other];
   const double mass = 1 / (1 / own.least_mass + 1 / other.least_mass);
   const double radius = 1 / (1 / radius_of(own) + 1 / radius_of(other));
+  if (pair.features.cohesion) {
+    // However slowly they meet, spheres that cohere fall into their bond at about this speed.
+    const double reach = radius * square(laws::resting_patch_ratio(pair.law, radius));
+    speed = max(speed, sqrt(3 * kPi * pair.law.cohesion * radius * reach / mass));
+  }
   if (pair.features.linear) return kPi * sqrt(mass / pair.law.stiffness);
   // The factor is exact for Hertz's law, and near enough for a user's.
   return 2.943 * pair.depth_storing(radius, 0.5 * mass * speed * speed, 2 * radius) / speed;

@@ -4,11 +4,20 @@
 
 namespace trundle {
 
-const std::vector<std::string> kContactKeyNames{
-    "normal",           "normal_force",       "stiffness",          "restitution",
-    "damping",          "friction",           "tangential_damping", "slip_damping",
-    "rolling_friction", "rolling_resistance", "twisting_friction",  "patch_radius",
-    "surface_radius"};
+const std::vector<std::string> kContactKeyNames{"normal",
+                                                "normal_force",
+                                                "stiffness",
+                                                "restitution",
+                                                "damping",
+                                                "friction",
+                                                "tangential_damping",
+                                                "slip_damping",
+                                                "rolling_friction",
+                                                "rolling_resistance",
+                                                "twisting_friction",
+                                                "patch_radius",
+                                                "surface_radius",
+                                                "cohesion"};
 const std::vector<std::string> kNormalLawNames{"hertz", "linear", "formula"};
 const std::vector<std::string> kDampingLawNames{"constant", "classic", "hunt-crossley", "hunt-crossley-1975"};
 
@@ -47,6 +56,7 @@ ContactKeys read_contact_keys(const Table& table, const lang::Library& library) 
       .tangential_damping = coefficient("tangential_damping"),
       .slip_damping = table.number_if("slip_damping", dim::kNone / dim::kSpeed, Range::kNotNegative),
       .twisting_friction = coefficient("twisting_friction"),
+      .cohesion = table.number_if("cohesion", dim::kStiffness, Range::kNotNegative),
       .rolling =
           read_either<ContactKeys::Rolling>(table, "rolling_friction", "rolling_resistance", dim::kNone),
       .patch = read_either<ContactKeys::Patch>(table, "surface_radius", "patch_radius", dim::kLength)};
@@ -91,8 +101,9 @@ ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const
   }
   mix(&ContactKeys::damping, must_agree("damping"));
   mix(&ContactKeys::stiffness, harmonic_mean);
-  for (const auto key : {&ContactKeys::restitution, &ContactKeys::friction, &ContactKeys::tangential_damping,
-                         &ContactKeys::slip_damping, &ContactKeys::twisting_friction}) {
+  for (const auto key :
+       {&ContactKeys::restitution, &ContactKeys::friction, &ContactKeys::tangential_damping,
+        &ContactKeys::slip_damping, &ContactKeys::twisting_friction, &ContactKeys::cohesion}) {
     mix(key, min<double>);
   }
   mix(&ContactKeys::rolling, [](const auto& first, const auto& second) {
@@ -106,6 +117,8 @@ ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const
   });
   if (mixed.normal == NormalLaw::kLinear && !mixed.stiffness) fault = "the linear law needs a 'stiffness'";
   if (!mixed.normal && mixed.stiffness) fault = "a 'stiffness' is set, which needs normal = \"linear\"";
+  if (mixed.cohesion.value_or(0) > 0 && mixed.normal.value_or(NormalLaw::kHertz) != NormalLaw::kHertz)
+    fault = "'cohesion' needs normal = \"hertz\"";
   return mixed;
 }
 

@@ -160,6 +160,7 @@ std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex
       si_text(rolling.value, dim::kNone) + (rolling.value == 0 ? ", so nothing stops a rolling ball" : ""),
       !keys.rolling);
   text += number("twisting_friction", keys.twisting_friction, pair.law.twisting_friction);
+  if (keys.cohesion) text += row("cohesion", fmt::format("{:.4g} J/m^2", *keys.cohesion));
   if (!keys.patch) return text + row("patch", "Hertz's", true);
   return text + row(keys.patch->is_fixed ? "patch_radius" : "surface_radius",
                     si_text(keys.patch->radius, dim::kLength));

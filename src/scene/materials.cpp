@@ -45,6 +45,8 @@ void set_springs(PairLaw& pair, const Compliance& compliance) {
   pair.modulus = 1 / compliance.normal;
   pair.features.linear = pair.keys.normal == NormalLaw::kLinear;
   pair.features.formula = pair.keys.normal == NormalLaw::kFormula && pair.keys.normal_force;
+  pair.law.cohesion = pair.keys.cohesion.value_or(0);
+  pair.features.cohesion = pair.law.cohesion > 0;
   pair.features.hertz = !pair.features.linear && !pair.features.formula;
   pair.law.exponent = pair.features.formula ? pair.keys.normal_force->exponent(pair.modulus)
                       : pair.features.hertz ? 1.5
@@ -154,6 +156,10 @@ Materials::Materials(const Table& scene, const lang::Library& library) : materia
           materials_[a], a == kRigid, materials_[b], own == own_keys.end() ? ContactKeys{} : own->second);
     }
   }
+}
+
+bool Materials::have_cohesion() const {
+  return std::ranges::any_of(pairs_, [](const PairLaw& pair) { return pair.features.cohesion; });
 }
 
 MaterialIndex Materials::named(const std::string& name, const Origin& origin) const {

@@ -24,6 +24,7 @@ struct ContactKeys {
   std::optional<NormalFormula> normal_force;
   std::optional<DampingLaw> damping;
   std::optional<double> stiffness, restitution, friction, tangential_damping, slip_damping, twisting_friction;
+  std::optional<double> cohesion;
   std::optional<Rolling> rolling;
   std::optional<Patch> patch;
 };
@@ -79,6 +80,8 @@ class Materials {
 
   /// Of a walker that names none.
   [[nodiscard]] MaterialIndex of_walkers() const { return static_cast<MaterialIndex>(size() - 1); }
+
+  [[nodiscard]] bool have_cohesion() const;
 
   /// Refuses, at `origin`, a name that is not a material's.
   [[nodiscard]] MaterialIndex named(const std::string& name, const Origin& origin) const;

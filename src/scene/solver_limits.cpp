@@ -104,6 +104,7 @@ void refuse_friction(const Model& model, const Ball& ball, const char* kind, con
 
 void check_precise_balls(const Model& model, std::span<const Ball> balls) {
   if (!model.forces.functions.empty()) refuse({}, not_precise("force functions"));
+  if (model.materials.have_cohesion()) model.world.origin.refuse(not_precise("cohesion"));
   for (const Ball& ball : balls) {
     if (ball.solid) ball.origin.refuse(not_precise("bodies"));
     if (ball.rail) key_of(ball.origin, "rail").refuse(not_precise("rails"));

@@ -49,6 +49,7 @@ BallPairs::Pressed BallPairs::press(const Sphere& a, const Sphere& b, const Vec3
   const PairLaw& materials = model_.materials.pair(a.material, b.material);
   laws::ContactLaw<double> law = materials.law;
   laws::NormalSpring<double> spring = materials.spring(touch.radius, depth, touch.closing_speed);
+  if (materials.features.cohesion) laws::add_cohesion(law, touch, history.shear_stiffness, spring);
   laws::soften_friction(min(a.inertia_ratio(), b.inertia_ratio()), law, spring);
   return {
       laws::elastic_contact(law, materials.features, touch, spring, widest_lever, clock.elapsed(), history),

@@ -47,6 +47,7 @@ void press(const StepContext& context, const Sphere& sphere, const RigidBody* bo
       context.model.materials.pair(sphere.material, context.surfaces[contact.surface].material);
   const laws::Touch<double> touch = touch_of(context, sphere, contact);
   laws::NormalSpring<double> spring = pair.spring(touch.radius, touch.depth, touch.closing_speed);
+  if (pair.features.cohesion) laws::add_cohesion(pair.law, touch, contact.seated ? 1 : contact.rate, spring);
   const double elapsed = context.clock.elapsed();
   if (contact.rate == 0) contact.log.begin(context.clock, touch.depth, touch.closing_speed);
   contact.rate = sqrt(spring.stiffness * sphere.inverse_mass);
@@ -65,7 +66,7 @@ void press(const StepContext& context, const Sphere& sphere, const RigidBody* bo
                            laws::raised_approach_speed(contact.history.approach_speed, touch.closing_speed)};
     const auto normal = laws::normal_force(law, pair.features, touch, spring, contact.history.approach_speed);
     contact.force = laws::frictionless_contact(law, pair.features, touch, spring, normal);
-    contact.limits = laws::friction_limits(law, pair.features, touch, normal.force);
+    contact.limits = laws::friction_limits(law, pair.features, touch, normal.load);
   } else {
     const double lever = body != nullptr ? widest_twisting_lever(sphere.inverse_mass,
                                                                  body->inverse_inertia_about(touch.normal))

@@ -92,8 +92,12 @@ void Watchdog::compare_energy() const {
   const double supplied = at_start_.kinetic + at_start_.elastic +
                           max(0.0, at_start_.potential - now.potential) + max(0.0, now.work - at_start_.work);
   const double rounding = 1e-9 * (abs(now.potential) + abs(now.work));
-  if (now.kinetic > 2 * supplied + energy_floor_ + rounding)
-    fail_fastest("has gained speed that no force supplied");
+  if (now.kinetic <= 2 * supplied + energy_floor_ + rounding) return;
+  // The energy that new bonds release is booked as a negative loss.
+  if (model_.materials.have_cohesion() &&
+      now.kinetic <= 2 * (supplied + at_start_.dissipated - now.dissipated))
+    return;
+  fail_fastest("has gained speed that no force supplied");
 }
 
 }  // namespace trundle

@@ -110,7 +110,7 @@ laws::ContactLaw<Wide<Real>> gather_laws(const ContactInput<Real>& input, const 
   };
   const WideQuad<Real> p = quad(0), q = quad(1), r = quad(2), s = quad(3);
   return {p.xyz.x, p.xyz.y, p.xyz.z, p.w,     q.xyz.x, q.xyz.y, q.xyz.z,
-          q.w,     r.xyz.x, r.xyz.y, r.xyz.z, r.w,     s.xyz.x};
+          q.w,     r.xyz.x, r.xyz.y, r.xyz.z, r.w,     s.xyz.x, s.xyz.y};
 }
 
 /// For scenes with a user's normal law, which each pair of materials may have its own of.
@@ -219,11 +219,14 @@ HWY_FLATTEN void touch_block(const ContactInput<Real>& input, const Contacts<Rea
     const laws::Touch<W> touch = laws::touch_of_spheres<W>(
         {velocity_a.xyz, spin_a.xyz, place_a.w, velocity_a.w},
         {velocity_b.xyz, spin_b.xyz, place_b.w, velocity_b.w}, normal, depth, elapsed);
-    const laws::NormalSpring<W> spring =
+    laws::NormalSpring<W> spring =
         features.formula
             ? springs_by_lane(*input.materials, spin_a.w, spin_b.w, touch.radius, depth, touch.closing_speed)
             : laws::normal_spring(law, features, touch.radius, depth);
     laws::History<W> history = load_history(before.history.data(), &touching.before[at], quads);
+    if (features.cohesion) [[unlikely]] {
+      laws::add_cohesion(law, touch, history.shear_stiffness, spring);
+    }
     const laws::ContactForce<W> force = laws::elastic_contact(law, features, touch, spring, elapsed, history);
     store_history(history, &now.history[(at + 1) * quads], quads);
     quickest = max(quickest, spring.stiffness * (velocity_a.w + velocity_b.w));
