@@ -21,6 +21,7 @@ struct Bounds {
 
   [[nodiscard]] bool empty() const { return low.x > high.x; }
   [[nodiscard]] Vec3 size() const { return high - low; }
+  [[nodiscard]] double volume() const { return size().x * size().y * size().z; }
 
   [[nodiscard]] bool holds(const Vec3& p) const {
     return p.z >= low.z && p.z <= high.z && p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y;

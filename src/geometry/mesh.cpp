@@ -17,6 +17,25 @@ Vec3 nearest_on_segment(const Vec3& from, const Vec3& to, const Vec3& point) {
   return along >= whole ? to : from + (along / whole) * edge;
 }
 
+// A direction in which no drawn edge or face is likely to lie.
+constexpr Vec3 kOddDirection{0.5310942, 0.3176387, 0.7855217};
+
+bool line_meets(const Bounds& box, const Vec3& point) {
+  double enters = -kInfinity, leaves = kInfinity;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    enters = max(enters, (box.low[axis] - point[axis]) / kOddDirection[axis]);
+    leaves = min(leaves, (box.high[axis] - point[axis]) / kOddDirection[axis]);
+  }
+  return enters <= leaves;
+}
+
+bool line_meets(const Triangle& t, const Vec3& point) {
+  const auto turn = [&](std::size_t i) {
+    return dot(cross(t[i] - point, t[(i + 1) % 3] - point), kOddDirection) > 0;
+  };
+  return turn(0) == turn(1) && turn(1) == turn(2);
+}
+
 }  // namespace
 
 Mesh::Mesh(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
@@ -81,6 +100,30 @@ void Mesh::find_near(const Vec3& point, double reach, std::vector<std::uint32_t>
     }
     ++i;
   }
+}
+
+Mesh::Side Mesh::side_of(const Vec3& point) const {
+  std::vector<double> crossings;
+  for (std::size_t i = 0; i < nodes_.size();) {
+    const Node& node = nodes_[i];
+    if (!line_meets(node.bounds, point)) {
+      i = node.after;
+      continue;
+    }
+    for (std::uint32_t k = node.first; k < node.first + node.count; ++k) {
+      const double along = dot(triangles_[k][0] - point, normals_[k]) / dot(kOddDirection, normals_[k]);
+      if (line_meets(triangles_[k], point) && std::isfinite(along)) crossings.push_back(along);
+    }
+    ++i;
+  }
+  // A doubled triangle is one wall.
+  std::ranges::sort(crossings);
+  const double same = 1e-9 * length(bounds().size());
+  crossings.erase(std::ranges::unique(crossings, [&](double a, double b) { return b - a <= same; }).begin(),
+                  crossings.end());
+  if (crossings.size() % 2 == 1) return Side::kUnclear;
+  return (std::ranges::lower_bound(crossings, 0.0) - crossings.begin()) % 2 == 1 ? Side::kInside
+                                                                                 : Side::kOutside;
 }
 
 }  // namespace trundle

@@ -25,6 +25,10 @@ class Mesh {
   /// Appends the triangles that come within `reach` of `point`.
   void find_near(const Vec3& point, double reach, std::vector<std::uint32_t>& found) const;
 
+  /// Unclear if a line through the point meets the mesh an odd number of times, as through a hole.
+  enum class Side { kInside, kOutside, kUnclear };
+  [[nodiscard]] Side side_of(const Vec3& point) const;
+
  private:
   // Nodes are stored parents first, so a search needs no stack: it goes on to the next, or jumps to `after`.
   struct Node {

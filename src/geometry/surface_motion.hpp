@@ -22,6 +22,7 @@ struct SurfaceMotion {
   Pose start;
   Vec3 velocity{};
   Vec3 spin{};  ///< About the frame's origin.
+  Vec3 belt{};  ///< The velocity of the skin, beside that of the shape.
   Vec3 shake_amplitude{};
   double shake_rate = 0;  ///< rad/s.
 
@@ -42,10 +43,13 @@ struct SurfaceMotion {
     return shakes() ? velocity + (shake_rate * std::cos(shake_rate * time)) * shake_amplitude : velocity;
   }
 
-  /// Of the surface's material that is at `point`.
-  [[nodiscard]] Vec3 velocity_at(double time, const Vec3& point) const {
-    return velocity_at(time) + cross(spin, point - position_at(time));
+  /// Of the surface's material that is at `point`, where it faces along `normal`.
+  [[nodiscard]] Vec3 velocity_at(double time, const Vec3& point, const Vec3& normal) const {
+    return velocity_at(time) + cross(spin, point - position_at(time)) + skin_velocity(normal);
   }
+
+  /// The skin moves along the surface, and never through it.
+  [[nodiscard]] Vec3 skin_velocity(const Vec3& normal) const { return belt - dot(belt, normal) * normal; }
 
   /// The highest speed of any point within `distance` of the frame's origin.
   [[nodiscard]] double top_speed(double distance) const {

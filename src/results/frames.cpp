@@ -52,7 +52,10 @@ bool Frames::write_surfaces(bool changing, double time, const std::string& file)
   std::vector<std::int64_t> surface_of_corner;
   for (std::size_t index = 0; index < model_.surfaces.size(); ++index) {
     const Surface& surface = model_.surfaces[index];
-    if (changing != (surface.motion.moves() || std::holds_alternative<PlaneShape>(surface.shape))) continue;
+    if (!surface.period.holds(time)) continue;
+    if (changing != (surface.motion.moves() || !surface.period.is_always() ||
+                     std::holds_alternative<PlaneShape>(surface.shape)))
+      continue;
     const Pose pose = surface.motion.pose_at(time);
     const Vec3 middle = seen_.empty() ? Vec3{} : pose.to_local(0.5 * (seen_.low + seen_.high));
     const double size = seen_.empty() ? 0 : length(seen_.size());

@@ -67,10 +67,13 @@ Census::Census(const Model& model, std::span<const Ball> balls, const Grains& gr
            ball.position, ball.velocity, ball.spin});
     has_grains = has_grains || ball.is_grain;
   }
-  for (std::size_t i = 0; i < grains.size(); ++i) {
-    count({grains.material(i), grains.radius(i), grains.radius(i), grains.mass[i], grains.is_fixed(i),
-           grains.position[i].xyz, grains.velocity[i].xyz, grains.spin[i].xyz});
-    has_grains = has_grains || grains.radius(i) > 0;
+  const Grains to_come = grains_to_come(model);
+  for (const Grains* some : {&grains, &to_come}) {
+    for (std::size_t i = 0; i < some->size(); ++i) {
+      count({some->material(i), some->radius(i), some->radius(i), some->mass[i], some->is_fixed(i),
+             some->position[i].xyz, some->velocity[i].xyz, some->spin[i].xyz});
+      has_grains = has_grains || some->radius(i) > 0;
+    }
   }
   meetings = list_meetings(model, kinds);
 }

@@ -42,7 +42,7 @@ double fastest_impact(const Model& model, const Census& census) {
   const double from_falling = min(sqrt(2 * gravity * fall), gravity * model.world.duration.value_or(1e9));
   double from_pushes = 0;
   for (const Surface& surface : model.surfaces)
-    from_pushes = max(from_pushes, surface.motion.top_speed(fall));
+    from_pushes = max(from_pushes, surface.motion.top_speed(fall) + length(surface.motion.belt));
   for (const Gait& gait : model.gaits) from_pushes = max(from_pushes, gait.law.speed);
   // Two spheres may meet head on, and one that a surface or walker hits leaves at twice its speed.
   return max(kSlowest, 2 * (std::hypot(census.top_speed, from_falling) + from_pushes));

@@ -67,6 +67,26 @@ std::string grains_text(const GrainSet& set, const Grains& grains) {
                      si_text(mass, dim::kMass));
 }
 
+std::string period_text(const Period& period) {
+  return (period.from > 0 ? ", from " + si_text(period.from, dim::kTime) : "") +
+         (period.until < kInfinity ? ", until " + si_text(period.until, dim::kTime) : "");
+}
+
+std::string flow_text(const Model& model) {
+  std::string text;
+  for (const Source& source : model.sources) {
+    const double mass = source.density * source.sizes.mean_volume(),
+                 count = source.rate / (source.by_mass ? mass : 1);
+    text +=
+        row(model.grain_sets[source.grain_set].name,
+            fmt::format("source of {:.4g} kg/s, {:.4g} grains/s, radius {:.4g} to {:.4g} m{}", count * mass,
+                        count, source.sizes.least(), source.sizes.most(), period_text(source.period)));
+  }
+  for (const Outlet& outlet : model.outlets)
+    text += row(outlet.name, "outlet, size " + vector_text(outlet.region.size(), dim::kLength));
+  return text;
+}
+
 std::string hollow_text(const TerrainSurvey::Hollow& hollow) {
   if (hollow.radius == kInfinity) return "";
   return fmt::format(", tightest hollow of radius {:.3g} m at {}", hollow.radius, place_text(hollow.place));
@@ -85,10 +105,12 @@ std::string contents_text(const Model& model, const Start& start) {
     std::string key = ball.name;
     for (const std::string& line : ball_lines(ball)) text += row(std::exchange(key, ""), line);
   }
-  for (const GrainSet& set : model.grain_sets) {
+  for (const GrainSet& set :
+       std::span(model.grain_sets).first(model.grain_sets.size() - model.sources.size())) {
     const std::string clumps = clumps_text(set, start.balls);
     text += row(set.name, clumps.empty() ? grains_text(set, start.grains) : clumps);
   }
+  text += flow_text(model);
   for (const Surface& surface : model.surfaces) {
     std::string about = surface.motion.moves() ? "moving surface" : "surface";
     if (const auto* mesh = std::get_if<MeshShape>(&surface.shape))
@@ -97,7 +119,9 @@ std::string contents_text(const Model& model, const Start& start) {
       about += ", size " + vector_text(bounds.size(), dim::kLength);
     if (const auto* ground = std::get_if<TerrainShape>(&surface.shape))
       about += hollow_text(ground->terrain->survey().hollow);
-    text += row(surface.name, about + (surface.holds ? ", holds its balls" : ""));
+    if (surface.motion.belt != Vec3{}) about += ", belt " + vector_text(surface.motion.belt, dim::kSpeed);
+    text +=
+        row(surface.name, about + period_text(surface.period) + (surface.holds ? ", holds its balls" : ""));
   }
   return text;
 }

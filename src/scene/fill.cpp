@@ -71,69 +71,117 @@ class Placed {
   std::vector<std::uint32_t> last_in_cell_, earlier_;
 };
 
+// Spheres come by descending size, and each halving of it gets a grid of its own.
+class PlacedBySize {
+ public:
+  PlacedBySize(const Bounds& region, const PeriodicCell& cell) : region_(region), cell_(cell) {}
+
+  /// Call before each sphere, with its radius and all that follow.
+  void prepare(std::span<const double> radii) {
+    if (radii[0] > least_in_last_) return;
+    least_in_last_ = 0.5 * radii[0];
+    const auto end = std::ranges::lower_bound(radii, least_in_last_, std::greater<>());
+    grids_.emplace_back(region_, cell_, radii[0], static_cast<std::size_t>(end - radii.begin()));
+  }
+  [[nodiscard]] bool touches(const Vec3& centre, double radius) const {
+    return std::ranges::any_of(grids_, [&](const Placed& grid) { return grid.touches(centre, radius); });
+  }
+  void add(const Vec3& centre, double radius) { grids_.back().add(centre, radius); }
+
+ private:
+  const Bounds& region_;
+  const PeriodicCell& cell_;
+  std::vector<Placed> grids_;
+  double least_in_last_ = kInfinity;
+};
+
 // What the scene held before.
 class Obstacles {
  public:
-  Obstacles(const Model& model, const Start& present) : model_(model), spheres_(present.grains.position) {
-    for (const Ball& ball : present.balls) spheres_.push_back({ball.position, ball.radius});
-    grid_.build(spheres_, 0, model.world.cell, Workers(1));
-    for (const Surface& surface : model.surfaces)
-      images_.emplace_back(surface.shape, surface.motion.start, model.world.cell);
+  Obstacles(const Model& model, const Present& present, const Bounds& region, double largest_radius)
+      : cell_(model.world.cell) {
+    const Vec3 middle = 0.5 * (region.low + region.high), half = 0.5 * region.size();
+    const auto keep_if_near = [&](const Quad<double>& sphere) {
+      const Vec3 offset = cell_.shortest(sphere.xyz - middle);
+      if (length_squared(offset - Bounds{-half, half}.clamp(offset)) <= square(sphere.w + largest_radius))
+        spheres_.push_back(sphere);
+    };
+    std::ranges::for_each(present.grains.position, keep_if_near);
+    std::ranges::for_each(present.others, keep_if_near);
+    for (const Ball& ball : present.balls) keep_if_near({ball.position, ball.radius});
+    grid_.build(spheres_, 0, cell_, Workers(1));
+    for (const Surface& surface : model.surfaces) {
+      if (!surface.period.holds(present.time)) continue;
+      const Pose pose = surface.motion.pose_at(present.time);
+      walls_.push_back({&surface.shape, pose, {surface.shape, pose, cell_}});
+    }
   }
 
   bool touch(const Vec3& centre, double radius) {
-    faces_.clear();
-    for (std::size_t index = 0; index < images_.size(); ++index) {
-      const Surface& surface = model_.surfaces[index];
-      images_[index].for_each_near(centre, radius, [&](const Vec3& shift) {
-        find_faces_near(surface.shape, surface.motion.start.to_local(centre + shift), radius, faces_);
-      });
-    }
-    bool found = !faces_.empty();
+    bool found = false;
     grid_.for_each_near(centre, radius, [&](std::uint32_t place) {
       const auto& [other, other_radius] = spheres_[grid_.order()[place]];
-      found = found || length(model_.world.cell.shortest(centre - other)) <= radius + other_radius;
+      found = found || length(cell_.shortest(centre - other)) <= radius + other_radius;
     });
-    return found;
+    if (found) return true;
+    faces_.clear();
+    for (const Wall& wall : walls_) {
+      wall.images.for_each_near(centre, radius, [&](const Vec3& shift) {
+        find_faces_near(*wall.shape, wall.pose.to_local(centre + shift), radius, faces_);
+      });
+    }
+    return !faces_.empty();
   }
 
  private:
-  const Model& model_;
+  struct Wall {
+    const Shape* shape;
+    Pose pose;
+    PeriodicImages images;
+  };
+
+  const PeriodicCell& cell_;
   std::vector<Quad<double>> spheres_;
   SphereGrid grid_;
-  std::vector<PeriodicImages> images_;  // For each surface.
+  std::vector<Wall> walls_;
   std::vector<std::uint32_t> faces_;
 };
 
-Bounds room_for_centre(const Bounds& region, const PeriodicCell& cell, double radius) {
-  Bounds room = region;
+}  // namespace
+
+std::optional<Bounds> room_for_centre(const Bounds& box, const PeriodicCell& cell, double radius) {
+  Bounds room = box;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (cell.period[axis] > 0 && region.size()[axis] >= cell.period[axis] * (1 - 1e-9)) continue;
+    if (cell.period[axis] > 0 && box.size()[axis] >= cell.period[axis] * (1 - 1e-9)) continue;
     room.low[axis] += radius;
     room.high[axis] -= radius;
+    if (room.low[axis] > room.high[axis]) return std::nullopt;
   }
   return room;
 }
 
-}  // namespace
-
-std::vector<Vec3> fill_region(const Bounds& region, std::span<const double> radii, const Model& model,
-                              const Start& present, Random& random) {
+std::vector<Vec3> fill_region(const Region& region, std::span<const double> radii, const Model& model,
+                              const Present& present, Random& random) {
   std::vector<Vec3> centres;
   if (radii.empty()) return centres;
   const PeriodicCell& cell = model.world.cell;
-  Placed placed(region, cell, radii[0], radii.size());
-  Obstacles obstacles(model, present);
+  const Bounds& box = region.bounds();
+  PlacedBySize placed(box, cell);
+  Obstacles obstacles(model, present, box, radii[0]);
+  const double most_tries = kTries * box.volume() / region.volume();
   for (const double radius : radii) {
-    const auto [low, high] = room_for_centre(region, cell, radius);
-    if (low.x > high.x || low.y > high.y || low.z > high.z) return centres;
-    Vec3 centre{};
+    const std::optional<Bounds> room = room_for_centre(box, cell, radius);
+    if (!room) return centres;
+    const auto [low, high] = *room;
+    placed.prepare(radii.subspan(centres.size()));
+    Vec3 drawn{}, centre{};
     int tries = 0;
     do {
-      if (++tries > kTries) return centres;
-      centre = cell.wrap(
-          {random.between(low.x, high.x), random.between(low.y, high.y), random.between(low.z, high.z)});
-    } while (placed.touches(centre, radius) || obstacles.touch(centre, radius));
+      if (++tries > most_tries) return centres;
+      drawn = {random.between(low.x, high.x), random.between(low.y, high.y), random.between(low.z, high.z)};
+      centre = cell.wrap(drawn);
+    } while (placed.touches(centre, radius) || obstacles.touch(centre, radius) ||
+             !region.shape_holds(drawn, radius));
     placed.add(centre, radius);
     centres.push_back(centre);
   }

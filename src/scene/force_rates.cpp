@@ -88,10 +88,13 @@ double quickest_force_rate(const Model& model, double time, std::span<const Ball
   double rate = 0;
   for (const Ball& ball : balls) rate = max(rate, own_rate(ball));
   for (const Spring& spring : model.forces.springs) rate = max(rate, rate_of(spring, balls));
+  const Grains to_come = grains_to_come(model);
   for (const AppliedForce& force : model.forces.applied)
-    rate = max(rate, rate_of(force, time, balls, grains));
-  for (const PairForce& force : model.forces.pairs)
-    rate = max(rate, rate_of(force, model.world.cell, balls, grains));
+    rate = std::max({rate, rate_of(force, time, balls, grains), rate_of(force, time, {}, to_come)});
+  for (const PairForce& force : model.forces.pairs) {
+    rate = std::max({rate, rate_of(force, model.world.cell, balls, grains),
+                     rate_of(force, model.world.cell, {}, to_come)});
+  }
   return rate;
 }
 

@@ -5,7 +5,12 @@
 
 namespace trundle {
 
-/// The grains of one [grains] table, which have the ids from `first_id` to `last_id`.
+/// The neighbour search numbers its cells in 32 bits.
+inline constexpr std::size_t kMostGrains = 500'000'000;
+
+inline double sphere_volume(double radius) { return 4.0 / 3 * kPi * radius * radius * radius; }
+
+/// The grains of one [grains] or [source] table, which have the ids from `first_id` to `last_id`.
 struct GrainSet {
   std::string name;
   Origin origin;
@@ -25,6 +30,15 @@ struct Grains {
   [[nodiscard]] double radius(std::size_t i) const { return position[i].w; }
   [[nodiscard]] bool is_fixed(std::size_t i) const { return velocity[i].w == 0; }
   [[nodiscard]] MaterialIndex material(std::size_t i) const { return static_cast<MaterialIndex>(spin[i].w); }
+
+  void append(const Grains& more) {
+    const auto extend = [&](auto column) {
+      (this->*column).insert((this->*column).end(), (more.*column).begin(), (more.*column).end());
+    };
+    for (const auto column : {&Grains::position, &Grains::velocity, &Grains::spin}) extend(column);
+    extend(&Grains::mass);
+    extend(&Grains::id);
+  }
 };
 
 }  // namespace trundle

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "scene/ball.hpp"
+#include "scene/flow.hpp"
 #include "scene/forces.hpp"
 #include "scene/gait.hpp"
 #include "scene/grains.hpp"
-#include "scene/outlet.hpp"
 #include "scene/surface.hpp"
 #include "scene/world.hpp"
 
@@ -19,6 +19,7 @@ struct Model {
   Materials materials;
   std::vector<Surface> surfaces;
   std::vector<GrainSet> grain_sets;
+  std::vector<Source> sources;
   std::vector<Outlet> outlets;
   Forces forces;
   std::vector<Gait> gaits;

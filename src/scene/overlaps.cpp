@@ -101,6 +101,8 @@ Overlap deepest_in_surfaces(const Spheres& spheres, double time, std::span<const
   Overlap deepest;
   std::vector<std::uint32_t> faces;
   for (const Surface& surface : spheres.model.surfaces) {
+    // One that appears later lets pass whatever it cuts.
+    if (surface.period.from > 0 || !surface.period.holds(time)) continue;
     const Pose pose = surface.motion.pose_at(time);
     const PeriodicImages images(surface.shape, pose, spheres.model.world.cell);
     for (std::size_t i = 0; i < shapes.size(); ++i) {

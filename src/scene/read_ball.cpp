@@ -21,6 +21,7 @@ void read_seat(const Table& table, const Model& model, double time, Ball& ball) 
   std::ranges::transform(model.surfaces, names.begin(), &Surface::name);
   ball.seat = static_cast<std::uint32_t>(on->choice(names, "surface"));
   const Surface& surface = model.surfaces[*ball.seat];
+  if (!surface.period.holds(time)) table.get("on").refuse("that surface is not there at this time");
   if (surface.holds) return hold_ball(table, surface, ball);
   const std::optional<Seat> seat =
       ball.solid ? seat_body(ball, surface, model, time) : seat_ball(ball, surface, model, time);

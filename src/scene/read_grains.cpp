@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scene/clump_grains.hpp"
-#include "scene/readers.hpp"
+#include "scene/read_flow.hpp"
 
 namespace trundle {
 namespace {
@@ -95,7 +95,7 @@ GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, 
   if (!source) table.forbid({"unit", "fixed_types"}, "is for grains from a 'file'");
   const std::shared_ptr<const Solid> clump = read_grain_shape(table);
   const std::string path = source ? files.resolve(*source).string() : "";
-  SphereFile file = source ? read_file(table, path) : read_region(table, model, start);
+  SphereFile file = source ? read_file(table, path) : read_filling(table, model, files, start);
   Grains& grains = start.grains;
   if (grains.size() + file.position.size() > kMostGrains) {
     table.refuse(fmt::format("a scene may have at most {} grains", kMostGrains));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/mesh_file.hpp"
+#include "scene/read_flow.hpp"
 #include "scene/read_terrain.hpp"
 #include "scene/solver_limits.hpp"
 
@@ -10,36 +11,36 @@ namespace trundle {
 namespace {
 
 // What a shape may draw on besides its own table.
-struct Sources {
+struct Inputs {
   const lang::Library& library;
   InputFiles& files;
 };
 
-Shape read_plane(const Table& table, const Sources& /*sources*/) {
+Shape read_plane(const Table& table, const Inputs& /*inputs*/) {
   const std::optional<Field> normal = table.find("normal");
   return PlaneShape{normal ? normal->direction() : Vec3{0, 0, 1}};
 }
 
-Shape read_box(const Table& table, const Sources& /*sources*/) {
+Shape read_box(const Table& table, const Inputs& /*inputs*/) {
   return BoxShape{0.5 * table.get("size").vector(dim::kLength, Range::kPositive),
                   table.flag_or("inside", false)};
 }
 
-Shape read_cylinder(const Table& table, const Sources& /*sources*/) {
+Shape read_cylinder(const Table& table, const Inputs& /*inputs*/) {
   return CylinderShape{table.get("radius").number(dim::kLength, Range::kPositive),
                        0.5 * table.get("length").number(dim::kLength, Range::kPositive),
                        table.flag_or("inside", false)};
 }
 
-Shape read_sphere(const Table& table, const Sources& /*sources*/) {
+Shape read_sphere(const Table& table, const Inputs& /*inputs*/) {
   return SphereShape{table.get("radius").number(dim::kLength, Range::kPositive),
                      table.flag_or("inside", false)};
 }
 
-Shape read_mesh(const Table& table, const Sources& sources) {
+Shape read_mesh(const Table& table, const Inputs& inputs) {
   const std::optional<Field> unit = table.find("unit");
   const double scale = unit ? unit->length_unit() : 1;
-  std::vector<Triangle> triangles = read_mesh_file(sources.files.resolve(table.get("file")));
+  std::vector<Triangle> triangles = read_mesh_file(inputs.files.resolve(table.get("file")));
   for (Triangle& triangle : triangles) {
     for (Vec3& corner : triangle) corner = scale * corner;
   }
@@ -48,14 +49,14 @@ Shape read_mesh(const Table& table, const Sources& sources) {
   return MeshShape{std::move(mesh)};
 }
 
-Shape read_ground(const Table& table, const Sources& sources) {
-  return read_terrain(table, sources.library, sources.files);
+Shape read_ground(const Table& table, const Inputs& inputs) {
+  return read_terrain(table, inputs.library, inputs.files);
 }
 
 struct ShapeKind {
   std::string name;
   std::vector<std::string> keys;
-  Shape (*read)(const Table&, const Sources&);
+  Shape (*read)(const Table&, const Inputs&);
 };
 
 const std::vector<ShapeKind> kShapeKinds{
@@ -67,8 +68,8 @@ const std::vector<ShapeKind> kShapeKinds{
     {"terrain", {"extent", "height", "image", "height_range", "grid", "unit"}, read_ground}};
 
 Table checked_table(const Field& field) {
-  std::vector<std::string> keys{"shape",    "material", "position", "rotation",
-                                "velocity", "spin",     "shake",    "hold"};
+  std::vector<std::string> keys{"shape", "material", "position", "rotation", "velocity", "spin",
+                                "shake", "hold",     "belt",     "from",     "until"};
   for (const ShapeKind& kind : kShapeKinds) {
     for (const std::string& key : kind.keys) {
       if (std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
@@ -93,7 +94,8 @@ const ShapeKind& kind_of(const Table& table) {
 SurfaceMotion read_motion(const Table& table) {
   SurfaceMotion motion{.start = {.position = table.vector_or("position", dim::kLength)},
                        .velocity = table.vector_or("velocity", dim::kSpeed),
-                       .spin = table.vector_or("spin", dim::kRate)};
+                       .spin = table.vector_or("spin", dim::kRate),
+                       .belt = table.vector_or("belt", dim::kSpeed)};
   if (const auto rotation = table.find("rotation")) motion.start.rotation = rotation->rotation();
   if (const auto field = table.find("shake")) {
     const Table shake = field->table({"amplitude", "frequency"});
@@ -118,14 +120,19 @@ void refuse_plane_across_cell(const Surface& surface, const PeriodicCell& cell) 
 
 }  // namespace
 
+Shape read_shape(const Table& table, const Model& model, InputFiles& files) {
+  return kind_of(table).read(table, {model.library, files});
+}
+
 Surface read_surface(const Field& field, const Model& model, InputFiles& files) {
   const Table table = checked_table(field);
   Surface surface{field.name(),
                   field.origin(),
-                  kind_of(table).read(table, {model.library, files}),
+                  read_shape(table, model, files),
                   model.materials.of(table, Materials::kRigid),
                   read_motion(table),
-                  table.flag_or("hold", false)};
+                  table.flag_or("hold", false),
+                  read_period(table)};
   check_surface_for_solver(table, surface, model.world);
   refuse_plane_across_cell(surface, model.world.cell);
   return surface;

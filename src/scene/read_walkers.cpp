@@ -110,7 +110,8 @@ std::vector<Vec3> place_crowd(const Table& table, double radius, const Model& mo
     corners.refuse("'max' must be above 'min' along both axes");
   const std::uint64_t count = table.get("count").whole_number(kLargestCrowd);
   Random random(model.world.seed, ~model.gaits.size());
-  std::vector<Vec3> places = fill_region(region, std::vector<double>(count, radius), model, start, random);
+  std::vector<Vec3> places = fill_region(Region(region), std::vector<double>(count, radius), model,
+                                         {0, start.balls, start.grains}, random);
   if (places.size() < count) {
     table.get("count").refuse(fmt::format(
         "only {} of {} walkers fit into the region without touching; make it larger", places.size(), count));

@@ -23,26 +23,16 @@ class InputFiles {
   std::vector<std::filesystem::path> files_;
 };
 
+/// The `shape` of a table, with that shape's keys.
+Shape read_shape(const Table& table, const Model& model, InputFiles& files);
+
 Surface read_surface(const Field& field, const Model& model, InputFiles& files);
 
 /// For a ball that starts at `time`. Leaves the id to the caller.
 Ball read_ball(const Field& field, const Model& model, double time);
 
-/// The neighbour search numbers its cells in 32 bits.
-inline constexpr std::size_t kMostGrains = 500'000'000;
-
-/// A box given as { min, max }.
-Bounds read_bounds(const Field& field);
-
-Outlet read_outlet(const Field& field);
-
-/// The positions and radii for a [grains] table with a region.
-SphereFile read_region(const Table& table, const Model& model, const Start& present);
-
 /// Appends to the start's grains, and to `lines` the line of its file on which each stands.
 GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
                      std::vector<std::uint32_t>& lines);
-
-inline double sphere_volume(double radius) { return 4.0 / 3 * kPi * radius * radius * radius; }
 
 }  // namespace trundle

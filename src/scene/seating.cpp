@@ -84,7 +84,7 @@ std::optional<Seat> seat_body(Ball& body, const Surface& surface, const Model& m
 
 void complete_rolling(Ball& ball, const Surface& surface, double time, const Seat& seat, bool has_spin) {
   const double arm = seat.arm;
-  const Vec3 ground = surface.motion.velocity_at(time, ball.position - arm * seat.normal);
+  const Vec3 ground = surface.motion.velocity_at(time, ball.position - arm * seat.normal, seat.normal);
   if (has_spin) {
     ball.velocity = ground + arm * cross(ball.spin, seat.normal);
   } else {

@@ -6,6 +6,7 @@
 #include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
 #include "scene/read_body.hpp"
+#include "scene/read_flow.hpp"
 #include "scene/read_forces.hpp"
 #include "scene/read_walkers.hpp"
 #include "scene/solver_limits.hpp"
@@ -28,6 +29,23 @@ void warn_of_chatter(const Model& model, const Census& census, std::vector<std::
       return warnings.push_back(model.materials[meeting.sphere].origin.message(
           "Hunt-Crossley damping is for impacts, and makes piles chatter; the default law does not"));
     }
+  }
+}
+
+// Most drawing programs work in millimetres, and mesh files have no unit.
+void warn_of_millimetres(const Table& scene, const Model& model, const Census& census,
+                         std::vector<std::string>& warnings) {
+  constexpr double kLeastSize = 10, kLeastRadii = 6000;
+  const std::vector<Field> fields = scene.entries_of("surface");
+  for (std::size_t k = 0; k < fields.size() && census.largest_radius > 0; ++k) {
+    const Surface& surface = model.surfaces[k];
+    if (!std::holds_alternative<MeshShape>(surface.shape) || Table(fields[k]).find("unit")) continue;
+    const Vec3 sides = bounds_of(surface.shape).size();
+    const double size = max(sides.x, max(sides.y, sides.z));
+    if (size < kLeastSize || size < kLeastRadii * census.largest_radius) continue;
+    warnings.push_back(surface.origin.message(fmt::format(
+        R"(the mesh is {} across, and the largest sphere {}. If it was drawn in millimetres, add unit = "mm"; if not, unit = "m")",
+        si_text(size, dim::kLength), si_text(2 * census.largest_radius, dim::kLength))));
   }
 }
 
@@ -54,7 +72,7 @@ Setup read_setup(const Document& document) {
   const Table scene =
       Field(document.root, "", "")
           .table({"world", "output", "material", "contact", "surface", "ball", "body", "grains", "constants",
-                  "spring", "drag", "force", "pair_force", "walker", "crowd", "outlet"});
+                  "spring", "drag", "force", "pair_force", "walker", "crowd", "source", "outlet"});
   InputFiles files(document.file);
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, Materials(scene, library)}};
@@ -71,7 +89,7 @@ Setup read_setup(const Document& document) {
   }
   number_balls(start);
   read_goals(scene, model, start);
-  for (const Field& field : scene.entries_of("outlet")) model.outlets.push_back(read_outlet(field));
+  read_flow(scene, files, model, start);
   model.forces = read_forces(scene, model, start);
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());
@@ -81,6 +99,7 @@ Setup read_setup(const Document& document) {
   check_spheres_for_solver(model, start.balls, start.grains);
   check_overlaps(model, 0, start.balls, start.grains, lines, start.warnings);
   warn_of_chatter(model, census, start.warnings);
+  warn_of_millimetres(scene, model, census, start.warnings);
   start.step =
       choose_step(model, census, quickest_force_rate(model, 0, start.balls, start.grains), start.warnings);
   return setup;

@@ -157,10 +157,13 @@ void check_surface_for_solver(const Table& table, const Surface& surface, const 
   refuse_if(surface.motion.velocity != Vec3{}, "velocity");
   refuse_if(surface.motion.spin != Vec3{}, "spin");
   refuse_if(surface.motion.shakes(), "shake");
+  refuse_if(surface.motion.belt != Vec3{}, "belt");
+  table.forbid({"from", "until"}, not_precise("surfaces that appear or vanish"));
 }
 
 void check_spheres_for_solver(const Model& model, std::span<const Ball> balls, const Grains& grains) {
   check_fits(model, balls, grains);
+  check_fits(model, {}, grains_to_come(model));
   if (model.world.is_precise) check_precise_balls(model, balls);
 }
 

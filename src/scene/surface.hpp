@@ -3,6 +3,7 @@
 #include "geometry/shape.hpp"
 #include "geometry/surface_motion.hpp"
 #include "scene/materials.hpp"
+#include "scene/period.hpp"
 
 namespace trundle {
 
@@ -13,6 +14,7 @@ struct Surface {
   MaterialIndex material = Materials::kRigid;
   SurfaceMotion motion;
   bool holds = false;  ///< A ball that starts on it neither slips nor leaves.
+  Period period{};
 };
 
 }  // namespace trundle

@@ -24,6 +24,7 @@ struct World {
 struct OutputPlan {
   std::optional<double> every;
   std::uint64_t frames = 101;
+  bool contacts = false;  ///< Whether frames hold them.
 };
 
 }  // namespace trundle

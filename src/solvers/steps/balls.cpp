@@ -50,6 +50,7 @@ void Balls::find_faces(const StepContext& context, double skin, Ledger& ledger) 
     ball.position = wrapped;
     if (ball.fixed || ball.radius == 0) continue;
     context.surfaces.find_faces(ball.position, ball.radius + skin, states_[i].surfaces.faces);
+    context.surfaces.drop_passed(ball.id, states_[i].surfaces.faces);
     if (ball.seat) states_[i].surfaces.seat(context, sphere(i), body(i), *ball.seat);
     ball.seat.reset();
   }

@@ -26,7 +26,7 @@ class Grip {
     if (contact.limits.rolling > 0) roll_ = body.rolling_mobility(contact.normal);
     if (!context.surfaces.moves(contact.surface)) return;
     const Vec3 centre = whole.position + contact.shift + (0.5 * context.clock.step()) * whole.motion.velocity;
-    ground_ = {context.surfaces.velocity(contact.surface, Surfaces::kAfter, centre),
+    ground_ = {context.surfaces.velocity(contact.surface, Surfaces::kAfter, centre, contact.normal),
                context.surfaces[contact.surface].motion.spin};
   }
 

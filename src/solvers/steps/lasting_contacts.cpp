@@ -12,7 +12,7 @@ constexpr int kSweeps = 4;
 Motion ground_motion(const StepContext& context, const Sphere& sphere, const SurfaceContact& contact) {
   if (!context.surfaces.moves(contact.surface)) return {};
   const Vec3 centre = sphere.position + contact.shift + (0.5 * context.clock.step()) * sphere.motion.velocity;
-  return {context.surfaces.velocity(contact.surface, Surfaces::kAfter, centre),
+  return {context.surfaces.velocity(contact.surface, Surfaces::kAfter, centre, contact.normal),
           context.surfaces[contact.surface].motion.spin};
 }
 

@@ -26,6 +26,7 @@ Stepper::Stepper(const Model& model, Start start, unsigned threads)
       ball_pairs_(model, balls_, grains_),
       forces_(model, grains_, balls_, workers_),
       walkers_(model, balls_, workers_),
+      sources_(model),
       outlets_(model),
       watchdog_(model, *this, std::move(start.warnings)) {
   restart();
@@ -63,14 +64,22 @@ void Stepper::take_step() {
   }
   find_forces();
   watchdog_.check_energy(clock_.count());
-  if (!outlets_.empty()) exchange();
+  if (outlets_.is_due(clock_) || sources_.is_due(clock_) || surfaces_.must_change(clock_)) exchange();
 }
 
 void Stepper::exchange() {
   const Leavers leavers = outlets_.take(clock_, balls_.all(), grains_.all());
-  if (leavers.empty()) return;
-  erase_at(begin_edit().balls, leavers.balls);
+  std::vector<std::string> warnings;
+  const Grains newcomers = sources_.give(clock_, balls_.all(), grains_.all(), warnings);
+  for (std::string& warning : warnings) watchdog_.warn(std::move(warning));
+  if (leavers.empty() && newcomers.size() == 0 && !surfaces_.must_change(clock_)) return;
+
+  const auto [balls, grains] = begin_edit();
+  erase_at(balls, leavers.balls);
   grains_.remove(leavers.grains);
+  grains.append(newcomers);
+  if (newcomers.size() > 0) outlets_.look_soon();
+  surfaces_.change(clock_, balls, grains);
   resume();
 }
 
@@ -85,6 +94,7 @@ void Stepper::restart() {
 
 void Stepper::relist() {
   const double skin = skin_.renew();
+  surfaces_.follow_passing(balls_.all(), grains_.all());
   grains_.relist(context(), skin, ledger_);
   balls_.find_faces(context(), skin, ledger_);
   ball_pairs_.find(skin, workers_);
@@ -125,7 +135,9 @@ void Stepper::watch_grains_rest(const Speeds& speeds) {
 
 bool Stepper::at_rest() const {
   return clock_.count() > 0 && balls_.at_rest() &&
-         (grains_.size() == 0 || grains_still_for_ >= kStillGrainSteps) && !forces_.has_more_to_come(time());
+         (grains_.size() == 0 || grains_still_for_ >= kStillGrainSteps) &&
+         !forces_.has_more_to_come(time()) && !sources_.has_more_to_come() &&
+         !surfaces_.has_changes_to_come();
 }
 
 Editable Stepper::begin_edit() {

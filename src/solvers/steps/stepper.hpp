@@ -5,6 +5,7 @@
 #include "solvers/solver.hpp"
 #include "solvers/steps/ball_pairs.hpp"
 #include "solvers/steps/flow/outlets.hpp"
+#include "solvers/steps/flow/sources.hpp"
 #include "solvers/steps/forces/force_stage.hpp"
 #include "solvers/steps/skin.hpp"
 #include "solvers/steps/walkers/walkers.hpp"
@@ -41,7 +42,7 @@ class Stepper final : public Solver {
 
  private:
   void take_step();
-  /// Takes away what has reached an outlet.
+  /// Does what is due of outlets, sources, and surfaces that appear or vanish.
   void exchange();
   void resume();
   void restart();
@@ -59,6 +60,7 @@ class Stepper final : public Solver {
   BallPairs ball_pairs_;
   ForceStage forces_;
   Walkers walkers_;
+  Sources sources_;
   Outlets outlets_;
   Skin skin_;
   Watchdog watchdog_;

@@ -22,7 +22,8 @@ Vec3 contact_point(const Sphere& sphere, const SurfaceContact& contact) {
 Motion relative_motion(const StepContext& context, const Sphere& sphere, const SurfacePlace& contact) {
   if (!context.surfaces.moves(contact.surface)) return sphere.motion;
   const Vec3 centre = sphere.position + contact.shift - context.clock.lag() * sphere.motion.velocity;
-  return {sphere.motion.velocity - context.surfaces.velocity(contact.surface, Surfaces::kBefore, centre),
+  return {sphere.motion.velocity -
+              context.surfaces.velocity(contact.surface, Surfaces::kBefore, centre, contact.normal),
           sphere.motion.spin - context.surfaces[contact.surface].motion.spin};
 }
 
@@ -153,8 +154,8 @@ Ledger SurfaceContacts::power(const StepContext& context, const Sphere& sphere) 
   Ledger power;
   for (const SurfaceContact& contact : contacts_) {
     if (!context.surfaces.moves(contact.surface)) continue;
-    const Vec3 velocity =
-        context.surfaces.velocity(contact.surface, Surfaces::kNow, contact_point(sphere, contact));
+    const Vec3 velocity = context.surfaces.velocity(contact.surface, Surfaces::kNow,
+                                                    contact_point(sphere, contact), contact.normal);
     const double lossy = dot(contact.force.lossy, velocity) +
                          dot(contact.force.couple, context.surfaces[contact.surface].motion.spin);
     power.add({lossy, lossy + contact.force.elastic * dot(contact.normal, velocity)});

@@ -7,7 +7,9 @@ namespace trundle {
 Surfaces::Surfaces(const Model& model) : model_(model), placed_(model.surfaces.size()) {
   for (std::size_t index = 0; index < placed_.size(); ++index) {
     const SurfaceMotion& motion = (*this)[index].motion;
-    placed_[index].moves = motion.moves();
+    placed_[index].moves = motion.moves() || motion.belt != Vec3{};
+    placed_[index].exists = (*this)[index].period.holds(0);
+    next_change_ = min(next_change_, (*this)[index].period.next_change(0));
     place(index, Clock(1));
     double reach = 0;
     if (const auto* plane = std::get_if<PlaneShape>(&(*this)[index].shape)) {
@@ -46,6 +48,7 @@ void Surfaces::find_faces(const Vec3& centre, double reach, std::vector<Face>& f
   faces.clear();
   for (std::uint32_t index = 0; index < placed_.size(); ++index) {
     const Placed& placed = placed_[index];
+    if (!placed.exists) continue;
     placed.images.for_each_near(centre, reach, [&](const Vec3& shift) {
       found.clear();
       find_faces_near((*this)[index].shape, placed.pose.to_local(centre + shift),

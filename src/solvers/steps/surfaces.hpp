@@ -36,17 +36,34 @@ class Surfaces {
 
   void set_time(const Clock& clock);
 
+  /// True at the step nearest to which a surface appears or vanishes.
+  [[nodiscard]] bool must_change(const Clock& clock) const {
+    return clock.time() + 0.5 * clock.step() >= next_change_;
+  }
+  [[nodiscard]] bool has_changes_to_come() const { return next_change_ < kInfinity; }
+  /// A surface that appears would throw out whatever it cuts, so it lets that pass until it has come clear.
+  void change(const Clock& clock, std::span<const Ball> balls, const Grains& grains);
+  /// Call before the lists are made.
+  void follow_passing(std::span<const Ball> balls, const Grains& grains);
+  /// Takes from a sphere's faces those of the surfaces that it is passing through.
+  void drop_passed(std::uint64_t id, std::vector<Face>& faces) const;
+
   [[nodiscard]] const Surface& operator[](std::size_t index) const { return model_.surfaces[index]; }
   [[nodiscard]] bool empty() const { return placed_.empty(); }
+  [[nodiscard]] bool exists(std::size_t index) const { return placed_[index].exists; }
+  /// True also for a belt.
   [[nodiscard]] bool moves(std::size_t index) const { return placed_[index].moves; }
   [[nodiscard]] const Pose& pose(std::size_t index) const { return placed_[index].pose; }
   /// No face that find_faces left out comes nearer more quickly than this.
   [[nodiscard]] double top_speed() const { return top_speed_; }
 
-  /// Of the surface's material at `point`.
-  [[nodiscard]] Vec3 velocity(std::size_t index, Instant instant, const Vec3& point) const {
+  /// Of the surface's material at `point`, where it faces along `normal`.
+  [[nodiscard]] Vec3 velocity(std::size_t index, Instant instant, const Vec3& point,
+                              const Vec3& normal) const {
+    const SurfaceMotion& motion = (*this)[index].motion;
     const Placed& placed = placed_[index];
-    return placed.velocity[instant] + cross((*this)[index].motion.spin, point - placed.origin[instant]);
+    return placed.velocity[instant] + cross(motion.spin, point - placed.origin[instant]) +
+           motion.skin_velocity(normal);
   }
 
   /// Replaces `faces` by those within `reach` of `centre`.
@@ -65,8 +82,9 @@ class Surfaces {
     Pose pose;
     std::array<Vec3, 3> origin, velocity;  // By Instant.
     PeriodicImages images;
-    bool moves, always_near;
+    bool exists, moves, always_near;
   };
+  using Passing = std::pair<std::uint64_t, std::uint32_t>;  // A sphere's id, and a surface.
 
   void place(std::size_t index, const Clock& clock);
   [[nodiscard]] bool lies_on(const Face& face, const Vec3& point, double tolerance) const;
@@ -74,7 +92,8 @@ class Surfaces {
 
   const Model& model_;
   std::vector<Placed> placed_;
-  double top_speed_ = 0;
+  std::vector<Passing> passing_;  // Ascending.
+  double top_speed_ = 0, next_change_ = kInfinity;
 };
 
 }  // namespace trundle

@@ -36,6 +36,7 @@ class Watchdog {
     if (step % kInterval == 0) compare_energy();
   }
 
+  void warn(std::string text) { warnings_.push_back(std::move(text)); }
   [[noreturn]] void fail(const Collapse& collapse) const;
 
   [[nodiscard]] double least_radius() const { return least_radius_; }

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <random>
 
+#include "formats/obj_file.hpp"
+#include "formats/sieve_file.hpp"
 #include "samples.hpp"
 #include "scratch.hpp"
 
@@ -103,6 +105,21 @@ TEST_F(Fuzz, Meshes) {
       for (const auto& triangle : read_mesh_file(path)) EXPECT_TRUE(std::ranges::all_of(triangle, is_finite));
     });
   }
+}
+
+TEST_F(Fuzz, ObjFiles) {
+  damage_and_read("o part\nv 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1/1 2/2 3/3 \\\n4/4 -1\n",
+                  [](const auto& path) {
+                    for (const auto& triangle : read_obj_file(path, 100))
+                      EXPECT_TRUE(std::ranges::all_of(triangle, is_finite));
+                  });
+}
+
+TEST_F(Fuzz, SieveFiles) {
+  damage_and_read("size;passing\n1;0\n2;30,5\n4;100\n", [](const auto& path) {
+    for (const SieveRow& row : read_sieve_file(path))
+      EXPECT_TRUE(std::isfinite(row.opening) && std::isfinite(row.passing));
+  });
 }
 
 }  // namespace trundle

@@ -26,7 +26,7 @@ bool Outlets::count_if_inside(const Vec3& position, double mass) {
 
 Leavers Outlets::take(const Clock& clock, std::span<const Ball> balls, const Grains& grains) {
   Leavers leavers;
-  if (empty() || clock.count() < next_look_) return leavers;
+  if (!is_due(clock)) return leavers;
   double stride = kInfinity, top_squared = 0;
   for (const Outlet& outlet : model_.outlets) {
     const Vec3 size = outlet.region.size();

@@ -23,7 +23,9 @@ class Outlets {
   /// Call when spheres have been added or changed.
   void look_soon() { next_look_ = 0; }
 
-  [[nodiscard]] bool empty() const { return tallies_.empty(); }
+  [[nodiscard]] bool is_due(const Clock& clock) const {
+    return !tallies_.empty() && clock.count() >= next_look_;
+  }
   [[nodiscard]] std::span<const OutletTally> tallies() const { return tallies_; }
 
  private:

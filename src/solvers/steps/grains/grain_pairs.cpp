@@ -16,9 +16,11 @@ namespace {
 
 // The period of single-precision positions. Two candidates are never half of it apart, and it divides the
 // cell's.
-Vec3 phase_period(const Grains& grains, const PeriodicCell& cell) {
+Vec3 phase_period(const Grains& grains, const Model& model) {
+  const PeriodicCell& cell = model.world.cell;
   double least = 1e-30;
   for (std::size_t i = 0; i < grains.size(); ++i) least = max(least, 16 * grains.radius(i));
+  for (const Source& source : model.sources) least = max(least, 16 * source.sizes.most());
   Vec3 period{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     period[axis] =
@@ -52,11 +54,12 @@ class PairsIn final : public GrainPairs {
         workers_(workers),
         cuts_(grains.size()),
         laws_(law_table<Real>(model.materials)) {
-    input_ = {.probes = {.period = kMixed ? phase_period(grains, model.world.cell) : model.world.cell.period},
+    input_ = {.probes = {.period = kMixed ? phase_period(grains, model) : model.world.cell.period},
               .materials = &model.materials,
               .law_table = laws_.data()};
     std::set<MaterialIndex> used;
     for (std::size_t i = 0; i < grains.size(); ++i) used.insert(grains.material(i));
+    for (const Source& source : model.sources) used.insert(source.material);
     for (const MaterialIndex a : used) {
       for (const MaterialIndex b : used) input_.features |= model.materials.pair(a, b).features;
     }

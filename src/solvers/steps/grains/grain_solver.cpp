@@ -92,6 +92,7 @@ void GrainSolver::find_faces(const StepContext& context, double skin, std::vecto
     for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
       if (grains_.is_fixed(i) || grains_.radius(i) == 0) continue;
       context.surfaces.find_faces(grains_.position[i].xyz, grains_.radius(i) + skin, faces);
+      if (!faces.empty()) context.surfaces.drop_passed(grains_.id[i], faces);
       if (faces.empty()) continue;
       NearSurface& near = blocks_[b].near.emplace_back(NearSurface{i});
       const auto old = std::ranges::lower_bound(before, i, {}, &NearSurface::grain);

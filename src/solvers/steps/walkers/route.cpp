@@ -10,6 +10,7 @@ constexpr double kReached = 0.5, kNear = 2;  // m.
 bool is_in_sight(const StepContext& context, const Gait& gait, const Vec3& eye, const Vec3& point) {
   const auto* goal = std::get_if<Gait::ToSurface>(&gait.goal);
   for (std::size_t index = 0; index < context.model.surfaces.size(); ++index) {
+    if (!context.surfaces.exists(index)) continue;
     if (goal != nullptr && goal->index == index) continue;
     const Pose& pose = context.surfaces.pose(index);
     if (hides(context.surfaces[index].shape, pose.to_local(eye), pose.to_local({point.x, point.y, eye.z})))
