@@ -7,7 +7,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import comparison, crowd, crowd_flow, forces, memory, one_ball, street, threads
+from bench import (
+    comparison,
+    crowd,
+    crowd_flow,
+    forces,
+    memory,
+    mixed_sizes,
+    one_ball,
+    scaling,
+    street,
+    threads,
+)
 from bench.machine import describe_cpu
 from bench.options import BENCH, BenchError, Options
 from bench.workloads import WORKLOADS
@@ -16,6 +27,11 @@ BENCHMARKS: dict[str, Callable[[Options], None]] = {
     **{name: partial(comparison.run, workload) for name, workload in WORKLOADS.items()},
     "threads": threads.run,
     "memory": memory.run,
+    "scaling": scaling.run,
+    "boulder": mixed_sizes.run_boulder,
+    "tenfold": mixed_sizes.run_tenfold,
+    "big-mesh": mixed_sizes.run_big_mesh,
+    "stragglers": mixed_sizes.run_stragglers,
     "one-ball": one_ball.run,
     "street": street.run,
     "chain": forces.run_chain,

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import resource
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +20,12 @@ def usable_cores() -> int:
 def describe_cpu() -> str:
     model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return f"{model[1] if model else platform.machine()} (usable cores: {usable_cores()})"
+
+
+def children_cpu_seconds() -> float:
+    """Of all programs that have been run to their end. Other work on the machine hardly changes it."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def output_of(command: Command, folder: Path | None = None) -> str:

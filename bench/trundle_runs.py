@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from bench.machine import Command, output_of
+from bench.machine import Command, children_cpu_seconds, output_of
 from bench.options import BENCH, BenchError, Options
 from bench.start_states import start_state, write_data_file
 from bench.workloads import EndState, Workload
@@ -74,8 +74,9 @@ class StepTimer:
     The best run of each kind counts, since on a shared machine one can take twice as long as the next.
     """
 
-    def __init__(self, job: Job, lead: int, steps: int) -> None:
+    def __init__(self, job: Job, lead: int, steps: int, counts_cpu: bool = False) -> None:
         self.job = job
+        self._clock = children_cpu_seconds if counts_cpu else time.perf_counter
         self._least_seconds = {lead: math.inf, lead + steps: math.inf}
         self._steps = steps
 
@@ -83,9 +84,9 @@ class StepTimer:
         """Afterwards the job's results are those of the long run."""
         for steps, least in self._least_seconds.items():
             command = self.job.command(steps)
-            start = time.perf_counter()
+            start = self._clock()
             output_of(command)
-            self._least_seconds[steps] = min(least, time.perf_counter() - start)
+            self._least_seconds[steps] = min(least, self._clock() - start)
             if (taken := int(self.job.summary("steps"))) != steps:
                 raise BenchError(f"Trundle took {taken} steps instead of {steps}")
 
