@@ -3,12 +3,18 @@
 namespace trundle {
 namespace {
 
-// Points that fill the unit cube more evenly than random ones: steps by powers of the root of x^4 = x + 1.
-Vec3 even_point(int index) {
-  constexpr double kRoot = 1.2207440846057595;
-  const auto along = [&](double stride) { return std::fmod(0.5 + stride * index, 1.0); };
-  return {along(1 / kRoot), along(1 / (kRoot * kRoot)), along(1 / (kRoot * kRoot * kRoot))};
+// The digits of `index` in a base, mirrored about the point.
+double mirrored(int index, int base) {
+  double value = 0, unit = 1;
+  for (; index > 0; index /= base) {
+    unit /= base;
+    value += unit * (index % base);
+  }
+  return value;
 }
+
+// Halton's points fill the unit cube more evenly than random ones.
+Vec3 even_point(int index) { return {mirrored(index, 2), mirrored(index, 3), mirrored(index, 5)}; }
 
 }  // namespace
 
@@ -30,7 +36,7 @@ void Region::survey() {
   const auto* shape = std::get_if<MeshShape>(&*shape_);
   const Vec3 size = bounds_.size();
   int inside = 0, unclear = 0;
-  for (int k = 0; k < kSamples; ++k) {
+  for (int k = 1; k <= kSamples; ++k) {
     const Vec3 share = even_point(k);
     const Vec3 point = bounds_.low + Vec3{share.x * size.x, share.y * size.y, share.z * size.z};
     if (shape == nullptr) {
