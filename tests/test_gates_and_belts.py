@@ -19,7 +19,7 @@ def test_a_ball_falls_from_the_moment_that_its_gate_goes(run):
     )
     ball = results.body("a")
     assert ball["vz"] == pytest.approx(-G * np.maximum(ball["t"] - 0.1, 0), abs=1e-3)
-    assert ball["t"][-1] == 0.3
+    assert ball["t"][-1] == pytest.approx(0.3)
     assert results.ledger_error() < 1e-6
 
 

@@ -84,16 +84,18 @@ def test_fixed_grains_carry_a_load_and_stay_put(run, tmp_path):
 
 
 @PRECISIONS
-def test_small_grains_bear_large_ones(run, precision):
-    large = grains(2, name="large", low=[0, 0, 0.005], radius=0.02, high=[0.06, 0.06, 0.15])
+def test_small_grains_bear_a_large_one(run, precision):
+    # From any higher, the large grain would crush a lone small one.
+    large = grains(1, name="large", low=[0, 0, 0.003], radius=0.02, high=[0.06, 0.06, 0.0431])
     results = run(
         world(0.08, precision=precision)
         | SOFT
         | jar()
         | large
-        | grains(150, high=[0.06, 0.06, 0.005], radius=0.001)
+        | grains(300, high=[0.06, 0.06, 0.003], radius=0.001)
     )
     assert results.totals["contacts"].max() > 50
+    assert results.final["z"][0] > 0.0205
     assert results.ledger_error() < 3e-3
 
 

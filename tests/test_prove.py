@@ -34,6 +34,8 @@ WRONG = {
     "formula-normal": ["material.ball.normal_force=modulus * depth^2 * (depth / radius)^0.001"],
     "formula-force": ["force.extra.force=-0.01 kg/s * velocity"],
     "formula-pair": ["pair_force.a.force=-1 N*m^2/kg^2 * mass1 * mass1 / distance^2"],
+    "walker-steering": ["walker.w.turn_gain=3.003"],
+    "walker-side-force": ["walker.w.relaxation_time=0.501"],
 }
 
 

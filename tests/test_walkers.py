@@ -124,7 +124,7 @@ def test_two_streams_pass_through_each_other(run):
         "surface.north": {"shape": "plane", "position": [0, 2, 0], "normal": [0, -1, 0]},
         "surface.south": {"shape": "plane", "position": [0, -2, 0], "normal": [0, 1, 0]},
     }
-    x = run(scene(40, tables)).final["x"]
+    x = run(scene(60, tables)).final["x"]  # The other stream may first carry a walker some way back.
     assert x[:25].min() > 10
     assert x[25:].max() < -10
 

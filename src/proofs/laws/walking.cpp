@@ -37,7 +37,7 @@ Evidence mirrors(Lab& lab) {
                    goal = lab.uniform(-3, 3);
       const auto seen = [&](double side) {
         return walker(
-            std::to_string(i),
+            std::string(i + 1, 'w'),
             {{"position", {x, side * y}}, {"heading", side * facing}, {"goal", {9 - 4 * x, side * goal}}});
       };
       plain = plain + seen(1);
