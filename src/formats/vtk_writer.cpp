@@ -77,6 +77,14 @@ VtpWriter::VtpWriter(std::size_t points, ValueAt<Vec3> position, std::size_t tri
       cells_{make_array("connectivity", "UInt32", 1, triangles, std::move(corners)),
              make_sequence("offsets", triangles, 3, 3)} {}
 
+VtpWriter VtpWriter::lines(std::size_t count, ValueAt<Vec3> position) {
+  VtpWriter writer(2 * count, std::move(position));
+  writer.cell_count_ = count;
+  writer.cell_kind_ = "Lines";
+  writer.cells_.back() = make_sequence("offsets", count, 2, 2);
+  return writer;
+}
+
 VtpWriter& VtpWriter::scalars(std::string name, ValueAt<double> value) {
   point_data_.push_back(make_array(std::move(name), "Float64", 1, point_count_, std::move(value)));
   return *this;

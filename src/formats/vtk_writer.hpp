@@ -30,6 +30,9 @@ class VtpWriter {
   /// Triangles between points.
   VtpWriter(std::size_t points, ValueAt<Vec3> position, std::size_t triangles, ValueAt<Corners> corners);
 
+  /// Lines, each from a point of even index to the next.
+  static VtpWriter lines(std::size_t count, ValueAt<Vec3> position);
+
   /// These three add an array with one value for each point.
   VtpWriter& scalars(std::string name, ValueAt<double> value);
   VtpWriter& vectors(std::string name, ValueAt<Vec3> value);
@@ -54,7 +57,7 @@ class VtpWriter {
 
   std::size_t point_count_;
   std::size_t cell_count_;
-  const char* cell_kind_;  ///< "Verts" or "Polys".
+  const char* cell_kind_;  ///< "Verts", "Lines" or "Polys".
   Array positions_;
   std::vector<Array> cells_;
   std::vector<Array> point_data_;

@@ -4,6 +4,7 @@
 
 #include "geometry/tessellate.hpp"
 #include "results/bodies.hpp"
+#include "results/contacts.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -11,7 +12,8 @@ namespace trundle {
 void Frames::add(const Solver& solver) {
   const std::string still = "frames/surfaces.vtp", spheres = fmt::format("frames/spheres_{:05}.vtp", count_),
                     moving = fmt::format("frames/moving_{:05}.vtp", count_),
-                    bodies = fmt::format("frames/bodies_{:05}.vtp", count_);
+                    bodies = fmt::format("frames/bodies_{:05}.vtp", count_),
+                    contacts = fmt::format("frames/contacts_{:05}.vtp", count_);
   const double time = solver.time();
   if (count_++ == 0) {
     std::error_code error;
@@ -24,6 +26,10 @@ void Frames::add(const Solver& solver) {
   int part = 0;
   entries_.push_back({time, part++, "spheres", spheres});
   if (write_body_frame(solver, folder_ / bodies, seen_)) entries_.push_back({time, part++, "bodies", bodies});
+  if (model_.output.contacts) {
+    write_contact_frame(solver, folder_ / contacts);
+    entries_.push_back({time, part++, "contacts", contacts});
+  }
   if (has_still_surfaces_) entries_.push_back({time, part++, "surfaces", still});
   if (write_surfaces(true, time, moving))
     entries_.push_back({time, part, "planes and moving surfaces", moving});

@@ -31,7 +31,8 @@ bool is_frame_name(std::string_view name) {
   if (!name.ends_with(".vtp")) return false;
   name.remove_suffix(4);
   name = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  return name == "spheres_" || name == "bodies_" || name == "moving_" || name == "surfaces";
+  return name == "spheres_" || name == "bodies_" || name == "contacts_" || name == "moving_" ||
+         name == "surfaces";
 }
 
 // The results in the folder. Refuses it if there is anything else.

@@ -26,6 +26,16 @@ struct OutletTally {
   double mass = 0;
 };
 
+/// One point of contact. Its line runs from a sphere's or body's centre to the other's centre, across a
+/// periodic face if need be, or to the place that it touches on a surface.
+struct ContactReport {
+  Vec3 start, end;
+  Vec3 force;  ///< On the side at `start`.
+  Vec3 normal;
+  std::uint64_t id, other_id;  ///< `other_id` counts surfaces from 1 if it is one.
+  bool with_surface = false;
+};
+
 /// What a program may change between steps.
 struct Editable {
   std::vector<Ball>& balls;  ///< In the order of their ids. Balls may be added and removed.
@@ -64,6 +74,8 @@ class Solver {
   [[nodiscard]] virtual SphereReport sphere(std::size_t index) const = 0;
   [[nodiscard]] virtual Totals totals() const = 0;
   [[nodiscard]] virtual std::vector<SurfaceLoad> surface_loads() const = 0;
+  /// With the forces of the last step. The precise solver has none to give.
+  [[nodiscard]] virtual std::vector<ContactReport> contacts() const { return {}; }
   /// In the order of the model's outlets.
   [[nodiscard]] virtual std::span<const OutletTally> outlets() const { return {}; }
   [[nodiscard]] virtual const std::vector<std::string>& warnings() const = 0;

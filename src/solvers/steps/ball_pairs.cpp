@@ -65,6 +65,7 @@ BallPairs::Pressed BallPairs::press(const Sphere& a, const Sphere& b, const Vec3
   const auto [force, strain, closing_speed] =
       press(a, b, normal, depth, laws::reduced_radius(a.radius, b.radius), clock, pair.history);
   log_impact(pair, depth, closing_speed, force.normal, clock);
+  pair.force = force.elastic * normal + force.lossy;
 
   balls_.load(pair.ball).add(force, normal, laws::arm(a.radius, depth));
   Load on_grain;

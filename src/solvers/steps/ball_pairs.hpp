@@ -17,6 +17,7 @@ class BallPairs {
   Strain touch(const Clock& clock, std::vector<Impact>& impacts);
 
   void add_totals(Totals& totals) const;
+  void add_contact_reports(std::vector<ContactReport>& reports) const;
   [[nodiscard]] std::optional<Collapse> find_collapse() const;
 
  private:
@@ -26,6 +27,7 @@ class BallPairs {
     Vec3 normal{};
     double depth = 0, weight = 0, radius = 0, other_radius = 0;
     laws::History<double> history{};
+    Vec3 force{};  // On the first side.
   };
 
   struct Pressed {
@@ -43,6 +45,7 @@ class BallPairs {
     laws::History<double> history{};
     std::vector<Point> points;
     ImpactLog log;
+    Vec3 force{};  // On the first of two plain spheres.
   };
 
   [[nodiscard]] Sphere other_of(const Pair& pair) const {

@@ -77,6 +77,7 @@ struct Party {
                               a.inverse_inertia_about(normal) + b.inverse_inertia_about(normal));
     const Pressed pressed = press(pad_a, pad_b, normal, depth, lever, clock, point.history);
     const laws::ContactForce<double> force = weighted(weight, pressed.force);
+    point.force = force.elastic * normal + force.lossy;
     a.add(force, normal, point.offset, balls_.load(pair.ball));
     b.add(reaction_to(force), -normal, point.offset, pair.with_grain ? on_grain : balls_.load(pair.other));
     strain.include(pressed.strain);

@@ -33,6 +33,7 @@ class Stepper final : public Solver {
   [[nodiscard]] SphereReport sphere(std::size_t index) const override;
   [[nodiscard]] Totals totals() const override;
   [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const override;
+  [[nodiscard]] std::vector<ContactReport> contacts() const override;
   [[nodiscard]] std::span<const OutletTally> outlets() const override { return outlets_.tallies(); }
   [[nodiscard]] const std::vector<std::string>& warnings() const override { return watchdog_.warnings(); }
   [[nodiscard]] std::optional<double> broken_at(const Spring& spring) const override;

@@ -6,6 +6,8 @@
 
 namespace trundle {
 
+struct ContactReport;
+
 /// What all the contacts of a step share.
 struct StepContext {
   const Model& model;
@@ -74,6 +76,7 @@ class SurfaceContacts {
   void add_totals(const Model& model, const Sphere& sphere, Totals& totals) const;
   void add_surface_loads(const StepContext& context, const Sphere& sphere,
                          std::span<SurfaceLoad> loads) const;
+  void add_reports(std::uint64_t id, const Vec3& centre, std::vector<ContactReport>& reports) const;
 
   /// The surface that the sphere's centre has reached, if any.
   [[nodiscard]] std::optional<std::uint32_t> collapsed_into() const;

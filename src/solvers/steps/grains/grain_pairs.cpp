@@ -126,7 +126,8 @@ class PairsIn final : public GrainPairs {
       const Quad<Real> turning = quads > 1 ? block.contacts.history[k * quads + 1] : Quad<Real>{};
       const std::uint32_t candidate = block.contacts.candidate[k];
       visit(block.candidates.first[candidate], block.candidates.second[candidate],
-            {vector_cast<double>(sliding.xyz), vector_cast<double>(turning.xyz), turning.w, sliding.w});
+            {vector_cast<double>(sliding.xyz), vector_cast<double>(turning.xyz), turning.w, sliding.w,
+             quads > 2 ? block.contacts.history[k * quads + 2].w : Real{}});
     }
   }
 

@@ -55,6 +55,7 @@ class GrainSolver {
   }
   void add_totals(const Clock& clock, Totals& totals) const;
   void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const;
+  void add_contact_reports(std::vector<ContactReport>& reports) const;
   [[nodiscard]] std::optional<Collapse> find_collapse() const;
 
  private:

@@ -1,0 +1,71 @@
+// Each part's contacts, as frames show them.
+#include "solvers/steps/stepper.hpp"
+
+namespace trundle {
+namespace {
+
+// The fast path keeps no force of a single contact. But with no time elapsed, the laws give the last step's
+// again.
+Vec3 last_force(const PairLaw& pair, const laws::Touch<double>& touch, laws::History<double> history) {
+  laws::NormalSpring<double> spring = pair.spring(touch.radius, touch.depth, touch.closing_speed);
+  if (pair.features.cohesion) laws::add_cohesion(pair.law, touch, history.shear_stiffness, spring);
+  const auto force = laws::elastic_contact(pair.law, pair.features, touch, spring, 0.0, history);
+  return force.elastic * touch.normal + force.lossy;
+}
+
+}  // namespace
+
+void SurfaceContacts::add_reports(std::uint64_t id, const Vec3& centre,
+                                  std::vector<ContactReport>& reports) const {
+  for (const SurfaceContact& contact : contacts_) {
+    reports.push_back({centre, centre + contact.lever(), contact.total_force(), contact.normal, id,
+                       contact.surface + 1, true});
+  }
+}
+
+void Balls::add_contact_reports(std::vector<ContactReport>& reports) const {
+  for (std::size_t i = 0; i < size(); ++i)
+    states_[i].surfaces.add_reports(balls_[i].id, model_.world.cell.wrap(balls_[i].position), reports);
+}
+
+void BallPairs::add_contact_reports(std::vector<ContactReport>& reports) const {
+  const PeriodicCell& cell = model_.world.cell;
+  for (const Pair& pair : pairs_) {
+    if (pair.depth == 0) continue;
+    const Vec3 start = cell.wrap(balls_.all()[pair.ball].position);
+    const Vec3 offset = cell.shortest(start - other_of(pair).position);
+    const auto add = [&](const Vec3& force, const Vec3& normal) {
+      reports.push_back({start, start - offset, force, normal, pair.ids.first, pair.ids.second});
+    };
+    if (pair.is_plain) add(pair.force, normalized(offset));
+    for (const Point& point : pair.points) add(point.force, point.normal);
+  }
+}
+
+void GrainSolver::add_contact_reports(std::vector<ContactReport>& reports) const {
+  const PeriodicCell& cell = model_.world.cell;
+  for (std::size_t block = 0; block < blocks_.size(); ++block) {
+    pairs_->for_each_contact(
+        block, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
+          const Sphere a = sphere(i), b = sphere(j);
+          const Vec3 start = cell.wrap(a.position), offset = cell.shortest(a.position - b.position);
+          const auto touch =
+              laws::touch_of_spheres(a.side(), b.side(), normalized(offset), depth_between(i, j), 0.0);
+          reports.push_back({start, start - offset,
+                             last_force(model_.materials.pair(a.material, b.material), touch, history),
+                             touch.normal, grains_.id[i], grains_.id[j]});
+        });
+    for (const auto& [i, surfaces] : blocks_[block].near)
+      surfaces.add_reports(grains_.id[i], cell.wrap(grains_.position[i].xyz), reports);
+  }
+}
+
+std::vector<ContactReport> Stepper::contacts() const {
+  std::vector<ContactReport> reports;
+  grains_.add_contact_reports(reports);
+  ball_pairs_.add_contact_reports(reports);
+  balls_.add_contact_reports(reports);
+  return reports;
+}
+
+}  // namespace trundle
