@@ -116,7 +116,7 @@ def run_big_mesh(options: Options) -> None:
     }
     fill = {
         "grains.all.region.min": [-DRUM_RADIUS, -DRUM_LENGTH / 2, -DRUM_RADIUS],
-        "grains.all.region.max": [DRUM_RADIUS, DRUM_LENGTH / 2, -0.1 * DRUM_RADIUS],
+        "grains.all.region.max": [DRUM_RADIUS, DRUM_LENGTH / 2, 0.2 * DRUM_RADIUS],
         "grains.all.radius": RADIUS,
         "grains.all.count": SPHERES,
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "math/quad.hpp"
+
 namespace trundle {
 namespace {
 
@@ -40,9 +42,41 @@ bool line_meets(const Triangle& t, const Vec3& point) {
 
 Mesh::Mesh(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
   std::erase_if(triangles_, [](const Triangle& t) { return length_squared(area_vector(t)) == 0; });
-  if (!triangles_.empty()) build(0, static_cast<std::uint32_t>(triangles_.size()));
+  if (triangles_.empty()) return;
+  build(0, static_cast<std::uint32_t>(triangles_.size()));
+  middle_ = 0.5 * (bounds().low + bounds().high);
+  scale_ = 1 / length(bounds().size());
   normals_.reserve(triangles_.size());
-  for (const Triangle& triangle : triangles_) normals_.push_back(normalized(area_vector(triangle)));
+  planes_.reserve(triangles_.size());
+  for (const Triangle& triangle : triangles_) {
+    normals_.push_back(normalized(area_vector(triangle)));
+    planes_.push_back(planes_of(triangle, normals_.back()));
+  }
+}
+
+Mesh::Planes Mesh::planes_of(const Triangle& triangle, const Vec3& normal) const {
+  Planes planes{};
+  // Rounding leaves a hair of a triangle with a normal in any direction. With no planes it is never ruled
+  // out.
+  const Vec3 first = triangle[1] - triangle[0], second = triangle[2] - triangle[0];
+  if (!(length(area_vector(triangle)) > 1e-8 * max(length_squared(first), length_squared(second))))
+    return planes;
+  for (std::size_t k = 0; k < 4; ++k) {
+    const Vec3& corner = triangle[k % 3];
+    const Vec3 outward = k == 3 ? normal : normalized(cross(triangle[(k + 1) % 3] - corner, normal));
+    planes.x[k] = static_cast<float>(outward.x);
+    planes.y[k] = static_cast<float>(outward.y);
+    planes.z[k] = static_cast<float>(outward.z);
+    planes.offset[k] = static_cast<float>(scale_ * dot(outward, corner - middle_));
+  }
+  return planes;
+}
+
+Mesh::Probe Mesh::probe(const Vec3& point, double reach) const {
+  constexpr double kRounding = 1e-6, kLongestReach = 1e9;
+  if (!(scale_ * reach < kLongestReach)) return {{}, 1};  // Every plane passes within a half of the origin.
+  return {vector_cast<float>(scale_ * (point - middle_)),
+          static_cast<float>(square(scale_ * reach * (1 + kRounding) + kRounding))};
 }
 
 void Mesh::build(std::uint32_t first, std::uint32_t count) {
@@ -89,6 +123,7 @@ Nearest Mesh::nearest(std::uint32_t triangle, const Vec3& point) const {
 }
 
 void Mesh::find_near(const Vec3& point, double reach, std::vector<std::uint32_t>& found) const {
+  const Probe sphere = probe(point, reach);
   for (std::size_t i = 0; i < nodes_.size();) {
     const Node& node = nodes_[i];
     if (length_squared(point - node.bounds.clamp(point)) > reach * reach) {
@@ -96,7 +131,8 @@ void Mesh::find_near(const Vec3& point, double reach, std::vector<std::uint32_t>
       continue;
     }
     for (std::uint32_t triangle = node.first; triangle < node.first + node.count; ++triangle) {
-      if (nearest(triangle, point).distance <= reach) found.push_back(triangle);
+      if (may_touch(triangle, sphere) && nearest(triangle, point).distance <= reach)
+        found.push_back(triangle);
     }
     ++i;
   }

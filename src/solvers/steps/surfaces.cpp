@@ -61,13 +61,22 @@ void Surfaces::find_faces(const Vec3& centre, double reach, std::vector<Face>& f
 void Surfaces::find_touches(const Vec3& centre, double radius, std::span<const Face> faces,
                             std::vector<SurfaceTouch>& touches) const {
   touches.clear();
-  for (const Face& face : faces) {
-    const Pose& pose = placed_[face.surface].pose;
-    const Nearest nearest =
-        nearest_on((*this)[face.surface].shape, face.index, pose.to_local(centre + face.shift));
-    if (nearest.distance >= radius) continue;
-    touches.push_back({&face, pose.to_world(nearest.point) - face.shift,
-                       pose.direction_to_world(nearest.normal), radius - nearest.distance, radius});
+  // The faces of one copy of one surface stand together.
+  for (auto face = faces.begin(); face != faces.end();) {
+    const Face& first = *face;
+    const Shape& shape = (*this)[first.surface].shape;
+    const Pose& pose = placed_[first.surface].pose;
+    const Vec3 local = pose.to_local(centre + first.shift);
+    const auto* as_mesh = std::get_if<MeshShape>(&shape);
+    const Mesh* mesh = as_mesh != nullptr ? as_mesh->mesh.get() : nullptr;
+    const Mesh::Probe probe = mesh != nullptr ? mesh->probe(local, radius) : Mesh::Probe{};
+    for (; face != faces.end() && face->surface == first.surface && face->shift == first.shift; ++face) {
+      if (mesh != nullptr && !mesh->may_touch(face->index, probe)) continue;
+      const Nearest nearest = nearest_on(shape, face->index, local);
+      if (nearest.distance >= radius) continue;
+      touches.push_back({&*face, pose.to_world(nearest.point) - first.shift,
+                         pose.direction_to_world(nearest.normal), radius - nearest.distance, radius});
+    }
   }
   if (touches.size() > 1) merge_seams(radius, touches);
 }
