@@ -15,7 +15,7 @@ Simulation::Engine::Engine(Setup setup, unsigned threads) : model_(std::move(set
   constexpr unsigned kMostThreads = 1024;
   if (threads > kMostThreads) refuse({}, "threads: at most " + std::to_string(kMostThreads) + " can be used");
   last_id_ = setup.start.last_id;
-  solver_ = make_solver(model_, std::move(setup.start), threads);
+  solver_ = make_solver(model_, std::move(setup.start), {threads});
 }
 
 Solver& Simulation::Engine::solver() {

@@ -4,6 +4,7 @@
 
 #include "laws/cohesion.hpp"
 #include "laws/normal_damping.hpp"
+#include "scene/force_rates.hpp"
 
 namespace trundle {
 namespace {
@@ -111,6 +112,18 @@ Limits limits_of(const Meeting& meeting, const Model& model, const Census& censu
   return limits;
 }
 
+double step_for_surfaces(const Model& model) {
+  double rate = 0;
+  for (const Surface& surface : model.surfaces)
+    rate = max(rate, max(length(surface.motion.spin), surface.motion.shake_rate));
+  return 0.01 / rate;
+}
+
+// What holds when nothing else sets a step.
+double step_for_duration(const World& world) {
+  return (world.duration.value_or(0) > 0 ? *world.duration : 10) / 10'000;
+}
+
 Limits contact_limits(const Model& model, const Census& census) {
   Limits least;
   if (census.meetings.empty()) return least;
@@ -120,9 +133,7 @@ Limits contact_limits(const Model& model, const Census& census) {
     least = {min(least.stable, own.stable), min(least.customary, own.customary),
              min(least.chosen, own.chosen)};
   }
-  for (const Surface& surface : model.surfaces) {
-    least.chosen = min(least.chosen, 0.01 / max(length(surface.motion.spin), surface.motion.shake_rate));
-  }
+  least.chosen = min(least.chosen, step_for_surfaces(model));
   return least;
 }
 
@@ -170,14 +181,30 @@ double choose_step(const Model& model, const Census& census, double force_rate,
   const double duration = world.duration.value_or(0);
   // What time alone does to a formula or a function cannot be foreseen, nor can free flight set a step.
   const bool is_unforeseen = census.meetings.empty() || (!census.has_grains && !model.forces.empty());
-  const double step =
-      is_unforeseen ? min(limits.chosen, (duration > 0 ? duration : 10) / 10'000) : limits.chosen;
+  const double step = is_unforeseen ? min(limits.chosen, step_for_duration(world)) : limits.chosen;
   if (duration > kManySteps * step) {
     warnings.push_back(world.origin.message(fmt::format(
         "the run takes {:.2g} steps of {}; softer materials, larger spheres or a shorter duration need fewer",
         duration / step, seconds(step))));
   }
   return duration > 0 ? fit_to_duration(step, duration) : step;
+}
+
+// Only where the next impact can be foreseen, and how long it will take.
+double longest_step(const Model& model, double time, std::span<const Ball> balls) {
+  const Forces& forces = model.forces;
+  if (model.world.step || model.world.is_precise || !model.sources.empty() || !model.gaits.empty() ||
+      !forces.applied.empty() || !forces.pairs.empty() || !forces.functions.empty() ||
+      !std::ranges::all_of(balls, &Ball::is_plain))
+    return 0;
+  const Census census(model, balls, {});
+  const auto is_foreseen = [&](const Meeting& meeting) {
+    const laws::Features& features = model.materials.pair(meeting.sphere, meeting.other).features;
+    return !features.formula && !features.cohesion && !features.slip_damping;
+  };
+  if (census.meetings.empty() || !std::ranges::all_of(census.meetings, is_foreseen)) return 0;
+  return min(min(step_for_duration(model.world), step_for_surfaces(model)),
+             0.01 / quickest_force_rate(model, time, balls, {}));
 }
 
 }  // namespace trundle

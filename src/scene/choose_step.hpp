@@ -9,4 +9,7 @@ namespace trundle {
 double choose_step(const Model& model, const Census& census, double force_rate,
                    std::vector<std::string>& warnings);
 
+/// How long a step may become between impacts, in a scene without grains; 0 if it must keep its length.
+double longest_step(const Model& model, double time, std::span<const Ball> balls);
+
 }  // namespace trundle

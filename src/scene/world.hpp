@@ -24,6 +24,8 @@ struct World {
 struct OutputPlan {
   std::optional<double> every;
   std::uint64_t frames = 101;
+  std::optional<double>
+      checkpoint_every;   ///< Simulated time, or 0 for never. By default it goes by the clock.
   bool contacts = false;  ///< Whether frames hold them.
 };
 

@@ -6,6 +6,8 @@
 
 namespace trundle {
 
+class Archive;
+
 /// Keeps a bounded number of points, about evenly spread in time, of a contact whose length is not yet known.
 class ImpactCurve {
  public:
@@ -26,6 +28,8 @@ class ImpactCurve {
     loop.push_back({t_release, 0, 0});
     return loop;
   }
+
+  void transfer(Archive& archive);
 
  private:
   void thin_out() {

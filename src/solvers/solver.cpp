@@ -26,9 +26,9 @@ std::uint64_t mix(std::uint64_t hash, std::span<const double> values) {
 
 }  // namespace
 
-std::unique_ptr<Solver> make_solver(const Model& model, Start start, unsigned threads) {
+std::unique_ptr<Solver> make_solver(const Model& model, Start start, const Hardware& hardware) {
   if (model.world.is_precise) return std::make_unique<precise::PreciseSolver>(model, std::move(start));
-  return std::make_unique<Stepper>(model, std::move(start), threads);
+  return std::make_unique<Stepper>(model, std::move(start), hardware);
 }
 
 std::vector<std::uint32_t> order_by_id(const Solver& solver) {

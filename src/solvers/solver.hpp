@@ -1,11 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "scene/model.hpp"
 #include "trundle/results.hpp"
 
 namespace trundle {
+
+class Archive;
+class GrainEngine;
+class Workers;
 
 inline Vector to_public(const Vec3& a) { return {a.x, a.y, a.z}; }
 inline Vec3 from_public(const Vector& a) { return {a[0], a[1], a[2]}; }
@@ -57,7 +62,7 @@ class Solver {
   virtual void end_edit(double step) = 0;
 
   [[nodiscard]] virtual double time() const = 0;
-  /// 0 if the step adapts. Such a solver arrives at any time exactly.
+  /// The shortest. 0 if the solver arrives at any time exactly.
   [[nodiscard]] virtual double step() const = 0;
   [[nodiscard]] virtual std::uint64_t steps() const = 0;
   /// Nothing moves, relative to what it lies on.
@@ -86,10 +91,21 @@ class Solver {
   [[nodiscard]] virtual std::map<std::string, double> arrivals() const { return {}; }
   /// The impacts that have ended since the last call.
   virtual std::vector<Impact> take_impacts() = 0;
+
+  /// Writes all that has changed since the start, or reads it into a solver that was made from the same
+  /// scene.
+  virtual void transfer(Archive& archive) = 0;
 };
 
-/// The model must outlive the solver. `threads` is 0 for every core.
-std::unique_ptr<Solver> make_solver(const Model& model, Start start, unsigned threads);
+/// What a run uses.
+struct Hardware {
+  unsigned threads = 0;  ///< 0 for every core.
+  /// If it is empty, the grains stay in this process.
+  std::function<std::unique_ptr<GrainEngine>(const Model&, Grains, const Workers&)> make_grain_engine;
+};
+
+/// The model must outlive the solver.
+std::unique_ptr<Solver> make_solver(const Model& model, Start start, const Hardware& hardware);
 
 /// The indices for Solver::sphere, in the order of the spheres' ids.
 std::vector<std::uint32_t> order_by_id(const Solver& solver);

@@ -34,6 +34,8 @@ class Contacts {
   }
   [[nodiscard]] const std::string& other_name(const Pairing& pairing) const;
 
+  void transfer(Archive& archive);
+
  private:
   template <class Visit>
   void for_each_pairing(const Visit& visit) const;

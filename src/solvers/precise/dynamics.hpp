@@ -33,6 +33,8 @@ class Dynamics {
   /// For each held ball whose surface has had to pull it, by id, the first time.
   [[nodiscard]] const std::map<std::uint64_t, double>& jumps() const { return jumps_; }
 
+  void transfer(Archive& archive);
+
  private:
   bool update_holds(Moment& moment);
   void settle_holds(Moment& moment);

@@ -37,6 +37,7 @@ void Integrator::restart(const Numbers& state) {
   end_ = {0, state, Numbers(state.size())};
   equations_(end_.state, end_.rates, 0);
   begin_ = end_;
+  last_step_ = 0;
   next_step_ = kFirstStep;
 }
 
@@ -54,12 +55,23 @@ bool Integrator::step(double longest) {
     if (!all_finite(end_.state) || !all_finite(end_.rates)) {
       next_step_ = tried / 4;
     } else if (result == odeint::success) {
+      last_step_ = tried;
       return true;
     } else {
       next_step_ = std::min(next_step_, 0.8 * tried);
     }
   }
   return false;
+}
+
+// Odeint keeps the stages of a step, which interpolation needs, to itself.
+void Integrator::repeat_last_step() {
+  method_ = std::make_unique<Method>(tolerance_);
+  if (last_step_ == 0) return;
+  Knot end = begin_;
+  double step = last_step_;
+  method_->controlled.try_step(std::ref(equations_), begin_.state, begin_.rates, end.time, end.state,
+                               end.rates, step);
 }
 
 void Integrator::interpolate(double time, Numbers& state) const {

@@ -4,6 +4,10 @@
 #include <memory>
 #include <vector>
 
+namespace trundle {
+class Archive;
+}
+
 namespace trundle::precise {
 
 using Numbers = std::vector<double>;
@@ -26,6 +30,8 @@ class Integrator {
   [[nodiscard]] double end() const { return end_.time; }
   void interpolate(double time, Numbers& state) const;
 
+  void transfer(Archive& archive);
+
  private:
   struct Method;
   struct Knot {
@@ -33,11 +39,13 @@ class Integrator {
     Numbers state, rates;
   };
 
+  void repeat_last_step();
+
   Equations equations_;
   double tolerance_;
   std::unique_ptr<Method> method_;
   Knot begin_, end_;
-  double next_step_ = 0;
+  double last_step_ = 0, next_step_ = 0;  // The last is 0 if there has been none since the restart.
 };
 
 }  // namespace trundle::precise

@@ -21,6 +21,8 @@ class Journal {
   /// As of the last note.
   [[nodiscard]] bool all_rest() const { return all_rest_; }
 
+  void transfer(Archive& archive);
+
  private:
   struct OpenImpact {
     Impact impact;  // As if it ended at the last note.

@@ -5,6 +5,10 @@
 
 #include "scene/model.hpp"
 
+namespace trundle {
+class Archive;
+}
+
 namespace trundle::precise {
 
 /// Which way friction acts on a held ball. Each state has smooth equations, and events lead between them.

@@ -2,6 +2,10 @@
 
 #include "math/scalar.hpp"
 
+namespace trundle {
+class Archive;
+}
+
 namespace trundle::precise {
 
 /// The highest value of a smooth curve that is known at some times. Between them it follows a parabola.
@@ -24,6 +28,8 @@ class Peak {
 
   /// At least 0.
   [[nodiscard]] double highest() const { return highest_; }
+
+  void transfer(Archive& archive);
 
  private:
   struct Sample {

@@ -36,6 +36,7 @@ class PreciseSolver final : public Solver {
   [[nodiscard]] const std::vector<std::string>& warnings() const override { return warnings_; }
   [[nodiscard]] std::optional<double> broken_at(const Spring& spring) const override;
   std::vector<Impact> take_impacts() override { return journal_.take_impacts(); }
+  void transfer(Archive& archive) override;
 
  private:
   void begin_at(Moment moment);

@@ -80,16 +80,24 @@ bool Pulls::is_due(const Moment& moment) const {
          });
 }
 
-void Pulls::update(const Moment& moment) {
+void Pulls::connect() {
   const auto index = [&](std::uint64_t id) {
     return static_cast<std::size_t>(std::ranges::lower_bound(balls_, id, {}, &Ball::id) - balls_.begin());
   };
   links_.clear();
   for (const Spring& spring : forces_.springs) {
-    const Link link{spring.law, spring.breaks_at, index(spring.ends[0]), index(spring.ends[1])};
-    if (force_of(link, moment).tension > link.breaks_at) broken_.emplace(spring.id, moment.time);
-    if (!broken_.contains(spring.id)) links_.push_back(link);
+    if (!broken_.contains(spring.id))
+      links_.push_back(
+          {spring.law, spring.breaks_at, index(spring.ends[0]), index(spring.ends[1]), spring.id});
   }
+}
+
+void Pulls::update(const Moment& moment) {
+  connect();
+  for (const Link& link : links_) {
+    if (force_of(link, moment).tension > link.breaks_at) broken_.emplace(link.id, moment.time);
+  }
+  std::erase_if(links_, [&](const Link& link) { return broken_.contains(link.id); });
   acting_.clear();
   next_switch_ = kInfinity;
   for (const AppliedForce& force : forces_.applied) {

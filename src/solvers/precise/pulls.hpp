@@ -24,13 +24,17 @@ class Pulls {
   /// The time at which each broke, by the spring's id.
   [[nodiscard]] const std::map<std::uint64_t, double>& broken() const { return broken_; }
 
+  void transfer(Archive& archive);
+
  private:
   struct Link {
     laws::SpringLaw<double> law;
     double breaks_at;
     std::size_t first, second;
+    std::uint64_t id;
   };
 
+  void connect();
   [[nodiscard]] static laws::SpringForce<double> force_of(const Link& link, const Moment& moment);
   void add_drag(const Drag& drag, std::size_t ball, Moment& moment) const;
   void add_formula(const AppliedForce& force, std::size_t ball, Moment& moment) const;

@@ -26,6 +26,8 @@ class Trajectory {
 
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
+  void transfer(Archive& archive);
+
  private:
   void look_at(double at, Moment& moment);
   void take_step();

@@ -14,6 +14,8 @@ void BallPairs::find(double skin, const Workers& workers) {
   std::vector<Quad<double>> shapes;
   for (const Ball& ball : balls) shapes.push_back({ball.position, ball.radius});
   grid_.build(shapes, skin, model_.world.cell, workers);
+  const std::vector<Encounter> encounters = grains_.find_near(balls, skin);
+  auto met = encounters.begin();
 
   for (std::uint32_t i = 0; i < balls.size(); ++i) {
     const Ball& ball = balls[i];
@@ -35,9 +37,8 @@ void BallPairs::find(double skin, const Workers& workers) {
       if (const std::uint32_t j = grid_.order()[place]; j > i && ball.can_touch(balls[j]))
         consider({i, j, false, is_plain && balls_.body(j) == nullptr, {ball.id, balls[j].id}});
     });
-    grains_.grid().for_each_near(ball.position, ball.radius + skin, [&](std::uint32_t grain) {
-      consider({i, grain, true, is_plain, {ball.id, grains_.all().id[grain]}});
-    });
+    for (; met != encounters.end() && met->ball == i; ++met)
+      consider({i, met->grain, true, is_plain, {ball.id, grains_.at_hand().id[met->grain]}});
   }
 }
 
@@ -102,10 +103,11 @@ void BallPairs::end_impact(Pair& pair, double parting_speed, const Clock& clock,
 Strain BallPairs::touch(const Clock& clock, std::vector<Impact>& impacts) {
   Strain strain;
   const std::span<const Ball> balls = balls_.all();
+  const Grains& grains = grains_.at_hand();
   for (Pair& pair : pairs_) {
     const Ball& ball = balls[pair.ball];
     const Quad<double> other = pair.with_grain
-                                   ? grains_.all().position[pair.other]
+                                   ? grains.position[pair.other]
                                    : Quad<double>{balls[pair.other].position, balls[pair.other].radius};
     const Vec3 offset = model_.world.cell.shortest(ball.position - other.xyz);
     const double reach = ball.radius + other.w;

@@ -1,17 +1,18 @@
 #pragma once
 
+#include "geometry/sphere_grid.hpp"
 #include "solvers/steps/balls.hpp"
-#include "solvers/steps/grains/grain_solver.hpp"
+#include "solvers/steps/grain_engine.hpp"
 
 namespace trundle {
 
 /// The contacts of balls and bodies with one another and with grains.
 class BallPairs {
  public:
-  BallPairs(const Model& model, Balls& balls, GrainSolver& grains)
+  BallPairs(const Model& model, Balls& balls, GrainEngine& grains)
       : model_(model), balls_(balls), grains_(grains) {}
 
-  /// Lists the pairs whose gap is under `skin`. The grains must just have been sorted.
+  /// Lists the pairs whose gap is under `skin`. The grains must just have been listed.
   void find(double skin, const Workers& workers);
   /// Adds the forces to both sides' loads.
   Strain touch(const Clock& clock, std::vector<Impact>& impacts);
@@ -19,6 +20,17 @@ class BallPairs {
   void add_totals(Totals& totals) const;
   void add_contact_reports(std::vector<ContactReport>& reports) const;
   [[nodiscard]] std::optional<Collapse> find_collapse() const;
+
+  /// Calls `visit(i, j)` for each two balls that are listed.
+  template <class Visit>
+  void for_each_of_balls(const Visit& visit) const {
+    for (const Pair& pair : pairs_) {
+      if (!pair.with_grain) visit(pair.ball, pair.other);
+    }
+  }
+
+  /// After the balls and the grains.
+  void transfer(Archive& archive);
 
  private:
   // One of the places at which a pair with a body touches.
@@ -49,7 +61,7 @@ class BallPairs {
   };
 
   [[nodiscard]] Sphere other_of(const Pair& pair) const {
-    return pair.with_grain ? grains_.sphere(pair.other) : balls_.sphere(pair.other);
+    return pair.with_grain ? sphere_of(grains_.at_hand(), pair.other) : balls_.sphere(pair.other);
   }
   [[nodiscard]] std::string other_name(const Pair& pair) const;
   [[nodiscard]] bool is_reported(const Pair& pair) const;
@@ -62,7 +74,7 @@ class BallPairs {
 
   const Model& model_;
   Balls& balls_;
-  GrainSolver& grains_;
+  GrainEngine& grains_;
   SphereGrid grid_;
   std::vector<Pair> pairs_;
 };

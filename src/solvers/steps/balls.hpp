@@ -19,6 +19,7 @@ class Balls {
   }
   /// Null for a plain sphere.
   RigidBody* body(std::size_t i) { return states_[i].body.get(); }
+  [[nodiscard]] const SurfaceContacts& surfaces(std::size_t i) const { return states_[i].surfaces; }
   /// Forces at the shape's centre, and torques about it.
   Load& load(std::size_t i) { return states_[i].load; }
   /// The motion of the shape's centre after the coming kick, as last planned.
@@ -44,6 +45,9 @@ class Balls {
   void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const;
   void add_contact_reports(std::vector<ContactReport>& reports) const;
   [[nodiscard]] std::optional<Collapse> find_collapse() const;
+
+  void transfer(Archive& archive);
+  void transfer_lists(Archive& archive);
 
  private:
   struct State {

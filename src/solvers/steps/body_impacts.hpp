@@ -12,6 +12,8 @@ class BodyImpacts {
   void follow(const StepContext& context, const Sphere& whole, std::span<const SurfaceContact> contacts,
               const std::string& name, std::vector<Impact>& impacts);
 
+  void transfer(Archive& archive);
+
  private:
   struct Visit {
     SurfacePlace deepest;

@@ -6,14 +6,24 @@
 
 namespace trundle {
 
+class Archive;
+
 /// Time in a leapfrog scheme. Between steps, positions and forces stand at `time`, and velocities `lag`
 /// before it. A step kicks the velocities to half a step after `time`, and then moves the positions.
+///
+/// Each step is a whole number of ticks, and most often one.
 class Clock {
  public:
-  explicit Clock(double step) { set_step(step); }
+  explicit Clock(double tick) { set_tick(tick); }
 
-  [[nodiscard]] double time() const { return since_ + static_cast<double>(count_ - count_since_) / rate_; }
+  [[nodiscard]] double time() const { return since_ + static_cast<double>(ticks_ - ticks_since_) / rate_; }
+  /// True at the tick nearest to `time`, and after it.
+  [[nodiscard]] bool has_reached(double time) const { return this->time() + 0.5 * tick_ >= time; }
+  [[nodiscard]] double tick() const { return tick_; }
+  [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
+  /// The length of the coming step.
   [[nodiscard]] double step() const { return step_; }
+  /// Of steps.
   [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] double lag() const { return lag_; }
   /// The time since contacts were last looked at.
@@ -23,27 +33,38 @@ class Clock {
   /// The share of the coming kick that lies before `time`.
   [[nodiscard]] double share() const { return lag_ / kick(); }
 
-  void tick() {
+  void end_step() {
     ++count_;
+    ticks_ += ticks_in_step_;
     lag_ = 0.5 * step_;
   }
 
   /// Call when the velocities have been brought up to `time`.
   void clear_lag() { lag_ = 0; }
 
-  void set_step(double step) {
-    if (step == step_) return;
-    since_ = time();
-    count_since_ = count_;
-    step_ = step;
-    // Dividing by a whole rate makes 5,000 steps of 1e-5 s exactly 0.05 s.
-    rate_ = 1 / step;
-    if (abs(rate_ - std::round(rate_)) <= 1e-15 * rate_) rate_ = std::round(rate_);
+  void set_ticks_in_step(std::uint64_t ticks) {
+    ticks_in_step_ = ticks;
+    step_ = static_cast<double>(ticks) * tick_;
   }
 
+  /// The coming step is then one tick.
+  void set_tick(double tick) {
+    if (tick != tick_) {
+      since_ = time();
+      ticks_since_ = ticks_;
+      tick_ = tick;
+      // Dividing by a whole rate makes 5,000 steps of 1e-5 s exactly 0.05 s.
+      rate_ = 1 / tick;
+      if (abs(rate_ - std::round(rate_)) <= 1e-15 * rate_) rate_ = std::round(rate_);
+    }
+    set_ticks_in_step(1);
+  }
+
+  void transfer(Archive& archive);
+
  private:
-  double step_ = 0, rate_ = 1, lag_ = 0, since_ = 0;
-  std::uint64_t count_ = 0, count_since_ = 0;
+  double tick_ = 0, step_ = 0, rate_ = 1, lag_ = 0, since_ = 0;
+  std::uint64_t count_ = 0, ticks_ = 0, ticks_since_ = 0, ticks_in_step_ = 1;
 };
 
 }  // namespace trundle

@@ -62,7 +62,7 @@ void GrainSolver::add_contact_reports(std::vector<ContactReport>& reports) const
 
 std::vector<ContactReport> Stepper::contacts() const {
   std::vector<ContactReport> reports;
-  grains_.add_contact_reports(reports);
+  grains_->add_contact_reports(reports);
   ball_pairs_.add_contact_reports(reports);
   balls_.add_contact_reports(reports);
   return reports;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/model.hpp"
+#include "solvers/steps/grain_engine.hpp"
 
 namespace trundle {
 
@@ -10,24 +10,26 @@ namespace trundle {
 /// much. The skin follows from the spheres' speeds and never from the clock, so that a run repeats.
 class Skin {
  public:
-  void set_scale(std::span<const Ball> balls, const Grains& grains) {
-    double sum = 0, count = 0;
-    const auto add = [&](double radius) {
-      sum += 2 * radius;
-      count += radius > 0 ? 1 : 0;
-    };
-    for (std::size_t i = 0; i < grains.size(); ++i) add(grains.radius(i));
+  void set_scale(std::span<const Ball> balls, const GrainSurvey& grains) {
+    double sum = grains.diameters, count = static_cast<double>(grains.touching);
     least_share_ = count > 0 ? 0.08 : kMostShare;
-    if (count == 0) std::ranges::for_each(balls, add, &Ball::radius);
+    for (std::size_t i = 0; i < balls.size() && grains.touching == 0; ++i) {
+      sum += 2 * balls[i].radius;
+      count += balls[i].radius > 0 ? 1 : 0;
+    }
     diameter_ = count > 0 ? sum / count : 0;
   }
 
-  /// Counts a step in which no gap has closed by more than `closing`. True if the lists must be made again.
-  bool is_used_up_by(double closing) {
+  /// Counts a step in which no gap has closed by more than `closing`. True if the lists must be made again,
+  /// or would not show all that is within `foresight`.
+  bool is_used_up_by(double closing, double foresight) {
     closing_ = closing;
     used_ += closing;
-    return diameter_ > 0 && used_ >= width_;
+    return diameter_ > 0 && used_ + foresight >= width_;
   }
+
+  /// The next step then makes the lists again.
+  void use_up() { used_ = kInfinity; }
 
   /// The skin for new lists. Making them costs in proportion to closing / skin a step, and testing their
   /// pairs in proportion to the skin, so the best is near the geometric mean of `closing` and the diameter.
@@ -37,6 +39,8 @@ class Skin {
         std::clamp(kBalance * sqrt(closing_ * diameter_), least_share_ * diameter_, kMostShare * diameter_);
     return width_;
   }
+
+  void transfer(Archive& archive);
 
  private:
   static constexpr double kBalance = 2.6;

@@ -32,6 +32,14 @@ struct Sphere {
   }
 };
 
+inline Sphere sphere_of(const Grains& grains, std::size_t i) {
+  const auto& [position, radius] = grains.position[i];
+  const auto& [velocity, inverse_mass] = grains.velocity[i];
+  const double inverse_inertia = radius > 0 ? inverse_mass / (laws::kSolidInertiaRatio * radius * radius) : 0;
+  return {position,          {velocity, grains.spin[i].xyz}, radius, inverse_mass, inverse_inertia,
+          grains.material(i)};
+}
+
 /// The forces on a sphere, gravity aside. The work of `lossy` and `torque` is what the ledger counts as lost.
 struct Load {
   Vec3 elastic{}, lossy{}, torque{};

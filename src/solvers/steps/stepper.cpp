@@ -16,140 +16,172 @@ double balance(const Totals& totals) {
 
 }  // namespace
 
-Stepper::Stepper(const Model& model, Start start, unsigned threads)
+Stepper::Stepper(const Model& model, Start start, const Hardware& hardware)
     : model_(model),
-      workers_(threads),
+      workers_(hardware.threads),
       clock_(start.step),
       surfaces_(model),
       balls_(model, std::move(start.balls)),
-      grains_(model, std::move(start.grains), workers_),
-      ball_pairs_(model, balls_, grains_),
-      forces_(model, grains_, balls_, workers_),
+      grains_(hardware.make_grain_engine
+                  ? hardware.make_grain_engine(model, std::move(start.grains), workers_)
+                  : std::make_unique<GrainSolver>(model, std::move(start.grains), workers_)),
+      ball_pairs_(model, balls_, *grains_),
+      control_(model, balls_, ball_pairs_),
+      forces_(model, grains_->local(), balls_, workers_),
       walkers_(model, balls_, workers_),
       sources_(model),
       outlets_(model),
       watchdog_(model, *this, std::move(start.warnings)) {
   restart();
   ledger_.work = 0;  // Spheres that were given outside a periodic cell start from where they are in it.
-  watchdog_.start(totals(), balls_.all(), grains_.all());
+  watchdog_.start(totals(), balls_.all(), grains_->survey());
 }
 
 bool Stepper::advance(double time, std::uint64_t most_steps) {
-  const double steps_left = std::round((time - clock_.time()) / clock_.step());
-  for (std::uint64_t taken = 0; static_cast<double>(taken) < steps_left; ++taken) {
+  // Steps that are counted out, with no time to reach, keep one length.
+  const double stop = time < kInfinity ? time : 0;
+  for (std::uint64_t taken = 0; !clock_.has_reached(time); ++taken) {
     if (model_.world.until_rest && at_rest()) break;
     if (taken == most_steps) return false;
-    take_step();
+    take_step(stop);
   }
   return true;
 }
 
-void Stepper::take_step() {
+void Stepper::take_step(double stop) {
+  const bool chooses_step = control_.begin_step(clock_);
   ledger_.add(power_, clock_.kick());
   Speeds speeds = balls_.move(clock_, ledger_);
-  if (grains_.size() > 0) {
-    const Speeds of_grains = grains_.move(clock_, ledger_);
+  if (grains_->size() > 0) {
+    const Speeds of_grains = grains_->move(clock_, ledger_);
     watch_grains_rest(of_grains);
     speeds.include(of_grains);
   }
-  clock_.tick();
+  clock_.end_step();
   surfaces_.set_time(clock_);
 
-  const double closing = clock_.step() * max(speeds.top_relative(),
-                                             surfaces_.empty() ? 0 : speeds.top() + surfaces_.top_speed());
-  watchdog_.check_motion(closing, ledger_.dissipated);
-  if (skin_.is_used_up_by(closing)) {
+  const double closing_speed =
+      max(speeds.top_relative(), surfaces_.empty() ? 0 : speeds.top() + surfaces_.top_speed());
+  watchdog_.check_motion(clock_.step() * closing_speed, ledger_.dissipated);
+  if (skin_.is_used_up_by(clock_.step() * closing_speed, control_.foresight())) {
     relist();
-    forces_.follow_sorting(grains_.grid().order());
+    if (const GrainSolver* local = grains_->local()) forces_.follow_sorting(local->last_sorting());
   }
-  find_forces();
+  find_contacts();
+  if (chooses_step) {
+    clock_.set_ticks_in_step(control_.choose(context(), closing_speed, min(stop, surfaces_.next_change())));
+    surfaces_.set_time(clock_);
+  }
+  plan_kick();
   watchdog_.check_energy(clock_.count());
-  if (outlets_.is_due(clock_) || sources_.is_due(clock_) || surfaces_.must_change(clock_)) exchange();
+  if (outlets_.is_due(clock_) || sources_.is_due(clock_) || clock_.has_reached(surfaces_.next_change()))
+    exchange();
 }
 
 void Stepper::exchange() {
-  const Leavers leavers = outlets_.take(clock_, balls_.all(), grains_.all());
+  Catch found;
+  std::vector<std::uint32_t> leaving_balls;
+  if (outlets_.is_due(clock_)) {
+    found = grains_->look_in_outlets();
+    found.include(look_in_outlets(model_, balls_.all(), leaving_balls));
+    outlets_.take(clock_, found);
+  }
   std::vector<std::string> warnings;
-  const Grains newcomers = sources_.give(clock_, balls_.all(), grains_.all(), warnings);
+  const Grains newcomers = sources_.give(clock_, balls_.all(), *grains_, warnings);
   for (std::string& warning : warnings) watchdog_.warn(std::move(warning));
-  if (leavers.empty() && newcomers.size() == 0 && !surfaces_.must_change(clock_)) return;
+  if (found.empty() && newcomers.size() == 0 && !clock_.has_reached(surfaces_.next_change())) return;
 
-  const auto [balls, grains] = begin_edit();
-  erase_at(balls, leavers.balls);
-  grains_.remove(leavers.grains);
-  grains.append(newcomers);
+  erase_at(catch_up(), leaving_balls);
+  grains_->exchange(newcomers);
   if (newcomers.size() > 0) outlets_.look_soon();
-  surfaces_.change(clock_, balls, grains);
+  surfaces_.change(clock_);
   resume();
 }
 
 void Stepper::restart() {
-  skin_.set_scale(balls_.all(), grains_.all());
+  clock_.set_ticks_in_step(1);
+  control_.restart(clock_, grains_->size() > 0);
+  skin_.set_scale(balls_.all(), grains_->survey());
   surfaces_.set_time(clock_);
   relist();
   forces_.restart();
   walkers_.restart();
-  find_forces();
+  find_contacts();
+  plan_kick();
 }
 
 void Stepper::relist() {
   const double skin = skin_.renew();
-  surfaces_.follow_passing(balls_.all(), grains_.all());
-  grains_.relist(context(), skin, ledger_);
+  if (surfaces_.may_be_passed()) {
+    std::vector<Surfaces::Passing> passing = grains_->find_passing(surfaces_);
+    std::ranges::copy(surfaces_.find_passing({}, balls_.all()), std::back_inserter(passing));
+    surfaces_.let_pass(std::move(passing));
+  }
+  grains_->relist(context(), skin, ledger_);
   balls_.find_faces(context(), skin, ledger_);
   ball_pairs_.find(skin, workers_);
 }
 
-void Stepper::find_forces() {
+void Stepper::find_contacts() {
   const StepContext now = context();
-  power_ = {};
   Strain strain = ball_pairs_.touch(clock_, impacts_);
-  strain.include(balls_.touch_surfaces(now, impacts_));
-  if (grains_.size() > 0) {
-    strain.include(grains_.touch_pairs(clock_));
-    strain.include(grains_.touch_surfaces(now));
-  }
+  if (!surfaces_.empty()) strain.include(balls_.touch_surfaces(now, impacts_));
+  if (grains_->size() > 0) strain.include(grains_->touch(now));
   if (strain.collapsed) {
     for (const auto& collapse :
-         {balls_.find_collapse(), ball_pairs_.find_collapse(), grains_.find_collapse()}) {
+         {balls_.find_collapse(), ball_pairs_.find_collapse(), grains_->find_collapse()}) {
       if (collapse) watchdog_.fail(*collapse);
     }
   }
-  watchdog_.check_contacts(strain.quickest * square(clock_.step()));
+  watchdog_.check_contacts(strain.quickest * square(clock_.tick()));
+}
 
+void Stepper::plan_kick() {
+  const StepContext now = context();
+  power_ = {};
   const bool has_forces = !model_.forces.empty();
-  if (has_forces) watchdog_.check_forces(forces_.apply(clock_, ledger_, power_) * square(clock_.step()));
+  double quickest = has_forces ? forces_.apply(clock_, ledger_, power_) : 0;
   if (!walkers_.empty()) walkers_.steer(now);
   balls_.plan(now, power_);
   if (!walkers_.empty()) walkers_.keep_level(clock_, power_);
-  if (grains_.size() > 0) grains_.plan(now, power_);
-  if (has_forces) forces_.review(clock_, power_);
+  if (grains_->size() > 0) quickest = max(quickest, grains_->plan(now, power_));
+  if (!has_forces) return;
+  forces_.review(clock_, power_);
+  watchdog_.check_forces(quickest * square(clock_.step()));
 }
 
 void Stepper::watch_grains_rest(const Speeds& speeds) {
   grains_still_for_ = speeds.top() <= kStillGrainRate * watchdog_.least_radius() ? grains_still_for_ + 1 : 0;
   if (grains_still_for_ == 0 || grains_still_for_ % kStillGrainSteps != 0) return;
-  const auto spins = [](const Quad<double>& spin) { return length(spin.xyz) > kStillGrainRate; };
-  if (std::ranges::any_of(grains_.all().spin, spins)) grains_still_for_ = 0;
+  if (grains_->spins_faster_than(kStillGrainRate)) grains_still_for_ = 0;
+}
+
+// A step that was fitted to the duration can miss it by rounding.
+double Stepper::time() const {
+  const double time = clock_.time(), end = model_.world.duration.value_or(0);
+  return abs(time - end) <= 1e-15 * end ? end : time;
 }
 
 bool Stepper::at_rest() const {
   return clock_.count() > 0 && balls_.at_rest() &&
-         (grains_.size() == 0 || grains_still_for_ >= kStillGrainSteps) &&
+         (grains_->size() == 0 || grains_still_for_ >= kStillGrainSteps) &&
          !forces_.has_more_to_come(time()) && !sources_.has_more_to_come() &&
-         !surfaces_.has_changes_to_come();
+         surfaces_.next_change() == kInfinity;
 }
 
-Editable Stepper::begin_edit() {
+std::vector<Ball>& Stepper::catch_up() {
   energy_before_edit_ = balance(totals());
   ledger_.add(power_, clock_.lag());
-  const Editable editable{balls_.begin_edit(clock_, ledger_), grains_.begin_edit(clock_, ledger_)};
+  std::vector<Ball>& balls = balls_.begin_edit(clock_, ledger_);
+  grains_->catch_up(clock_, ledger_);
   clock_.clear_lag();
-  return editable;
+  return balls;
 }
 
+Editable Stepper::begin_edit() { return {catch_up(), grains_->edit()}; }
+
 void Stepper::end_edit(double step) {
-  clock_.set_step(step);
+  clock_.set_tick(step);
   outlets_.look_soon();
   resume();
 }
@@ -162,22 +194,15 @@ void Stepper::resume() {
   const double added = balance(now) - energy_before_edit_;
   ledger_.work += added;
   now.work += added;
-  watchdog_.start(now, balls_.all(), grains_.all());
+  watchdog_.start(now, balls_.all(), grains_->survey());
 }
 
 SphereReport Stepper::sphere(std::size_t index) const {
-  if (index >= grains_.size()) {
-    const Ball& ball = balls()[index - grains_.size()];
-    const BodyState now = body(index - grains_.size());
-    return {{ball.id, now.position, now.velocity, now.spin, ball.radius, ball.mass, ball.fixed},
-            ball.material};
-  }
-  const Grains& grains = grains_.all();
-  const Motion now = grains_.motion_now(index, clock_);
-  return {{grains.id[index], to_public(model_.world.cell.wrap(grains.position[index].xyz)),
-           to_public(now.velocity), to_public(now.spin), grains.radius(index), grains.mass[index],
-           grains.is_fixed(index)},
-          grains.material(index)};
+  const std::size_t grains = grains_->size();
+  if (index < grains) return grains_->report(index, clock_);
+  const Ball& ball = balls()[index - grains];
+  const BodyState now = body(index - grains);
+  return {{ball.id, now.position, now.velocity, now.spin, ball.radius, ball.mass, ball.fixed}, ball.material};
 }
 
 Totals Stepper::totals() const {
@@ -186,7 +211,7 @@ Totals Stepper::totals() const {
   Totals totals{.dissipated = ledger.dissipated, .work = ledger.work};
   balls_.add_totals(clock_, totals);
   ball_pairs_.add_totals(totals);
-  grains_.add_totals(clock_, totals);
+  grains_->add_totals(clock_, totals);
   totals.elastic += forces_.springs().energy();
   return totals;
 }
@@ -201,7 +226,7 @@ std::vector<SurfaceLoad> Stepper::surface_loads() const {
   loads.reserve(model_.surfaces.size());
   for (const Surface& surface : model_.surfaces) loads.push_back({surface.name});
   balls_.add_surface_loads(context(), loads);
-  grains_.add_surface_loads(context(), loads);
+  grains_->add_surface_loads(context(), loads);
   return loads;
 }
 

@@ -8,28 +8,29 @@
 #include "solvers/steps/flow/sources.hpp"
 #include "solvers/steps/forces/force_stage.hpp"
 #include "solvers/steps/skin.hpp"
+#include "solvers/steps/step_control.hpp"
 #include "solvers/steps/walkers/walkers.hpp"
 #include "solvers/steps/watchdog.hpp"
 
 namespace trundle {
 
-/// The solver with a fixed step: leapfrog, with lists of neighbours.
+/// The solver that takes steps: leapfrog, with lists of neighbours.
 class Stepper final : public Solver {
  public:
-  Stepper(const Model& model, Start start, unsigned threads);
+  Stepper(const Model& model, Start start, const Hardware& hardware);
 
   bool advance(double time, std::uint64_t most_steps) override;
   Editable begin_edit() override;
   void end_edit(double step) override;
 
-  [[nodiscard]] double time() const override { return clock_.time(); }
-  [[nodiscard]] double step() const override { return clock_.step(); }
+  [[nodiscard]] double time() const override;
+  [[nodiscard]] double step() const override { return clock_.tick(); }
   [[nodiscard]] std::uint64_t steps() const override { return clock_.count(); }
   [[nodiscard]] bool at_rest() const override;
 
   [[nodiscard]] std::span<const Ball> balls() const override { return balls_.all(); }
   [[nodiscard]] BodyState body(std::size_t ball) const override { return balls_.report(ball, clock_); }
-  [[nodiscard]] std::size_t sphere_count() const override { return grains_.size() + balls_.size(); }
+  [[nodiscard]] std::size_t sphere_count() const override { return grains_->size() + balls_.size(); }
   [[nodiscard]] SphereReport sphere(std::size_t index) const override;
   [[nodiscard]] Totals totals() const override;
   [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const override;
@@ -40,15 +41,19 @@ class Stepper final : public Solver {
   [[nodiscard]] std::vector<WalkerReport> walkers() const override { return walkers_.report(clock_); }
   [[nodiscard]] std::map<std::string, double> arrivals() const override { return walkers_.arrivals(); }
   std::vector<Impact> take_impacts() override { return std::exchange(impacts_, {}); }
+  void transfer(Archive& archive) override;
 
  private:
-  void take_step();
+  void take_step(double stop);
   /// Does what is due of outlets, sources, and surfaces that appear or vanish.
   void exchange();
   void resume();
+  /// Brings all velocities up to the clock's time, ahead of a change.
+  std::vector<Ball>& catch_up();
   void restart();
   void relist();
-  void find_forces();
+  void find_contacts();
+  void plan_kick();
   void watch_grains_rest(const Speeds& speeds);
   [[nodiscard]] StepContext context() const { return {model_, surfaces_, clock_}; }
 
@@ -57,8 +62,9 @@ class Stepper final : public Solver {
   Clock clock_;
   Surfaces surfaces_;
   Balls balls_;
-  GrainSolver grains_;
+  std::unique_ptr<GrainEngine> grains_;
   BallPairs ball_pairs_;
+  StepControl control_;
   ForceStage forces_;
   Walkers walkers_;
   Sources sources_;

@@ -4,55 +4,45 @@
 #include "solvers/steps/surfaces.hpp"
 
 namespace trundle {
-namespace {
 
-template <class Visit>
-void for_each_moving(std::span<const Ball> balls, const Grains& grains, const Visit& visit) {
-  for (std::size_t i = 0; i < grains.size(); ++i) {
-    if (!grains.is_fixed(i)) visit(grains.id[i], grains.position[i].xyz, grains.radius(i));
-  }
-  for (const Ball& ball : balls) {
-    if (!ball.fixed) visit(ball.id, ball.position, ball.radius);
-  }
-}
-
-}  // namespace
-
-void Surfaces::change(const Clock& clock, std::span<const Ball> balls, const Grains& grains) {
-  const double time = clock.time() + 0.5 * clock.step();
-  std::vector<std::uint32_t> appeared;
+void Surfaces::change(const Clock& clock) {
+  const double time = clock.time() + 0.5 * clock.tick();
   next_change_ = kInfinity;
   for (std::uint32_t index = 0; index < placed_.size(); ++index) {
     const Period& period = (*this)[index].period;
-    if (period.holds(time) && !placed_[index].exists) appeared.push_back(index);
+    if (period.holds(time) && !placed_[index].exists) appeared_.push_back(index);
     placed_[index].exists = period.holds(time);
     next_change_ = min(next_change_, period.next_change(time));
   }
-  if (appeared.empty()) return;
-  std::vector<Face> faces;
-  for_each_moving(balls, grains, [&](std::uint64_t id, const Vec3& centre, double radius) {
-    find_faces(model_.world.cell.wrap(centre), radius, faces);
-    for (const std::uint32_t surface : appeared) {
-      if (std::ranges::count(faces, surface, &Face::surface) > 0) passing_.emplace_back(id, surface);
-    }
-  });
-  std::ranges::sort(passing_);
 }
 
-void Surfaces::follow_passing(std::span<const Ball> balls, const Grains& grains) {
-  if (passing_.empty()) return;
-  std::vector<Passing> still;
+std::vector<Surfaces::Passing> Surfaces::find_passing(const Grains& grains,
+                                                      std::span<const Ball> balls) const {
+  std::vector<Passing> found;
   std::vector<Face> faces;
-  for_each_moving(balls, grains, [&](std::uint64_t id, const Vec3& centre, double radius) {
+  const auto look_at = [&](std::uint64_t id, const Vec3& centre, double radius) {
     const auto own = std::ranges::equal_range(passing_, id, {}, &Passing::first);
-    if (own.empty()) return;
+    if (own.empty() && appeared_.empty()) return;
     find_faces(model_.world.cell.wrap(centre), radius, faces);
-    for (const Passing& passing : own) {
-      if (std::ranges::count(faces, passing.second, &Face::surface) > 0) still.push_back(passing);
-    }
-  });
-  std::ranges::sort(still);
-  passing_ = std::move(still);
+    const auto keep_if_cut = [&](std::uint32_t surface) {
+      if (std::ranges::count(faces, surface, &Face::surface) > 0) found.emplace_back(id, surface);
+    };
+    std::ranges::for_each(own, keep_if_cut, &Passing::second);
+    std::ranges::for_each(appeared_, keep_if_cut);
+  };
+  for (std::size_t i = 0; i < grains.size(); ++i) {
+    if (!grains.is_fixed(i)) look_at(grains.id[i], grains.position[i].xyz, grains.radius(i));
+  }
+  for (const Ball& ball : balls) {
+    if (!ball.fixed) look_at(ball.id, ball.position, ball.radius);
+  }
+  return found;
+}
+
+void Surfaces::let_pass(std::vector<Passing> passing) {
+  passing_ = std::move(passing);
+  std::ranges::sort(passing_);
+  appeared_.clear();
 }
 
 void Surfaces::drop_passed(std::uint64_t id, std::vector<Face>& faces) const {

@@ -50,6 +50,8 @@ class SurfaceContacts {
   std::vector<Face> faces;  ///< Those that are near.
 
   [[nodiscard]] std::span<const SurfaceContact> contacts() const { return contacts_; }
+  /// For checkpoints.
+  std::vector<SurfaceContact>& stored_contacts() { return contacts_; }
 
   /// Makes the contacts that there are now, with `surface` or what continues it, lasting from the start.
   void seat(const StepContext& context, const Sphere& sphere, const RigidBody* body, std::uint32_t surface);

@@ -58,6 +58,14 @@ void Surfaces::find_faces(const Vec3& centre, double reach, std::vector<Face>& f
   }
 }
 
+SurfaceTouch Surfaces::nearest(const Face& face, const Vec3& centre, double radius) const {
+  const Pose& pose = placed_[face.surface].pose;
+  const Nearest found =
+      nearest_on((*this)[face.surface].shape, face.index, pose.to_local(centre + face.shift));
+  return {&face, pose.to_world(found.point) - face.shift, pose.direction_to_world(found.normal),
+          radius - found.distance, radius};
+}
+
 void Surfaces::find_touches(const Vec3& centre, double radius, std::span<const Face> faces,
                             std::vector<SurfaceTouch>& touches) const {
   touches.clear();

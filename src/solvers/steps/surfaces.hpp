@@ -32,19 +32,22 @@ class Surfaces {
   /// kick.
   enum Instant { kBefore, kNow, kAfter };
 
+  /// A sphere's id, and a surface that it is passing through.
+  using Passing = std::pair<std::uint64_t, std::uint32_t>;
+
   explicit Surfaces(const Model& model);
 
   void set_time(const Clock& clock);
 
-  /// True at the step nearest to which a surface appears or vanishes.
-  [[nodiscard]] bool must_change(const Clock& clock) const {
-    return clock.time() + 0.5 * clock.step() >= next_change_;
-  }
-  [[nodiscard]] bool has_changes_to_come() const { return next_change_ < kInfinity; }
+  /// The time at which a surface next appears or vanishes.
+  [[nodiscard]] double next_change() const { return next_change_; }
   /// A surface that appears would throw out whatever it cuts, so it lets that pass until it has come clear.
-  void change(const Clock& clock, std::span<const Ball> balls, const Grains& grains);
-  /// Call before the lists are made.
-  void follow_passing(std::span<const Ball> balls, const Grains& grains);
+  void change(const Clock& clock);
+  /// If so, call `let_pass` before the lists are made, with what `find_passing` finds among all spheres.
+  [[nodiscard]] bool may_be_passed() const { return !appeared_.empty() || !passing_.empty(); }
+  [[nodiscard]] std::vector<Passing> find_passing(const Grains& grains,
+                                                  std::span<const Ball> balls = {}) const;
+  void let_pass(std::vector<Passing> passing);
   /// Takes from a sphere's faces those of the surfaces that it is passing through.
   void drop_passed(std::uint64_t id, std::vector<Face>& faces) const;
 
@@ -76,6 +79,11 @@ class Surfaces {
   /// The same for a body, whose shape is given as if its centre were the origin.
   void find_touches(const Vec3& centre, const PlacedSolid& body, std::span<const Face> faces,
                     std::vector<SurfaceTouch>& touches) const;
+  /// The place on one face that is nearest to a sphere. The depth is below 0 if there is a gap.
+  [[nodiscard]] SurfaceTouch nearest(const Face& face, const Vec3& centre, double radius) const;
+
+  /// Which surfaces exist, and what passes through them. A reader then calls `set_time`.
+  void transfer(Archive& archive);
 
  private:
   struct Placed {
@@ -84,7 +92,6 @@ class Surfaces {
     PeriodicImages images;
     bool exists, moves, always_near;
   };
-  using Passing = std::pair<std::uint64_t, std::uint32_t>;  // A sphere's id, and a surface.
 
   void place(std::size_t index, const Clock& clock);
   [[nodiscard]] bool lies_on(const Face& face, const Vec3& point, double tolerance) const;
@@ -92,7 +99,8 @@ class Surfaces {
 
   const Model& model_;
   std::vector<Placed> placed_;
-  std::vector<Passing> passing_;  // Ascending.
+  std::vector<std::uint32_t> appeared_;  // Since the lists were made.
+  std::vector<Passing> passing_;         // Ascending.
   double top_speed_ = 0, next_change_ = kInfinity;
 };
 

@@ -6,24 +6,24 @@
 
 namespace trundle {
 
-void Watchdog::start(const Totals& totals, std::span<const Ball> balls, const Grains& grains) {
+void Watchdog::start(const Totals& totals, std::span<const Ball> balls, const GrainSurvey& grains) {
   at_start_ = totals;
-  least_radius_ = kInfinity;
-  energy_floor_ = 1e-30;
-  double touching = 0;
-  const auto count = [&](double radius, double mass) {
-    if (radius > 0) least_radius_ = min(least_radius_, radius);
-    touching += radius > 0 ? 1 : 0;
-    energy_floor_ += mass * length(model_.world.gravity) * radius;
-  };
-  for (const Ball& ball : balls) count(ball.contact_radius(), ball.fixed ? 0 : ball.mass);
-  for (std::size_t i = 0; i < grains.size(); ++i)
-    count(grains.radius(i), grains.is_fixed(i) ? 0 : grains.mass[i]);
+  least_radius_ = grains.least_radius;
+  double mass_times_radius = grains.mass_times_radius;
+  std::uint64_t touching = grains.touching;
+  for (const Ball& ball : balls) {
+    const double radius = ball.contact_radius();
+    if (radius == 0) continue;
+    least_radius_ = min(least_radius_, radius);
+    ++touching;
+    if (!ball.fixed) mass_times_radius += ball.mass * radius;
+  }
+  energy_floor_ = 1e-30 + mass_times_radius * length(model_.world.gravity);
   const bool can_touch = touching > 1 || !model_.surfaces.empty();
   longest_stride_ = can_touch && !warned_of_stride_ ? least_radius_ : kInfinity;
   // In radians of a contact's swing. A step that Trundle chose for a few balls promises more than one for
   // bulk.
-  const bool is_bulk = grains.size() > 0 || std::ranges::any_of(balls, &Ball::is_grain);
+  const bool is_bulk = grains.touching > 0 || std::ranges::any_of(balls, &Ball::is_grain);
   const double widest_angle = is_bulk || !model_.gaits.empty() || model_.world.step ? 0.8 : 0.15;
   quickest_allowed_ = warned_of_contact_ ? kInfinity : square(widest_angle);
 }

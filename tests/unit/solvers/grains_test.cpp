@@ -46,7 +46,7 @@ class Grainy : public testing::TestWithParam<const char*> {
     for (Quad<double>& spin : grains().spin) spin.xyz = draws.within(10 * speed);
   }
 
-  void start(unsigned threads = 2) { solver = make_solver(setup->model, setup->start, threads); }
+  void start(unsigned threads = 2) { solver = make_solver(setup->model, setup->start, {threads}); }
   void take_steps(std::uint64_t count) const { solver->advance(kInfinity, count); }
   Grains& grains() { return setup->start.grains; }
   static bool is_mixed() { return GetParam() == std::string("mixed"); }

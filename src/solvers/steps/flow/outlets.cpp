@@ -6,51 +6,74 @@ namespace trundle {
 namespace {
 
 // What is slow now may be hit before the next look.
-constexpr double kMostStepsBetweenLooks = 100;
+constexpr double kMostTicksBetweenLooks = 100;
 
-}  // namespace
-
-Outlets::Outlets(const Model& model) : model_(model), tallies_(model.outlets.size()) {}
-
-bool Outlets::count_if_inside(const Vec3& position, double mass) {
-  const PeriodicCell& cell = model_.world.cell;
-  const Vec3 point = cell.holds(position) ? position : cell.wrap(position);
-  for (std::size_t k = 0; k < tallies_.size(); ++k) {
-    if (!model_.outlets[k].region.holds(point)) continue;
-    ++tallies_[k].count;
-    tallies_[k].mass += mass;
+// True if the sphere is in an outlet.
+bool note(const Model& model, const Quad<double>& sphere, const Vec3& velocity, double mass, Catch& found) {
+  if (sphere.w > 0) found.least_radius = min(found.least_radius, sphere.w);
+  found.top_speed_squared = max(found.top_speed_squared, length_squared(velocity));
+  const PeriodicCell& cell = model.world.cell;
+  const Vec3 point = cell.holds(sphere.xyz) ? sphere.xyz : cell.wrap(sphere.xyz);
+  for (std::size_t k = 0; k < found.tallies.size(); ++k) {
+    if (!model.outlets[k].region.holds(point)) continue;
+    ++found.tallies[k].count;
+    found.tallies[k].mass += mass;
     return true;
   }
   return false;
 }
 
-Leavers Outlets::take(const Clock& clock, std::span<const Ball> balls, const Grains& grains) {
-  Leavers leavers;
-  if (!is_due(clock)) return leavers;
-  double stride = kInfinity, top_squared = 0;
+void add(std::span<const OutletTally> more, std::vector<OutletTally>& sums) {
+  sums.resize(std::max(sums.size(), more.size()));
+  for (std::size_t k = 0; k < more.size(); ++k)
+    sums[k] = {sums[k].count + more[k].count, sums[k].mass + more[k].mass};
+}
+
+}  // namespace
+
+bool Catch::empty() const {
+  return std::ranges::all_of(tallies, [](const OutletTally& tally) { return tally.count == 0; });
+}
+
+void Catch::include(const Catch& other) {
+  add(other.tallies, tallies);
+  least_radius = min(least_radius, other.least_radius);
+  top_speed_squared = max(top_speed_squared, other.top_speed_squared);
+}
+
+Catch look_in_outlets(const Model& model, const Grains& grains, std::vector<std::uint32_t>& inside) {
+  Catch found{std::vector<OutletTally>(model.outlets.size())};
+  inside.clear();
+  for (std::uint32_t i = 0; i < grains.size(); ++i) {
+    if (!grains.is_fixed(i) && note(model, grains.position[i], grains.velocity[i].xyz, grains.mass[i], found))
+      inside.push_back(i);
+  }
+  return found;
+}
+
+Catch look_in_outlets(const Model& model, std::span<const Ball> balls, std::vector<std::uint32_t>& inside) {
+  Catch found{std::vector<OutletTally>(model.outlets.size())};
+  inside.clear();
+  for (std::uint32_t i = 0; i < balls.size(); ++i) {
+    const Ball& ball = balls[i];
+    if (!ball.fixed && note(model, {ball.position, ball.radius}, ball.velocity, ball.mass, found))
+      inside.push_back(i);
+  }
+  return found;
+}
+
+Outlets::Outlets(const Model& model) : model_(model), tallies_(model.outlets.size()) {}
+
+void Outlets::take(const Clock& clock, const Catch& found) {
+  add(found.tallies, tallies_);
+  double stride = found.least_radius;
   for (const Outlet& outlet : model_.outlets) {
     const Vec3 size = outlet.region.size();
     stride = min(stride, 0.5 * min(size.x, min(size.y, size.z)));
   }
-  const auto leaves = [&](const Vec3& position, const Vec3& velocity, double radius, double mass) {
-    if (radius > 0) stride = min(stride, radius);
-    top_squared = max(top_squared, length_squared(velocity));
-    return count_if_inside(position, mass);
-  };
-  for (std::uint32_t i = 0; i < grains.size(); ++i) {
-    if (!grains.is_fixed(i) &&
-        leaves(grains.position[i].xyz, grains.velocity[i].xyz, grains.radius(i), grains.mass[i]))
-      leavers.grains.push_back(i);
-  }
-  for (std::uint32_t i = 0; i < balls.size(); ++i) {
-    const Ball& ball = balls[i];
-    if (!ball.fixed && leaves(ball.position, ball.velocity, ball.radius, ball.mass))
-      leavers.balls.push_back(i);
-  }
-  const double speed = sqrt(top_squared) + sqrt(0.5 * length(model_.world.gravity) * stride);
-  next_look_ = clock.count() +
-               static_cast<std::uint64_t>(min(stride / (speed * clock.step()), kMostStepsBetweenLooks));
-  return leavers;
+  const double speed = sqrt(found.top_speed_squared) + sqrt(0.5 * length(model_.world.gravity) * stride);
+  next_look_ = clock.ticks() +
+               static_cast<std::uint64_t>(min(stride / (speed * clock.tick()), kMostTicksBetweenLooks));
 }
 
 }  // namespace trundle

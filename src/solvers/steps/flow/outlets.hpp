@@ -5,12 +5,19 @@
 
 namespace trundle {
 
-/// The indices of what is to be removed, ascending.
-struct Leavers {
-  std::vector<std::uint32_t> grains, balls;
+/// What one look in the outlets has found.
+struct Catch {
+  std::vector<OutletTally> tallies;  ///< By outlet.
+  /// Of all that moves, inside or not. They set the time of the next look.
+  double least_radius = kInfinity, top_speed_squared = 0;
 
-  [[nodiscard]] bool empty() const { return grains.empty() && balls.empty(); }
+  [[nodiscard]] bool empty() const;
+  void include(const Catch& other);
 };
+
+/// Replaces `inside` by the indices of the grains that are in an outlet, ascending.
+Catch look_in_outlets(const Model& model, const Grains& grains, std::vector<std::uint32_t>& inside);
+Catch look_in_outlets(const Model& model, std::span<const Ball> balls, std::vector<std::uint32_t>& inside);
 
 /// A scene's outlets at work. Removing anything costs several steps, so they do not look at every step: only
 /// so often that nothing moves by more than the smallest radius in between, or by half of an outlet.
@@ -18,22 +25,22 @@ class Outlets {
  public:
   explicit Outlets(const Model& model);
 
-  /// Counts what is in an outlet, if it is time to look. The caller removes it.
-  Leavers take(const Clock& clock, std::span<const Ball> balls, const Grains& grains);
+  /// Counts what the caller has found, and will remove.
+  void take(const Clock& clock, const Catch& found);
   /// Call when spheres have been added or changed.
   void look_soon() { next_look_ = 0; }
 
   [[nodiscard]] bool is_due(const Clock& clock) const {
-    return !tallies_.empty() && clock.count() >= next_look_;
+    return !tallies_.empty() && clock.ticks() >= next_look_;
   }
   [[nodiscard]] std::span<const OutletTally> tallies() const { return tallies_; }
 
- private:
-  bool count_if_inside(const Vec3& position, double mass);
+  void transfer(Archive& archive);
 
+ private:
   const Model& model_;
   std::vector<OutletTally> tallies_;
-  std::uint64_t next_look_ = 0;  // A step.
+  std::uint64_t next_look_ = 0;  // In ticks.
 };
 
 }  // namespace trundle

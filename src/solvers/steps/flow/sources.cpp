@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "solvers/steps/grain_engine.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -20,6 +21,10 @@ double time_between_batches(const Source& source, double step) {
   const double volume_rate = source.rate * (source.by_mass ? 1 / source.density : source.sizes.mean_volume());
   return std::clamp(kUsualBatch * source.region.volume() / volume_rate, step,
                     kMostStepsBetweenBatches * step);
+}
+
+[[noreturn]] void fail_for_too_many(const GrainSet& set) {
+  throw RunError(set.origin.message("the source has made more grains than a run can hold"));
 }
 
 std::string shortfall_text(const Source& source, double time, double given, double owed) {
@@ -59,9 +64,7 @@ void Sources::draw(const Source& source, double owed, State& state) {
 void Sources::place(const Source& source, const Present& present, State& state, Grains& given) const {
   const GrainSet& set = model_.grain_sets[source.grain_set];
   const std::vector<Vec3> centres = fill_region(source.region, state.waiting, model_, present, state.random);
-  if (state.count + centres.size() > set.last_id - set.first_id + 1 ||
-      present.grains.size() + given.size() + centres.size() > kMostGrains)
-    throw RunError(set.origin.message("the source has made more grains than a run can hold"));
+  if (state.count + centres.size() > set.last_id - set.first_id + 1) fail_for_too_many(set);
   for (std::size_t k = 0; k < centres.size(); ++k) {
     source.add_grain(set.first_id + state.count++, centres[k], state.waiting[k], given);
     state.amount += source.amount_of(state.waiting[k]);
@@ -69,7 +72,7 @@ void Sources::place(const Source& source, const Present& present, State& state, 
   state.waiting.erase(state.waiting.begin(), state.waiting.begin() + std::ssize(centres));
 }
 
-Grains Sources::give(const Clock& clock, std::span<const Ball> balls, const Grains& grains,
+Grains Sources::give(const Clock& clock, std::span<const Ball> balls, GrainEngine& grains,
                      std::vector<std::string>& warnings) {
   Grains given;
   const double now = clock.time(), reached = now + 0.5 * clock.step();
@@ -82,7 +85,8 @@ Grains Sources::give(const Clock& clock, std::span<const Ball> balls, const Grai
       const bool is_last = reached >= until;
       const double owed = source.rate * ((is_last ? until : now) - from);
       if (state.waiting.empty()) draw(source, owed, state);
-      place(source, {now, balls, grains, given.position}, state, given);
+      place(source, {now, balls, grains.gather(source.region.bounds()), given.position}, state, given);
+      if (grains.size() + given.size() > kMostGrains) fail_for_too_many(model_.grain_sets[source.grain_set]);
       if (!state.has_warned &&
           owed - state.amount > kShortfall * owed + source.amount_of(source.sizes.most())) {
         state.has_warned = true;

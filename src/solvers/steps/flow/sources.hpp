@@ -5,6 +5,8 @@
 
 namespace trundle {
 
+class GrainEngine;
+
 /// A scene's sources at work. Adding grains costs several steps, so they come in small batches.
 class Sources {
  public:
@@ -12,13 +14,13 @@ class Sources {
 
   /// The grains that are due now, placed clear of what is there. The caller adds them. If a source falls
   /// behind its rate for want of room, that goes to `warnings`, once.
-  Grains give(const Clock& clock, std::span<const Ball> balls, const Grains& grains,
+  Grains give(const Clock& clock, std::span<const Ball> balls, GrainEngine& grains,
               std::vector<std::string>& warnings);
 
-  [[nodiscard]] bool is_due(const Clock& clock) const {
-    return clock.time() + 0.5 * clock.step() >= next_time_;
-  }
+  [[nodiscard]] bool is_due(const Clock& clock) const { return clock.has_reached(next_time_); }
   [[nodiscard]] bool has_more_to_come() const { return next_time_ < kInfinity; }
+
+  void transfer(Archive& archive);
 
  private:
   struct State {

@@ -32,7 +32,7 @@ double share_of_kick(const AppliedForce& force, const Clock& clock) {
 
 }  // namespace
 
-ForceStage::ForceStage(const Model& model, GrainSolver& grains, Balls& balls, const Workers& workers)
+ForceStage::ForceStage(const Model& model, GrainSolver* grains, Balls& balls, const Workers& workers)
     : model_(model),
       workers_(workers),
       spheres_(grains, balls),

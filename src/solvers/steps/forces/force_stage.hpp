@@ -10,7 +10,7 @@ namespace trundle {
 /// friction.
 class ForceStage {
  public:
-  ForceStage(const Model& model, GrainSolver& grains, Balls& balls, const Workers& workers);
+  ForceStage(const Model& model, GrainSolver* grains, Balls& balls, const Workers& workers);
 
   /// Call at the start and after changes, when the velocities stand at the clock's time.
   void restart();
@@ -26,6 +26,10 @@ class ForceStage {
   [[nodiscard]] const Springs& springs() const { return springs_; }
   /// True if a force is still to begin, so that stillness now is not rest.
   [[nodiscard]] bool has_more_to_come(double time) const;
+
+  /// After the spheres, since a reader also restarts.
+  void transfer(Archive& archive, const Clock& clock);
+  void transfer_lists(Archive& archive);
 
  private:
   /// Spheres are taken in batches, which are shared among threads and keep their own sums.

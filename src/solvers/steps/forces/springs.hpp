@@ -19,6 +19,9 @@ class Springs {
   [[nodiscard]] double energy() const;
   [[nodiscard]] const std::map<std::uint64_t, double>& broken() const { return broken_; }
 
+  /// A reader then calls `connect`.
+  void transfer(Archive& archive);
+
  private:
   struct Link {
     laws::SpringLaw<double> law;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <set>
+#include <utility>
 
+#include "base/archive.hpp"
 #include "solvers/steps/grains/carry_history.hpp"
 
 namespace trundle {
@@ -131,6 +133,38 @@ class PairsIn final : public GrainPairs {
     }
   }
 
+  void clear() override {
+    blocks_.clear();
+    loads_.clear();
+    cut_into_blocks();
+    point_probes();
+  }
+
+  void add_contact(std::uint32_t first, std::uint32_t second, const laws::History<double>& history) override {
+    PairBlock<Real>& block = blocks_[cuts_.of(first)];
+    const std::size_t quads = input_.history_quads, k = ++block.contacts.count;
+    block.contacts.candidate.resize(k + kSpare, UINT32_MAX);
+    block.contacts.candidate[k] = block.candidates.count++;
+    block.candidates.first.push_back(first);
+    block.candidates.second.push_back(second);
+    const std::array<Quad<Real>, 3> parts{
+        {{vector_cast<Real>(history.sliding), static_cast<Real>(history.shear_stiffness)},
+         {vector_cast<Real>(history.rolling), static_cast<Real>(history.twisting)},
+         {{}, static_cast<Real>(history.approach_speed)}}};
+    block.contacts.history.resize((k + kSpare) * quads);
+    std::copy_n(parts.begin(), quads, &block.contacts.history[k * quads]);
+  }
+
+  void transfer_lists(Archive& archive) override {
+    for (PairBlock<Real>& block : blocks_) {
+      Candidates listed = archive.is_reading() ? Candidates{} : block.candidates;
+      listed.second.resize(listed.count);
+      archive(listed.row_start, listed.second);
+      if (archive.is_reading()) adopt(archive, listed, block);
+    }
+    list_senders();
+  }
+
  private:
   static constexpr bool kMixed = std::same_as<Real, float>;
 
@@ -197,6 +231,30 @@ class PairsIn final : public GrainPairs {
       kernels_.search(input, block.begin, block.end, found);
       keep(found, block);
     });
+    list_senders();
+  }
+
+  // Replaces a list of contacts alone by a stored one that includes them.
+  void adopt(const Archive& archive, Candidates& listed, PairBlock<Real>& block) const {
+    const std::vector<std::uint32_t>& rows = listed.row_start;
+    listed.count = static_cast<std::uint32_t>(listed.second.size());
+    archive.require(rows.size() == block.end - block.begin + 1 && std::ranges::is_sorted(rows) &&
+                    rows.back() == listed.count &&
+                    std::ranges::all_of(listed.second, [&](std::uint32_t j) { return j < grains_.size(); }));
+    for (std::uint32_t i = block.begin; i < block.end; ++i) listed.first.resize(rows[i - block.begin + 1], i);
+    const Candidates touching = std::exchange(block.candidates, {});
+    keep(listed, block);
+    for (std::uint32_t k = 0; k < touching.count; ++k) {
+      const std::uint32_t row = touching.first[k] - block.begin;
+      const auto begin = listed.second.begin(), end = begin + rows[row + 1];
+      const auto found = std::find(begin + rows[row], end, touching.second[k]);
+      archive.require(found != end);
+      block.contacts.candidate[k + 1] = static_cast<std::uint32_t>(found - begin);
+      block.entry[found - begin] = k + 1;
+    }
+  }
+
+  void list_senders() {
     for (PairBlock<Real>& block : blocks_) block.senders.clear();
     for (std::uint32_t b = 0; b < blocks_.size(); ++b) {
       for (const std::uint32_t receiver : blocks_[b].receivers) blocks_[receiver].senders.push_back(b);

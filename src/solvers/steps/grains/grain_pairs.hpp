@@ -76,6 +76,14 @@ class GrainPairs {
   /// Calls `visit(first, second, history)` for each of a block's contacts.
   using ContactVisitor = std::function<void(std::uint32_t, std::uint32_t, const laws::History<double>&)>;
   virtual void for_each_contact(std::size_t block, const ContactVisitor& visit) const = 0;
+
+  /// For checkpoints: fits the blocks to the grains as they now are, with no loads and no lists.
+  virtual void clear() = 0;
+  /// Lists a pair, as touching.
+  virtual void add_contact(std::uint32_t first, std::uint32_t second,
+                           const laws::History<double>& history) = 0;
+  /// A reader keeps the contacts that have been added.
+  virtual void transfer_lists(Archive& archive) = 0;
 };
 
 }  // namespace trundle

@@ -1,6 +1,7 @@
 #include "solvers/steps/grains/grain_solver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/erase_at.hpp"
 
@@ -102,7 +103,19 @@ void GrainSolver::find_faces(const StepContext& context, double skin, std::vecto
   });
 }
 
-Strain GrainSolver::touch_surfaces(const StepContext& context) {
+std::vector<Encounter> GrainSolver::find_near(std::span<const Ball> balls, double skin) {
+  std::vector<Encounter> near;
+  for (std::uint32_t i = 0; i < balls.size(); ++i) {
+    if (balls[i].radius == 0) continue;
+    grid_.for_each_near(balls[i].position, balls[i].radius + skin, [&](std::uint32_t grain) {
+      near.push_back({i, grain});
+    });
+  }
+  return near;
+}
+
+Strain GrainSolver::touch(const StepContext& context) {
+  Strain all = pairs_->touch(context.clock.elapsed());
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     pairs_->receive(b);
     Strain strain;
@@ -113,13 +126,12 @@ Strain GrainSolver::touch_surfaces(const StepContext& context) {
     }
     blocks_[b].strain = strain;
   });
-  Strain strain;
-  for (const Block& block : blocks_) strain.include(block.strain);
-  return strain;
+  for (const Block& block : blocks_) all.include(block.strain);
+  return all;
 }
 
-void GrainSolver::plan(const StepContext& context, Ledger& power) {
-  if (context.surfaces.empty()) return;
+double GrainSolver::plan(const StepContext& context, Ledger& power) {
+  if (context.surfaces.empty()) return 0;
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     Block& block = blocks_[b];
     block.plans.clear();
@@ -139,9 +151,10 @@ void GrainSolver::plan(const StepContext& context, Ledger& power) {
     block.ledger = own_power;
   });
   for (const Block& block : blocks_) power.add(block.ledger);
+  return 0;
 }
 
-Grains& GrainSolver::begin_edit(const Clock& clock, Ledger& ledger) {
+void GrainSolver::catch_up(const Clock& clock, Ledger& ledger) {
   for (std::size_t i = 0; i < size(); ++i) {
     const Motion now = motion_now(i, clock);
     ledger.dissipated += loads_.get(i).loss(sphere(i).motion, now, clock.lag());
@@ -149,14 +162,25 @@ Grains& GrainSolver::begin_edit(const Clock& clock, Ledger& ledger) {
     grains_.velocity[i].xyz = now.velocity;
     grains_.spin[i].xyz = now.spin;
   }
-  return grains_;
 }
 
-void GrainSolver::remove(std::span<const std::uint32_t> indices) {
-  removed_.assign(indices.begin(), indices.end());
-  for (auto* column : {&grains_.position, &grains_.velocity, &grains_.spin}) erase_at(*column, indices);
-  erase_at(grains_.mass, indices);
-  erase_at(grains_.id, indices);
+void GrainSolver::exchange(const Grains& newcomers) {
+  removed_ = std::exchange(in_outlets_, {});
+  for (auto* column : {&grains_.position, &grains_.velocity, &grains_.spin}) erase_at(*column, removed_);
+  erase_at(grains_.mass, removed_);
+  erase_at(grains_.id, removed_);
+  grains_.append(newcomers);
+}
+
+SphereReport GrainSolver::report(std::size_t i, const Clock& clock) const {
+  const Motion now = motion_now(i, clock);
+  return {{grains_.id[i], to_public(model_.world.cell.wrap(grains_.position[i].xyz)), to_public(now.velocity),
+           to_public(now.spin), grains_.radius(i), grains_.mass[i], grains_.is_fixed(i)},
+          grains_.material(i)};
+}
+
+bool GrainSolver::spins_faster_than(double rate) const {
+  return std::ranges::any_of(grains_.spin, [&](const Quad<double>& spin) { return length(spin.xyz) > rate; });
 }
 
 double GrainSolver::depth_between(std::uint32_t first, std::uint32_t second) const {

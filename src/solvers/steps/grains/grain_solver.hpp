@@ -1,45 +1,57 @@
 #pragma once
 
+#include "solvers/steps/grain_engine.hpp"
 #include "solvers/steps/grains/grain_pairs.hpp"
-#include "solvers/steps/surface_contacts.hpp"
 
 namespace trundle {
 
-/// The grains of a run: their motion, their contacts with one another, and those with surfaces.
-class GrainSolver {
+/// The engine for grains that are all in this process: their motion, their contacts with one another, and
+/// those with surfaces. All of them are at hand.
+class GrainSolver final : public GrainEngine {
  public:
   GrainSolver(const Model& model, Grains grains, const Workers& workers);
 
-  [[nodiscard]] std::size_t size() const { return grains_.size(); }
-  [[nodiscard]] const Grains& all() const { return grains_; }
-  /// Its places are the grains' indices.
-  [[nodiscard]] const SphereGrid& grid() const { return grid_; }
-  [[nodiscard]] Sphere sphere(std::size_t i) const {
-    const auto& [position, radius] = grains_.position[i];
-    const auto& [velocity, inverse_mass] = grains_.velocity[i];
-    const double inverse_inertia =
-        radius > 0 ? inverse_mass / (laws::kSolidInertiaRatio * radius * radius) : 0;
-    return {position,           {velocity, grains_.spin[i].xyz}, radius, inverse_mass, inverse_inertia,
-            grains_.material(i)};
+  [[nodiscard]] std::size_t size() const override { return grains_.size(); }
+  [[nodiscard]] GrainSurvey survey() const override { return GrainSurvey(grains_); }
+  GrainSolver* local() override { return this; }
+
+  Speeds move(const Clock& clock, Ledger& ledger) override;
+  /// Also sorts the grains.
+  void relist(const StepContext& context, double skin, Ledger& ledger) override;
+  Strain touch(const StepContext& context) override;
+  double plan(const StepContext& context, Ledger& power) override;
+
+  std::vector<Encounter> find_near(std::span<const Ball> balls, double skin) override;
+  std::vector<std::uint32_t> take_in_hand(std::span<const std::uint64_t> ids) override;
+  [[nodiscard]] const Grains& at_hand() const override { return grains_; }
+  void add_load(std::size_t i, const Load& load) override;
+
+  const Grains& gather(const Bounds& /*region*/) override { return grains_; }
+  std::vector<Surfaces::Passing> find_passing(const Surfaces& surfaces) override {
+    return surfaces.find_passing(grains_);
   }
+  Catch look_in_outlets() override { return trundle::look_in_outlets(model_, grains_, in_outlets_); }
+  void catch_up(const Clock& clock, Ledger& ledger) override;
+  void exchange(const Grains& newcomers) override;
+  Grains& edit() override { return grains_; }
+
+  [[nodiscard]] SphereReport report(std::size_t i, const Clock& clock) const override;
+  [[nodiscard]] bool spins_faster_than(double rate) const override;
+  void add_totals(const Clock& clock, Totals& totals) const override;
+  void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const override;
+  void add_contact_reports(std::vector<ContactReport>& reports) const override;
+  [[nodiscard]] std::optional<Collapse> find_collapse() const override;
+
+  void save(Archive& archive) const override;
+  void restore(const StepContext& context, Archive& archive) override;
+  bool transfer_lists(Archive& archive) override;
+
+  [[nodiscard]] const Grains& all() const { return grains_; }
+  /// For each grain, its index before the last `relist`.
+  [[nodiscard]] std::span<const std::uint32_t> last_sorting() const { return grid_.order(); }
+  [[nodiscard]] Sphere sphere(std::size_t i) const { return sphere_of(grains_, i); }
   [[nodiscard]] Load load(std::size_t i) const { return loads_.get(i); }
   void set_load(std::size_t i, const Load& load) { loads_.set(i, load); }
-  void add_load(std::size_t i, const Load& load);
-
-  // The stages of a step, in order.
-  Speeds move(const Clock& clock, Ledger& ledger);
-  /// Sorts the grains, and lists what each may touch.
-  void relist(const StepContext& context, double skin, Ledger& ledger);
-  Strain touch_pairs(const Clock& clock) { return pairs_->touch(clock.elapsed()); }
-  /// Also gathers what touch_pairs has left for other blocks.
-  Strain touch_surfaces(const StepContext& context);
-  /// Solves rigid friction, once all other forces are in the loads.
-  void plan(const StepContext& context, Ledger& power);
-
-  /// Brings the velocities up to the clock's time, and hands out the grains for changes.
-  Grains& begin_edit(const Clock& clock, Ledger& ledger);
-  /// Once in an edit, before any grains are appended. The indices ascend. The others keep their contacts.
-  void remove(std::span<const std::uint32_t> indices);
 
   /// The motion `duration` into the coming kick.
   [[nodiscard]] Motion motion_after(std::size_t i, double duration, const Clock& clock) const {
@@ -53,10 +65,6 @@ class GrainSolver {
   [[nodiscard]] Motion motion_now(std::size_t i, const Clock& clock) const {
     return motion_after(i, clock.lag(), clock);
   }
-  void add_totals(const Clock& clock, Totals& totals) const;
-  void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const;
-  void add_contact_reports(std::vector<ContactReport>& reports) const;
-  [[nodiscard]] std::optional<Collapse> find_collapse() const;
 
  private:
   struct NearSurface {
@@ -81,6 +89,7 @@ class GrainSolver {
   const Model& model_;
   const Workers& workers_;
   Grains grains_;
+  std::vector<std::uint32_t> in_outlets_;
   std::vector<std::uint32_t> removed_;  // Since the lists were made.
   Blocks cuts_;
   std::vector<Block> blocks_;

@@ -29,6 +29,8 @@ class Surroundings {
   void sense(const StepContext& context, std::size_t walker, const Ball& body, const Vec3& facing,
              std::uint32_t goal, laws::Senses& senses) const;
 
+  void transfer(Archive& archive);
+
  private:
   struct Lists {
     std::uint32_t body = 0;
@@ -42,7 +44,8 @@ class Surroundings {
   };
 
   /// Valid until this thread's next call.
-  [[nodiscard]] std::span<const Ahead> look_ahead(const Lists& lists, const PeriodicCell& cell, const Vec3& facing, double sight) const;
+  [[nodiscard]] std::span<const Ahead> look_ahead(const Lists& lists, const PeriodicCell& cell,
+                                                  const Vec3& facing, double sight) const;
   void sense_walls(const StepContext& context, const Lists& lists, const Ball& body, const Vec3& facing,
                    laws::Senses& senses) const;
 

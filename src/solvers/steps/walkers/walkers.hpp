@@ -27,6 +27,10 @@ class Walkers {
   /// By name, also of those who have since been removed.
   [[nodiscard]] const std::map<std::string, double>& arrivals() const { return arrivals_; }
 
+  /// After the balls.
+  void transfer(Archive& archive);
+  void transfer_lists(Archive& archive) { surroundings_.transfer(archive); }
+
  private:
   static constexpr std::uint32_t kNoBody = UINT32_MAX;
 

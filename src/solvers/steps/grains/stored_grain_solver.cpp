@@ -1,0 +1,120 @@
+// The GrainSolver's part of a checkpoint.
+#include <algorithm>
+
+#include "solvers/steps/grains/grain_solver.hpp"
+#include "solvers/steps/stored_grains.hpp"
+
+namespace trundle {
+namespace {
+
+class IndexById {
+ public:
+  explicit IndexById(const Grains& grains) : entries_(grains.size()) {
+    for (std::uint32_t i = 0; i < entries_.size(); ++i) entries_[i] = {grains.id[i], i};
+    std::ranges::sort(entries_);
+  }
+
+  /// kGone if there is no such grain.
+  std::uint32_t operator[](std::uint64_t id) const {
+    const auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::first);
+    return found != entries_.end() && found->first == id ? found->second : kGone;
+  }
+
+ private:
+  using Entry = std::pair<std::uint64_t, std::uint32_t>;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+void GrainSolver::save(Archive& archive) const {
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    auto plan = blocks_[b].plans.begin();
+    for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
+      const bool is_planned = plan != blocks_[b].plans.end() && plan->grain == i;
+      write_record(archive, StoredGrain{grains_.id[i], grains_.position[i], grains_.velocity[i],
+                                        grains_.spin[i], grains_.mass[i], load(i),
+                                        is_planned ? std::optional(plan++->next) : std::nullopt});
+    }
+  }
+  end_records(archive);
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    pairs_->for_each_contact(b, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
+      write_record(archive, StoredPair{grains_.id[i], grains_.id[j], history});
+    });
+  }
+  end_records(archive);
+  for (const Block& block : blocks_) {
+    for (const auto& [i, surfaces] : block.near) {
+      const std::span contacts = surfaces.contacts();
+      if (!contacts.empty())
+        write_record(archive, StoredTouches{grains_.id[i], {contacts.begin(), contacts.end()}});
+    }
+  }
+  end_records(archive);
+}
+
+void GrainSolver::restore(const StepContext& /*context*/, Archive& archive) {
+  grains_ = {};
+  grid_ = {};
+  pairs_->clear();
+  std::vector<Load> loads;
+  std::vector<PlannedMotion> plans;
+  read_records<StoredGrain>(archive, [&](const StoredGrain& grain) {
+    archive.require(grain.spin.w >= 0 && grain.spin.w < static_cast<double>(model_.materials.size()));
+    if (grain.next) plans.push_back({static_cast<std::uint32_t>(size()), *grain.next});
+    grains_.id.push_back(grain.id);
+    grains_.position.push_back(grain.position);
+    grains_.velocity.push_back(grain.velocity);
+    grains_.spin.push_back(grain.spin);
+    grains_.mass.push_back(grain.mass);
+    loads.push_back(grain.load);
+  });
+  cuts_ = Blocks(size());
+  blocks_.assign(cuts_.count(), {});
+  pairs_->clear();
+  loads_ = pairs_->loads();
+  for (std::size_t i = 0; i < size(); ++i) loads_.set(i, loads[i]);
+  loads = std::vector<Load>();
+  for (const PlannedMotion& plan : plans) blocks_[cuts_.of(plan.grain)].plans.push_back(plan);
+
+  const IndexById index(grains_);
+  read_records<StoredPair>(archive, [&](const StoredPair& pair) {
+    const std::uint32_t first = index[pair.first], second = index[pair.second];
+    archive.require(first != kGone && second != kGone);
+    pairs_->add_contact(first, second, pair.history);
+  });
+  read_records<StoredTouches>(archive, [&](const StoredTouches& touches) {
+    const std::uint32_t i = index[touches.grain];
+    archive.require(i != kGone);
+    blocks_[cuts_.of(i)].near.emplace_back(NearSurface{i}).surfaces.stored_contacts() = touches.contacts;
+  });
+  for (Block& block : blocks_) std::ranges::sort(block.near, {}, &NearSurface::grain);
+}
+
+std::vector<std::uint32_t> GrainSolver::take_in_hand(std::span<const std::uint64_t> ids) {
+  std::vector<std::uint32_t> indices(ids.size());
+  if (ids.empty()) return indices;
+  const IndexById index(grains_);
+  std::ranges::transform(ids, indices.begin(), [&](std::uint64_t id) { return index[id]; });
+  return indices;
+}
+
+bool GrainSolver::transfer_lists(Archive& archive) {
+  if (!is_own_part(archive, "cpu 1")) return false;
+  pairs_->transfer_lists(archive);
+  for (Block& block : blocks_) {
+    std::vector<NearSurface> touching;
+    if (archive.is_reading()) touching.swap(block.near);
+    auto next = touching.begin();
+    transfer_each(archive, block.near, [&](NearSurface& near) {
+      archive(near.grain);
+      archive.require(near.grain < size());
+      if (next != touching.end() && next->grain == near.grain) near = std::move(*next++);
+      archive(near.surfaces.faces);
+    });
+  }
+  return true;
+}
+
+}  // namespace trundle
