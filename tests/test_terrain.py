@@ -128,6 +128,7 @@ def test_a_ridge_is_no_hollow(trundle):
         ({"height": "0 m", "extent": {"x": [1, 2], "y": [0, 1]}, "hold": True}, ["ball.b.on", "extent"]),
         ({"grid": "ragged.txt"}, ["ragged.txt:3", "has 1 heights"]),
         ({"grid": "words.txt"}, ["words.txt:2", "'nan' is not a height"]),
+        ({"grid": "gap.txt"}, ["gap.txt:1", "not a row of heights"]),
         ({"grid": "empty.txt"}, ["empty.txt", "from 2 to 4097"]),
         ({"image": "words.txt", "height_range": [0, 1]}, ["not a PNG"]),
         ({"image": "cut.png", "height_range": [0, 1]}, ["cut.png", "damaged"]),
@@ -138,6 +139,7 @@ def test_a_ridge_is_no_hollow(trundle):
 def test_bad_ground_is_refused(refused, tmp_path, ground, words):
     (tmp_path / "ragged.txt").write_text("1 2\n\n3\n")
     (tmp_path / "words.txt").write_text("1 2\n3 nan\n")
+    (tmp_path / "gap.txt").write_text("NA,NA\n1,2\n3,4\n")
     (tmp_path / "empty.txt").write_text("# nothing\n")
     (tmp_path / "cut.png").write_bytes(png(np.ones((4, 4)), 8)[:45])
     (tmp_path / "wide.png").write_bytes(png(np.ones((2, 5000)), 8))

@@ -6,8 +6,7 @@
 #include <cmath>
 
 #include "base/location.hpp"
-#include "formats/cells.hpp"
-#include "formats/line_reader.hpp"
+#include "formats/table_lines.hpp"
 
 namespace trundle {
 namespace {
@@ -27,6 +26,36 @@ std::string png_bytes(InputFile& file) {
   bytes.resize(file.read(bytes));
   if (!bytes.starts_with("\x89PNG\r\n\x1a\n")) refuse({file.name()}, "is not a PNG image");
   return bytes;
+}
+
+// The current line without a comment at its end. Empty if it is no row.
+std::string_view row_text(const LineReader& lines) {
+  const std::string_view line = trimmed(lines.text());
+  return is_empty(line) || is_comment(line) ? "" : trimmed(line.substr(0, line.find('#', 1)));
+}
+
+// Leaves the reader on the first row, and returns that row's separator.
+char pass_titles(LineReader& lines) {
+  std::string title;
+  std::uint32_t title_line = 0;
+  while (lines.next()) {
+    const std::string_view row = row_text(lines);
+    if (row.empty()) continue;
+    if (!looks_like_row(row)) {
+      title = row;
+      title_line = lines.number();
+      continue;
+    }
+    const char separator = separator_of_row(row);
+    const Cells above = filled_cells(title, separator);
+    if (above.size() == filled_cells(row, separator).size() ||
+        (!above.empty() && count_numbers(above) == above.size())) {
+      lines.refuse_at(title_line,
+                      quoted_text(title) + " is not a row of heights; if it is a title, start it with #");
+    }
+    return separator;
+  }
+  lines.refuse_at(0, fmt::format("has no row of from 2 to {} heights", HeightGrid::kLongestSide));
 }
 
 }  // namespace
@@ -52,25 +81,25 @@ HeightGrid read_height_image(const std::filesystem::path& path) {
 
 HeightGrid read_height_table(const std::filesystem::path& path) {
   LineReader lines(path);
+  const char separator = pass_titles(lines);
   HeightGrid grid;
-  Cells cells;
-  while (lines.next()) {
-    const std::string_view line = trimmed(lines.text().substr(0, lines.text().find('#')));
-    if (line.empty()) continue;
-    if (!split_cells(line, line.find(',') == std::string_view::npos ? kBlanks : ',', cells))
-      lines.refuse("a quote is not closed");
+  DecimalMarks marks;
+  do {
+    if (row_text(lines).empty()) continue;
+    const Cells cells = filled_cells(row_text(lines), separator);
     if (grid.columns == 0) grid.columns = cells.size();
     if (cells.size() != grid.columns)
       lines.refuse(fmt::format("has {} heights, but the first row has {}", cells.size(), grid.columns));
     for (const std::string_view cell : cells) {
-      const std::optional<double> height = parse_number(unquoted(cell));
+      const std::optional<double> height = marks.read(trimmed(unquoted(cell)), lines.number());
       if (!height || !std::isfinite(*height)) lines.refuse(quoted_text(cell) + " is not a height");
       grid.heights.push_back(*height);
     }
     if (std::max(grid.columns, grid.rows()) > HeightGrid::kLongestSide)
       lines.refuse(fmt::format("a grid may have at most {} rows and columns", HeightGrid::kLongestSide));
-  }
-  check_size(lines.file().name(), grid.columns, grid.columns == 0 ? 0 : grid.rows());
+  } while (lines.next());
+  marks.check(lines);
+  check_size(lines.file().name(), grid.columns, grid.rows());
   return grid;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 namespace trundle {
@@ -12,8 +13,13 @@ struct SieveRow {
   std::uint32_t line;
 };
 
-/// Reads a table of two numbers a row, in the file's own units. Rows of words before the first are passed
-/// over. Throws InputError with the file and line.
-std::vector<SieveRow> read_sieve_file(const std::filesystem::path& path);
+struct SieveFile {
+  std::vector<SieveRow> rows;
+  std::optional<double> unit;  ///< Of the openings, in metres, if the header names one.
+};
+
+/// Reads a table of sieves' openings and the shares that pass them. Without a header those are its two
+/// columns. Throws InputError with the file and line.
+SieveFile read_sieve_file(const std::filesystem::path& path);
 
 }  // namespace trundle

@@ -11,15 +11,7 @@
 namespace trundle {
 namespace {
 
-constexpr std::uint64_t kMostSpheres = 1'000'000'000;
-
-// Whether the comma could as well group thousands, as in -1,250 but not in 0,125 or 1,25.
-bool may_group_thousands(std::string_view number) {
-  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
-  const std::size_t comma = number.find(',');
-  return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4 &&
-         number.find_first_of("eE") == std::string_view::npos;
-}
+constexpr std::uint64_t kMostSpheres = 500'000'000;  // As many as a scene may have.
 
 }  // namespace
 
@@ -107,7 +99,7 @@ void SphereRows::add(const Cells& row) {
 }
 
 SphereFile SphereRows::finish() && {
-  check_decimal_marks();
+  marks_.check(lines_);
   check_distinct_ids();
   return std::move(spheres_);
 }
@@ -120,21 +112,6 @@ void SphereRows::check_width(const Cells& row) const {
   for (const Column& column : columns_) names += (names.empty() ? "" : " ") + column.name;
   lines_.refuse(fmt::format("expected {} values ({}), but the row has {}{}", columns_.size(),
                             quoted_text(names), width, width < columns_.size() ? "; is it cut off?" : ""));
-}
-
-void SphereRows::check_decimal_marks() const {
-  const std::uint32_t any_comma = std::max(marks_.comma, marks_.comma_or_thousands);
-  if (any_comma != 0 && marks_.point != 0) {
-    lines_.refuse_at(any_comma,
-                     fmt::format("a number has a comma here, but one has a point on line {}; use one "
-                                 "decimal mark, and nothing between thousands",
-                                 marks_.point));
-  }
-  if (marks_.comma_or_thousands != 0 && marks_.comma == 0) {
-    lines_.refuse_at(
-        marks_.comma_or_thousands,
-        "the comma in a number such as 1,250 could mark decimals or thousands; write 1.25 or 1250");
-  }
 }
 
 void SphereRows::check_distinct_ids() const {
@@ -154,14 +131,7 @@ void SphereRows::refuse_cell(const Cells& row, Field field, std::string_view wan
 }
 
 double SphereRows::number(const Cells& row, Field field) {
-  const std::string_view text = cell(row, field);
-  std::optional<double> written = parse_number(text);
-  if (written) {
-    if (text.find('.') != std::string_view::npos) marks_.point = lines_.number();
-  } else if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
-    written = parse_number(std::string(text).replace(comma, 1, "."));
-    (may_group_thousands(text) ? marks_.comma_or_thousands : marks_.comma) = lines_.number();
-  }
+  const std::optional<double> written = marks_.read(cell(row, field), lines_.number());
   if (!written) refuse_cell(row, field, "a number");
   const Column& column = columns_[place(field)];
   // Adding an offset of zero would turn -0 into 0, and results must read back to the same bits.

@@ -7,9 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/cells.hpp"
-#include "formats/line_reader.hpp"
 #include "formats/sphere_file.hpp"
+#include "formats/table_lines.hpp"
 
 namespace trundle {
 
@@ -70,17 +69,9 @@ class SphereRows {
  private:
   static constexpr std::size_t kAbsent = SIZE_MAX;
 
-  /// The last lines on which numbers were written in each way, or 0.
-  struct DecimalMarks {
-    std::uint32_t point = 0;
-    std::uint32_t comma = 0;
-    std::uint32_t comma_or_thousands = 0;  ///< As in 1,250.
-  };
-
   void check_columns() const;
   void reserve(std::size_t count);
   void check_width(const Cells& row) const;
-  void check_decimal_marks() const;
   void check_distinct_ids() const;
 
   std::size_t place(Field field) const { return places_[static_cast<std::size_t>(field)]; }

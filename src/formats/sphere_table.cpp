@@ -13,8 +13,6 @@
 namespace trundle {
 namespace {
 
-// Commas come after what can stand between decimal commas, and blanks last since they also pad the others.
-constexpr std::array kSeparators{';', '\t', '|', ',', kBlanks};
 constexpr std::uint32_t kMostLinesAboveRows = 1000;
 
 struct Line {
@@ -36,54 +34,11 @@ struct Layout {
   char separator = kBlanks;
 };
 
-bool is_empty(std::string_view line) {
-  return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
-}
-
-bool is_comment(std::string_view line) {
-  line = trimmed(line);
-  if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
-  // A row that starts with a spreadsheet's error value is a broken sphere, and must not vanish as a comment.
-  constexpr std::array kErrorValues{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
-  return std::ranges::none_of(kErrorValues, [line](const char* error) { return line.starts_with(error); });
-}
-
 // "x y z r" from "# x y z r" or "# Columns: x y z r".
 std::string_view comment_body(std::string_view line) {
   if (const std::size_t label = line.find(": "); label != std::string_view::npos)
     return line.substr(label + 2);
   return line.substr(std::min(line.find_first_not_of("#%/ \t"), line.size()));
-}
-
-// The cells of a line without the empty ones at its end.
-Cells filled_cells(std::string_view line, char separator) {
-  Cells cells;
-  split_cells(line, separator, cells);
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
-
-std::size_t count_numbers(const Cells& cells) {
-  return std::ranges::count_if(cells, [](std::string_view cell) {
-    std::string text(trimmed(unquoted(cell)));
-    std::ranges::replace(text, ',', '.');
-    return parse_number(text).has_value();
-  });
-}
-
-// The separator that finds the most numbers in a row. Commas that belong to numbers leave other cells behind.
-char separator_of_row(std::string_view row) {
-  return std::ranges::max(kSeparators, {}, [row](char separator) {
-    const Cells cells = filled_cells(row, separator);
-    const std::size_t numbers = count_numbers(cells);
-    return std::pair(numbers > 1 && numbers == cells.size(), numbers);
-  });
-}
-
-bool looks_like_row(std::string_view line) {
-  const Cells cells = filled_cells(line, separator_of_row(line));
-  const std::size_t numbers = count_numbers(cells);
-  return numbers >= 2 && 2 * numbers >= cells.size();
 }
 
 std::size_t count_known(const ColumnNames& names) {

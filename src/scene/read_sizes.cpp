@@ -44,9 +44,13 @@ std::vector<Sieve> read_sieves(const Table& table, InputFiles& files) {
   const Field field = table.get("sieve");
   std::vector<Sieve> sieves;
   if (field.is_text()) {
-    const double unit = table.get("unit").length_unit();
     const std::filesystem::path path = files.resolve(field);
-    for (const auto& [opening, passing, line] : read_sieve_file(path)) {
+    const SieveFile file = read_sieve_file(path);
+    const std::optional<Field> given = table.find("unit");
+    if (!file.unit && !given)
+      table.refuse("needs a 'unit' for the openings, since the file's header names none");
+    const double unit = file.unit.value_or(given ? given->length_unit() : 0);
+    for (const auto& [opening, passing, line] : file.rows) {
       sieves.push_back({{0.5 * unit * opening, passing}, {{path.string(), line}, field.origin().key}});
       if (!(unit * opening > 1e-50 && unit * opening < 1e50))
         sieves.back().origin.refuse("an opening must be above 0");
