@@ -47,7 +47,9 @@ def test_log_normal_sizes(run, by):
     [
         "1000,0\n2000,30\n4000,100\n",
         "\ufeffSample 7\r\nOpening (um);Passing\r\n4000;1,0\r\n2000;0,3\r\n1000;0\r\n",
-        "# sieves\n1000\t0,0\n2000\t30,0\n4000 100\n",
+        "# sieves\n1000\t0,0\n2000\t30,0\n4000\t100\n",
+        "Sand 7\nSieve,Opening,Retained,Percent passing\n-,MM,g,-\n#5,4.0,0,100%\n#10,2.0,70,30%\n#18,1.0,30,0%\nPan,,0,\n",
+        "finer [%]|radius [mm]\n0|0.5\n30|1\n100|2\n",
     ],
 )
 def test_a_sieve_file_reads_like_the_list(run, trundle, text):
@@ -56,6 +58,22 @@ def test_a_sieve_file_reads_like_the_list(run, trundle, text):
     assert from_file["radius"] == pytest.approx(
         run(filling(radius={"sieve": SIEVES}, count=50)).final["radius"]
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("size [mm],retained\n1,0\n2,30\n4,100\n", ["sieves.csv:1", "not what is retained"]),
+        ("1,5,0\n2,5,100\n", ["sieves.csv:1", "needs a header"]),
+        ("size [um];passing\n1,000;0\n2,000;100\n", ["decimals or thousands"]),
+        ("size,passing\n#DIV/0!,0\n2,0\n4,100\n", ["sieves.csv:2", "neither a row"]),
+        ("1mm,0\n2,30\n4,100\n", ["sieves.csv:1", "neither a row"]),
+        ("1,0\n2,100\n", ["needs a 'unit'"]),
+    ],
+)
+def test_an_unclear_sieve_file_is_refused(refused, trundle, text, words):
+    trundle.write(text, "sieves.csv")
+    refused(filling(radius={"sieve": "sieves.csv"}), *words)
 
 
 def test_a_wide_distribution_is_cut_and_fills_its_fraction_without_overlap(run):
@@ -74,12 +92,18 @@ def test_a_wide_distribution_is_cut_and_fills_its_fraction_without_overlap(run):
         ({"sieve": [[1e-3, 20], [2e-3, 100]]}, "finest sieve"),
         ({"sieve": [[1e-3, 0], [2e-3, 80]]}, "coarsest sieve"),
         ({"sieve": SIEVES, "min": 1}, "no grains are left"),
+        (1e-40, "mass below"),
         ({"median": 1e-3, "spread": 0.2}, "geometric standard deviation"),
         ({"min": 1e-3, "max": 2e-3, "by": "mass"}, "uniform by number"),
     ],
 )
 def test_impossible_sizes_are_refused(refused, radius, words):
     refused(filling(radius=radius), "grains.g.radius", words)
+
+
+def test_too_many_clumps_are_refused_before_any_is_placed(refused):
+    clumps = filling(count=400_000_000, radius=1e-5, shape="clump", spheres=[[0, 0, 0, 1], [1, 0, 0, 1]])
+    refused(clumps, "grains.g.count", "at most 1000000")
 
 
 def test_a_turned_cylinder_is_filled_up_to_a_level(run):
@@ -185,6 +209,7 @@ def test_a_force_may_name_a_source_and_rest_waits_for_it(run):
         ({"rate": 5}, "needs a unit"),
         ({"from": 2, "until": 1}, "must be after"),
         ({"radius": 0.006}, "too small"),
+        ({"rate": "1e9 kg/s"}, "at most 1000000000"),
     ],
 )
 def test_impossible_sources_are_refused(refused, keys, words):

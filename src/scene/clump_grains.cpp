@@ -8,9 +8,6 @@
 namespace trundle {
 namespace {
 
-// A clump takes some kilobytes.
-constexpr std::size_t kMostClumps = 1'000'000;
-
 // Evenly over all rotations.
 Quaternion random_rotation(Random& random) {
   for (;;) {

@@ -6,6 +6,9 @@
 
 namespace trundle {
 
+/// A clump takes some kilobytes.
+inline constexpr std::size_t kMostClumps = 1'000'000;
+
 /// The clump that a [grains] table gives its grains as their shape; null if they are spheres.
 std::shared_ptr<const Solid> read_grain_shape(const Table& table);
 

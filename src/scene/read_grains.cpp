@@ -95,8 +95,10 @@ GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, 
   if (!source) table.forbid({"unit", "fixed_types"}, "is for grains from a 'file'");
   const std::shared_ptr<const Solid> clump = read_grain_shape(table);
   const std::string path = source ? files.resolve(*source).string() : "";
-  SphereFile file = source ? read_file(table, path) : read_filling(table, model, files, start);
   Grains& grains = start.grains;
+  const std::size_t room =
+      clump ? kMostClumps - std::min(kMostClumps, start.balls.size()) : kMostGrains - grains.size();
+  SphereFile file = source ? read_file(table, path) : read_filling(table, model, files, start, room);
   if (grains.size() + file.position.size() > kMostGrains) {
     table.refuse(fmt::format("a scene may have at most {} grains", kMostGrains));
   }

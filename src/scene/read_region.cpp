@@ -16,7 +16,7 @@ Bounds read_bounds(const Table& table) {
   return bounds;
 }
 
-std::size_t read_count(const Table& table, const Sizes& sizes, double volume) {
+std::size_t read_count(const Table& table, const Sizes& sizes, double volume, std::size_t most) {
   // Equal spheres dropped at random jam at 0.38 of the space, and come near that very slowly.
   const double densest = sizes.most() > 2 * sizes.least() ? 0.7 : 0.45, mean_volume = sizes.mean_volume();
   const std::optional<Field> count = table.find("count"), fraction = table.find("fraction");
@@ -25,8 +25,8 @@ std::size_t read_count(const Table& table, const Sizes& sizes, double volume) {
       count ? static_cast<double>(count->whole_number(kMostGrains))
             : std::round(fraction->number(dim::kNone, Range::kZeroToOne) * volume / mean_volume);
   const Field& amount = count ? *count : *fraction;
-  if (!(wanted <= kMostGrains))
-    amount.refuse(fmt::format("makes {:.3g} grains; a scene may have at most {}", wanted, kMostGrains));
+  if (!(wanted <= static_cast<double>(most)))
+    amount.refuse(fmt::format("makes {:.3g} grains; this scene has room for at most {}", wanted, most));
   if (wanted * mean_volume > densest * volume && wanted > 1) {
     amount.refuse(fmt::format(
         "{:.0f} grains would take {:.2g} of the region, but only about {:.0f} fit without touching; "
@@ -54,6 +54,19 @@ void read_rate(const Field& field, Source& source) {
       source.by_mass ? field.number(dim::kMass / dim::kTime, Range::kNotNegative) : field.frequency();
 }
 
+void check_masses(const Table& table, const Sizes& sizes, double density) {
+  if (!(density * sphere_volume(sizes.least()) > 1e-50 && density * sphere_volume(sizes.most()) < 1e50))
+    table.get("radius").refuse("gives grains a mass below 1e-50 kg or above 1e50 kg");
+}
+
+void check_total(const Table& table, const Source& source, double duration) {
+  const double amount = source.rate * (min(duration, source.period.until) - source.period.from);
+  const double count = amount / (source.by_mass ? source.density * source.sizes.mean_volume() : 1);
+  if (count > static_cast<double>(kIdsOfSource))
+    table.get("rate").refuse(
+        fmt::format("makes {:.3g} grains in this run; a source may make at most {}", count, kIdsOfSource));
+}
+
 Source read_source(const Field& field, const Model& model, InputFiles& files) {
   const Table table = field.table({"material", "radius", "region", "rate", "velocity", "from", "until"});
   const MaterialIndex material = model.materials.of(table, Materials::kPlain);
@@ -65,8 +78,8 @@ Source read_source(const Field& field, const Model& model, InputFiles& files) {
                 .velocity = table.vector_or("velocity", dim::kSpeed),
                 .period = read_period(table)};
   read_rate(table.get("rate"), source);
-  if (!(source.mass_of(source.sizes.least()) > 1e-50 && source.mass_of(source.sizes.most()) < 1e50))
-    table.get("radius").refuse("gives grains a mass below 1e-50 kg or above 1e50 kg");
+  check_masses(table, source.sizes, source.density);
+  check_total(table, source, model.world.duration.value_or(0));
   if (!room_for_centre(source.region.bounds(), model.world.cell, source.sizes.most())) {
     table.get("region").refuse(
         fmt::format("is too small for a grain of radius {}", si_text(source.sizes.most(), dim::kLength)));
@@ -103,12 +116,14 @@ Region read_region(const Field& field, const Model& model, InputFiles& files) {
   return region;
 }
 
-SphereFile read_filling(const Table& table, const Model& model, InputFiles& files, const Start& present) {
+SphereFile read_filling(const Table& table, const Model& model, InputFiles& files, const Start& present,
+                        std::size_t most) {
   const Region region = read_region(table.get("region"), model, files);
   const Sizes sizes = read_sizes(table.get("radius"), files);
+  check_masses(table, sizes, model.materials[model.materials.of(table, Materials::kPlain)].density);
   Random random(model.world.seed, model.grain_sets.size());
   SphereFile spheres;
-  spheres.radius = draw_radii(sizes, read_count(table, sizes, region.volume()), random);
+  spheres.radius = draw_radii(sizes, read_count(table, sizes, region.volume(), most), random);
   spheres.position = fill_region(region, spheres.radius, model, {0, present.balls, present.grains}, random);
   if (spheres.position.size() < spheres.radius.size()) {
     table.get("region").refuse(

@@ -27,7 +27,7 @@ TEST_F(Lammps, RefusesBadData) {
   expect_spheres_refused({
       {replaced(kData, "2 atoms", "3 atoms"), "in:17: the Atoms section ends after 2 of 3 rows"},
       {replaced(kData, "2 atoms", "1 atoms"), "in:15: the section has more rows"},
-      {replaced(kData, "2 atoms", "900000000 atoms"), "in:3: 900000000 spheres cannot fit"},
+      {replaced(kData, "2 atoms", "400000000 atoms"), "in:3: 400000000 spheres cannot fit"},
       {replaced(kData, "2 atoms", ""), "the number of spheres"},
       {replaced(kData, "0 10 xlo xhi", "4 bonds"), "only free spheres"},
       {replaced(kData, "# sphere", "# full"), "the atom_style is full"},
