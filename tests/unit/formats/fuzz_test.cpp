@@ -1,7 +1,8 @@
-// Damaged files must give either possible values or an InputError. TRUNDLE_FUZZ_ROUNDS asks for a longer run.
+// Damaged files must give either possible values or an InputError.
 #include <algorithm>
-#include <random>
 
+#include "../../support/fuzz.hpp"
+#include "formats/height_file.hpp"
 #include "formats/obj_file.hpp"
 #include "formats/sieve_file.hpp"
 #include "samples.hpp"
@@ -9,50 +10,6 @@
 
 namespace trundle {
 namespace {
-
-std::string damaged(std::string text, std::mt19937& random) {
-  static const std::vector<std::string> kPieces{"\n",
-                                                "\r",
-                                                " ",
-                                                "\t",
-                                                ",",
-                                                ";",
-                                                "\"",
-                                                "#",
-                                                "-",
-                                                "[",
-                                                ")",
-                                                ": ",
-                                                "0",
-                                                "nan",
-                                                "1e308",
-                                                "4294967296",
-                                                "\xFF\xFE",
-                                                "Atoms\n",
-                                                "Velocities\n",
-                                                "ITEM: ",
-                                                "solid "};
-  for (int changes = 1 + random() % 3; changes > 0 && !text.empty(); --changes) {
-    const std::size_t at = random() % text.size();
-    switch (random() % 5) {
-      case 0:
-        text[at] = static_cast<char>(random());
-        break;
-      case 1:
-        text.erase(at, random() % 12);
-        break;
-      case 2:
-        text.insert(at, kPieces[random() % kPieces.size()]);
-        break;
-      case 3:
-        text.insert(at, text.substr(random() % text.size(), 30));
-        break;
-      default:
-        text.resize(at);
-    }
-  }
-  return text;
-}
 
 void expect_possible(const SphereFile& file) {
   const std::size_t count = file.position.size();
@@ -72,21 +29,7 @@ void expect_possible(const SphereFile& file) {
 class Fuzz : public Scratch {
  protected:
   void damage_and_read(const std::string& sample, const auto& read) const {
-    const char* asked = std::getenv("TRUNDLE_FUZZ_ROUNDS");
-    const int rounds = asked ? std::stoi(asked) : 500;
-    std::mt19937 random(1);
-    int refused = 0;
-    for (int round = 0; round < rounds && !HasFailure(); ++round) {
-      const std::string content = damaged(sample, random);
-      SCOPED_TRACE(content);
-      try {
-        read(saved(content));
-      } catch (const InputError& error) {
-        EXPECT_TRUE(std::string(error.what()).starts_with((folder / "in").string())) << error.what();
-        ++refused;
-      }
-    }
-    EXPECT_TRUE(0 < refused && refused < rounds) << "the damage is too light or too heavy to test much";
+    fuzz(sample, (folder / "in").string(), [&](const std::string& content) { read(saved(content)); });
   }
 };
 
@@ -116,9 +59,22 @@ TEST_F(Fuzz, ObjFiles) {
 }
 
 TEST_F(Fuzz, SieveFiles) {
-  damage_and_read("size;passing\n1;0\n2;30,5\n4;100\n", [](const auto& path) {
-    for (const SieveRow& row : read_sieve_file(path))
-      EXPECT_TRUE(std::isfinite(row.opening) && std::isfinite(row.passing));
+  for (const char* sample : {"size;passing\n1;0\n2;30,5\n4;100\n",
+                             "Sand\nsieve,opening,passing\n-,[mm],[%]\n#4,4.75,100\n#8,2.36,0%\npan,,0\n"}) {
+    damage_and_read(sample, [](const auto& path) {
+      for (const SieveRow& row : read_sieve_file(path).rows)
+        EXPECT_TRUE(std::isfinite(row.opening) && std::isfinite(row.passing));
+    });
+  }
+}
+
+TEST_F(Fuzz, HeightTables) {
+  const std::string sample = "Field 7\n1,5;2;3\n4;5;6 # a ditch\n;;\n7;8;9;\n";
+  EXPECT_EQ(read_height_table(saved(sample)).heights, (std::vector{1.5, 2., 3., 4., 5., 6., 7., 8., 9.}));
+  damage_and_read(sample, [](const auto& path) {
+    const HeightGrid grid = read_height_table(path);
+    EXPECT_EQ(grid.heights.size(), grid.columns * grid.rows());
+    for (const double height : grid.heights) EXPECT_TRUE(std::isfinite(height));
   });
 }
 

@@ -84,6 +84,25 @@ TEST(Mesh, FindsTheTrianglesThatBruteForceDoes) {
   }
 }
 
+TEST(Mesh, NeverRulesOutATriangleInReach) {
+  Draws draws(4);
+  int ruled_out = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    // Of any size, far from the origin, and down to a hair's width.
+    const double size = std::pow(10, draws.between(-6, 6)), width = std::pow(10, draws.between(-14, 0));
+    const Vec3 corner = draws.within(1e4 * size), edge = draws.within(size);
+    const Mesh mesh(
+        {{corner, corner + edge, corner + draws.between(-1, 2) * edge + draws.within(width * size)}});
+    if (mesh.triangles().empty()) continue;
+    const Vec3 point = corner + draws.within(size * std::pow(10, draws.between(-4, 2)));
+    const double distance = mesh.nearest(0, point).distance;
+    ASSERT_TRUE(mesh.may_touch(0, mesh.probe(point, distance))) << trial;
+    ASSERT_TRUE(mesh.may_touch(0, mesh.probe(point, kInfinity))) << trial;
+    ruled_out += mesh.may_touch(0, mesh.probe(point, 0.5 * distance)) ? 0 : 1;
+  }
+  EXPECT_GT(ruled_out, 500);
+}
+
 TEST(PeriodicImages, RepeatAShapeOnlyAlongAxesOnWhichItFits) {
   const Shape rod = CylinderShape{0.1, 5, false};
   const PeriodicImages images(rod, {.position = {7, 0, 0}}, {.period = {1, 1, 1}});
