@@ -26,7 +26,7 @@ std::vector<Outcome> prove(const Law& law, const std::vector<std::string>& setti
 /// Two lines: the claim with its verdict, and measured against expected.
 std::string describe(const Outcome& outcome);
 
-/// Writes proofs.json in `folder`. Throws InputError if another kind of file has that name.
+/// Writes proofs.json and proofs.html in `folder`. Throws InputError if another kind of file has either name.
 void write_report(const std::filesystem::path& folder, std::span<const Outcome> outcomes,
                   const std::vector<std::string>& settings);
 

@@ -2,6 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/output_file.hpp"
+#include "page/data.hpp"
+#include "page/shell.hpp"
 #include "proofs/prove.hpp"
 #include "trundle/trundle.hpp"
 
@@ -45,6 +47,26 @@ bool is_a_report(const std::filesystem::path& path) {
   return old.contains("trundle") && old.contains("proofs");
 }
 
+bool is_a_page(const std::filesystem::path& path) {
+  if (!std::filesystem::is_regular_file(path)) return false;
+  std::string start(512, ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start.find(R"(<meta name="generator" content="Trundle">)") != std::string::npos;
+}
+
+void keep_strangers(const std::filesystem::path& path, bool (*is_ours)(const std::filesystem::path&)) {
+  if (std::filesystem::exists(path) && !is_ours(path)) {
+    throw InputError(path.string() + ": is not Trundle's, and would be overwritten; choose another folder");
+  }
+}
+
+void write_file(const std::filesystem::path& path, std::string_view start, const std::string& rest) {
+  AtomicOutputFile file(path);
+  file.write(start);
+  file.write(rest);
+  file.commit();
+}
+
 }  // namespace
 
 void write_report(const std::filesystem::path& folder, std::span<const Outcome> outcomes,
@@ -52,15 +74,13 @@ void write_report(const std::filesystem::path& folder, std::span<const Outcome> 
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError(folder.string() + ": cannot be made a folder: " + error.message());
-  const std::filesystem::path path = folder / "proofs.json";
-  if (std::filesystem::exists(path) && !is_a_report(path)) {
-    throw InputError(path.string() + ": is not Trundle's, and would be overwritten; choose another folder");
-  }
+  keep_strangers(folder / "proofs.json", is_a_report);
+  keep_strangers(folder / "proofs.html", is_a_page);
   Json report{{"format", kReportFormat}, {"trundle", version()}, {"settings", settings}};
   for (const Outcome& outcome : outcomes) report["proofs"].push_back(to_json(outcome));
-  AtomicOutputFile file(path);
-  file.write(report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
-  file.commit();
+  write_file(folder / "proofs.json", page::json_text(report), "\n");
+  report["kind"] = "proofs";
+  write_file(folder / "proofs.html", page::shell(), page::data_element(report));
 }
 
 }  // namespace trundle::proofs

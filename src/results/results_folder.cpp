@@ -21,7 +21,8 @@ namespace fs = std::filesystem;
 constexpr const char* kMarker = ".trundle";
 constexpr std::array kResultFiles{"summary.json", "bodies.csv",        "totals.csv", "surfaces.csv",
                                   "impacts.csv",  "impact_curves.csv", "loads.csv",  "walkers.csv",
-                                  "outlets.csv",  "final.csv",         "clumps.csv", "frames.pvd"};
+                                  "outlets.csv",  "final.csv",         "clumps.csv", "frames.pvd",
+                                  "scene.json",   "report.html"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");

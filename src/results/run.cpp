@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "report/report.hpp"
 #include "results/frames.hpp"
 #include "results/results_folder.hpp"
 #include "results/summary.hpp"
@@ -120,6 +121,7 @@ bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::pa
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   };
   const ResultsFolder claim(folder, model.input_files);
+  write_scene_file(folder, model, solver);
   Recorder recorder(model, solver, folder);
   bool finished = false;
   try {
@@ -128,6 +130,8 @@ bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::pa
   } catch (const RunError& error) {
     try {
       write_summary(folder, model, solver, {"failed", seconds(), solver.warnings(), error.what()});
+      recorder.flush();
+      write_report(folder);
     } catch (const RunError&) {
       throw error;  // The first failure says more, and a full disk is the likely cause of both.
     }
@@ -136,6 +140,7 @@ bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::pa
   write_final_spheres(folder, model, solver);
   write_summary(folder, model, solver,
                 {finished ? "done" : "interrupted", seconds(), run_warnings(model, solver)});
+  write_report(folder);
   return finished;
 }
 

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
-#include "scene/census.hpp"
-#include "scene/contact_keys.hpp"
 #include "scene/describe_ball.hpp"
+#include "scene/describe_pair.hpp"
 
 namespace trundle {
 namespace {
@@ -151,43 +149,10 @@ std::string forces_text(const Forces& forces) {
 }
 
 std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex b) {
-  const auto name = [&](MaterialIndex index) {
-    if (index == materials.of_walkers()) return std::string("a walker");
-    return index == Materials::kRigid   ? "a rigid surface"
-           : index == Materials::kPlain ? "no material"
-                                        : materials[index].name;
-  };
-  const PairLaw& pair = materials.pair(a, b);
-  const ContactKeys& keys = pair.keys;
-  const auto number = [](std::string_view key, const std::optional<double>& given, double value,
-                         Dimension dimension = {}) {
-    return row(key, si_text(given.value_or(value), dimension), !given);
-  };
-  std::string text = fmt::format("\nContact of {} with {}\n", name(a), name(b));
-  text += row("normal", kNormalLawNames[static_cast<std::size_t>(keys.normal.value_or(NormalLaw::kHertz))],
-              !keys.normal);
-  if (!pair.features.linear)
-    text +=
-        row("modulus E*", si_text(pair.modulus, dim::kPressure), !materials[a].young && !materials[b].young);
-  if (pair.features.formula) text += row("normal_force", keys.normal_force->text());
-  if (pair.features.linear) text += number("stiffness", keys.stiffness, 0, dim::kStiffness);
-  text +=
-      row("damping", kDampingLawNames[static_cast<std::size_t>(keys.damping.value_or(DampingLaw::kConstant))],
-          !keys.damping);
-  text += number("restitution", keys.restitution, pair.restitution());
-  text += number("friction", keys.friction, pair.law.friction);
-  text += number("tangential_damping", keys.tangential_damping, 1);
-  text += number("slip_damping", keys.slip_damping, 0, dim::kNone / dim::kSpeed);
-  const ContactKeys::Rolling rolling = keys.rolling.value_or(ContactKeys::Rolling{});
-  text += row(
-      rolling.is_resistance ? "rolling_resistance" : "rolling_friction",
-      si_text(rolling.value, dim::kNone) + (rolling.value == 0 ? ", so nothing stops a rolling ball" : ""),
-      !keys.rolling);
-  text += number("twisting_friction", keys.twisting_friction, pair.law.twisting_friction);
-  if (keys.cohesion) text += row("cohesion", fmt::format("{:.4g} J/m^2", *keys.cohesion));
-  if (!keys.patch) return text + row("patch", "Hertz's", true);
-  return text + row(keys.patch->is_fixed ? "patch_radius" : "surface_radius",
-                    si_text(keys.patch->radius, dim::kLength));
+  std::string text =
+      fmt::format("\nContact of {} with {}\n", material_title(materials, a), material_title(materials, b));
+  for (const auto& [key, value, is_default] : pair_rows(materials, a, b)) text += row(key, value, is_default);
+  return text;
 }
 
 }  // namespace
@@ -196,11 +161,8 @@ std::string describe_setup(const Setup& setup) {
   const auto& [model, start] = setup;
   std::string text =
       world_text(model.world, start.step) + contents_text(model, start) + forces_text(model.forces);
-  std::set<std::pair<MaterialIndex, MaterialIndex>> shown;
-  for (const Meeting& meeting : Census(model, start.balls, start.grains).meetings) {
-    if (shown.insert(std::minmax(meeting.sphere, meeting.other)).second)
-      text += pair_text(model.materials, meeting.sphere, meeting.other);
-  }
+  for (const auto& [a, b] : meeting_pairs(Census(model, start.balls, start.grains)))
+    text += pair_text(model.materials, a, b);
   if (!start.warnings.empty()) text += "\nWarnings\n";
   for (const std::string& warning : start.warnings) text += "  " + warning + "\n";
   return text;

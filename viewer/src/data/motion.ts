@@ -1,0 +1,88 @@
+// Where bodies and surfaces are between the times that were written.
+import { Quaternion, Vector3 } from "three";
+import { indexAt, type Series } from "./series";
+import type { Quad, SurfaceData, Triple } from "./types";
+
+export class Motion {
+  readonly position = new Vector3();
+  readonly rotation = new Quaternion();
+  readonly velocity = new Vector3();
+  readonly spin = new Vector3();
+
+  setRow(series: Series, row: number): this {
+    const at = (name: string): number => series.column(name)[row];
+    this.position.set(at("x"), at("y"), at("z"));
+    this.rotation.set(at("qx"), at("qy"), at("qz"), at("qw"));
+    this.velocity.set(at("vx"), at("vy"), at("vz"));
+    this.spin.set(at("wx"), at("wy"), at("wz"));
+    return this;
+  }
+}
+
+const after = new Motion();
+const axis = new Vector3();
+const turn = new Quaternion();
+
+export function toQuaternion([w, x, y, z]: Quad): Quaternion {
+  return new Quaternion(x, y, z, w);
+}
+
+export function turnBy(rotation: Quaternion, spin: Vector3, time: number): Quaternion {
+  return rotation.premultiply(turn.setFromAxisAngle(axis.copy(spin).normalize(), spin.length() * time));
+}
+
+/** The shortest offset that is equivalent in a periodic cell. */
+export function shortest(offset: number, period: number): number {
+  return period > 0 ? offset - period * Math.round(offset / period) : offset;
+}
+
+// A cubic follows a flight or a curve far better than a line, but would carry a bounce through the floor.
+function move(from: Motion, to: Motion, share: number, interval: number, period: Triple): void {
+  const chord = to.position.sub(from.position);
+  chord.set(shortest(chord.x, period[0]), shortest(chord.y, period[1]), shortest(chord.z, period[2]));
+  const misfit = axis
+    .addVectors(from.velocity, to.velocity)
+    .multiplyScalar(interval / 2)
+    .distanceTo(chord);
+  if (misfit < 0.1 * chord.length()) {
+    const bulge = share * (1 - share);
+    from.position.addScaledVector(from.velocity, bulge * (1 - share) * interval);
+    from.position.addScaledVector(to.velocity, -bulge * share * interval);
+    from.position.addScaledVector(chord, share * share * (3 - 2 * share));
+  } else {
+    from.position.addScaledVector(chord, share);
+  }
+}
+
+/** Fills `motion`. False if the body is not there at that time. */
+export function bodyAt(series: Series, time: number, period: Triple, motion: Motion): boolean {
+  const { t } = series;
+  const row = indexAt(t, time);
+  if (row < 0 || time > t[t.length - 1]) return false;
+  motion.setRow(series, row);
+  if (time === t[row]) return true;
+  const interval = t[row + 1] - t[row];
+  const share = (time - t[row]) / interval;
+  move(motion, after.setRow(series, row + 1), share, interval, period);
+  // Turning on from both rows by their spin keeps the many turns that may lie between them.
+  turnBy(motion.rotation, motion.spin, share * interval);
+  motion.rotation.slerp(turnBy(after.rotation, after.spin, (share - 1) * interval), share);
+  motion.velocity.lerp(after.velocity, share);
+  motion.spin.lerp(after.spin, share);
+  return true;
+}
+
+export function headingAt(series: Series, time: number): number {
+  const { t } = series;
+  const heading = series.column("heading");
+  const row = Math.max(0, indexAt(t, time));
+  if (row + 1 >= t.length) return heading[row] ?? 0;
+  const share = (time - t[row]) / (t[row + 1] - t[row]);
+  return heading[row] + share * shortest(heading[row + 1] - heading[row], 2 * Math.PI);
+}
+
+export function surfaceAt(surface: SurfaceData, time: number, position: Vector3, rotation: Quaternion): void {
+  position.fromArray(surface.position).addScaledVector(new Vector3(...surface.velocity), time);
+  position.addScaledVector(new Vector3(...surface.shake_amplitude), Math.sin(surface.shake_rate * time));
+  turnBy(rotation.copy(toQuaternion(surface.rotation)), new Vector3(...surface.spin), time);
+}

@@ -1,0 +1,129 @@
+// What the program sends. All is in SI; a quaternion is w, x, y, z.
+
+export type Triple = [number, number, number];
+export type Quad = [number, number, number, number];
+
+export type ShapeData =
+  | { kind: "plane"; normal: Triple }
+  | { kind: "box"; size: Triple; inside: boolean }
+  | { kind: "cylinder"; radius: number; length: number; inside: boolean }
+  | { kind: "sphere"; radius: number; inside: boolean }
+  | { kind: "mesh"; corners: string; simplified: boolean }
+  | { kind: "terrain"; min: Triple; max: Triple; cells: number; heights: string }
+  | { kind: "clump"; spheres: Quad[] };
+
+export interface SurfaceData {
+  name: string;
+  shape: ShapeData;
+  position: Triple;
+  rotation: Quad;
+  velocity: Triple;
+  spin: Triple;
+  belt: Triple;
+  shake_amplitude: Triple;
+  shake_rate: number;
+  from: number;
+  until: number | null;
+}
+
+export interface BodyData {
+  name: string;
+  shape: ShapeData;
+  /** Of the sphere that holds it. */
+  radius: number;
+  mass: number;
+  fixed: boolean;
+  material: number;
+  load?: Triple;
+  walks?: boolean;
+  goal?: Triple;
+}
+
+export interface RegionData {
+  name: string;
+  min: Triple;
+  max: Triple;
+}
+
+export interface PairData {
+  between: [string, string];
+  keys: { key: string; value: string; default: boolean }[];
+}
+
+/** scene.json. */
+export interface SceneData {
+  title: string;
+  periodic: { min: Triple; period: Triple };
+  materials: string[];
+  surfaces: SurfaceData[];
+  bodies: BodyData[];
+  springs: { name: string; between: [string, string] }[];
+  sources: RegionData[];
+  outlets: RegionData[];
+  pairs: PairData[];
+  has_grains: boolean;
+  thinned: string[];
+}
+
+/** summary.json, or as much of it as a live run has. */
+export interface Summary {
+  status: "done" | "interrupted" | "failed" | "live";
+  time: number;
+  steps: number;
+  step: number;
+  spheres: number;
+  hash?: string;
+  error?: string;
+  warnings: string[];
+  rest: Record<string, number | null>;
+  arrived?: Record<string, number>;
+  broken?: Record<string, number>;
+}
+
+/** A column of text holds indices into `texts`. */
+export interface TableData {
+  texts: string[];
+  columns: Record<string, { bits: 32 | 64; data: string }>;
+}
+
+export type TablesData = Record<string, TableData>;
+
+export interface RecordingData {
+  kind: "report" | "replay";
+  scene: SceneData;
+  summary?: Summary;
+  tables: TablesData;
+  /** The times of the frames of grains. */
+  frames: number[];
+  thinned: string[];
+}
+
+export interface ProofAxis {
+  label: string;
+  unit: string;
+  log: boolean;
+}
+
+export interface ProofEvidence {
+  test: "equal" | "at_most" | "order";
+  measured: number | null;
+  expected: number | null;
+  tolerance: number | null;
+  x: ProofAxis;
+  y: ProofAxis;
+  points?: (number | null)[][];
+}
+
+export type Proof = { law: string; kind: string; claim: string; holds: boolean } & (
+  | ProofEvidence
+  | { error: string }
+);
+
+export interface ProofsData {
+  kind: "proofs";
+  trundle: string;
+  settings: string[];
+  proofs: Proof[];
+}
+
+export type PageData = RecordingData | ProofsData | { kind: "live" };

@@ -1,0 +1,16 @@
+import type { PageData } from "./data/types";
+import { el, messageOf } from "./dom";
+import { showProofs } from "./proofs";
+import { showRecording } from "./replay";
+
+async function show(): Promise<void> {
+  const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
+  if (data.kind === "proofs") showProofs(data);
+  else if (data.kind !== "live") await showRecording(data);
+}
+
+show().catch((error) => {
+  const text = `This page cannot be shown. ${messageOf(error)}`;
+  document.body.prepend(el("p", { className: "note bad", role: "alert" }, text));
+  throw error;
+});

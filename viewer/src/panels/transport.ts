@@ -1,0 +1,59 @@
+import { type Child, chooser, div, el, iconButton, setIcon } from "../dom";
+import { numberText, scaleFor } from "../units";
+
+const SPEED_FACTORS = [1e-4, 1e-3, 0.01, 0.1, 0.25, 0.5, 1, 2, 4, 10];
+
+/** The bar with the play button, the time and the speed. */
+export class Transport {
+  readonly element: HTMLElement;
+  private readonly playButton = iconButton("play", "Play", () => this.play(!this.isPlaying));
+  private readonly clock = el("output", { className: "clock", ariaLabel: "Time shown", ariaLive: "off" });
+  private readonly speeds: number[];
+  private readonly speedChoice: HTMLSelectElement;
+  isPlaying = false;
+
+  /** `before` and `after` stand round the play button. */
+  constructor(
+    usualSpeed: number,
+    before: Child,
+    after: Child[],
+    private readonly onPlay: () => void,
+  ) {
+    this.speeds = [
+      ...new Set([1, ...SPEED_FACTORS.map((factor) => Number((factor * usualSpeed).toPrecision(3)))]),
+    ];
+    this.speeds.sort((a, b) => a - b);
+    this.speedChoice = chooser(
+      "Speed",
+      this.speeds.map((speed) => `${numberText(speed)}×`),
+      () => {},
+    );
+    this.speedChoice.selectedIndex = this.speeds.indexOf(usualSpeed);
+    this.playButton.classList.add("primary");
+    this.element = div("transport", before, this.playButton, ...after, this.clock, this.speedChoice);
+    addEventListener("keydown", (event) => {
+      if (event.key !== " " || event.target !== document.body) return;
+      event.preventDefault();
+      this.play(!this.isPlaying);
+    });
+  }
+
+  /** Simulated seconds for each on the clock. */
+  get speed(): number {
+    return this.speeds[this.speedChoice.selectedIndex];
+  }
+
+  play(isPlaying: boolean): void {
+    if (isPlaying === this.isPlaying) return;
+    this.isPlaying = isPlaying;
+    setIcon(this.playButton, isPlaying ? "pause" : "play", isPlaying ? "Pause" : "Play");
+    if (isPlaying) this.onPlay();
+  }
+
+  /** With enough digits to see `resolution`. */
+  showTime(time: number, end: number, resolution: number): void {
+    const { factor, unit } = scaleFor(end, "s");
+    const digits = Math.max(0, Math.min(9, Math.ceil(-Math.log10(resolution / factor))));
+    this.clock.textContent = `${(time / factor).toFixed(digits)} ${unit}`;
+  }
+}

@@ -1,0 +1,135 @@
+import type { Box3 } from "three";
+import type { GrainFrame } from "../data/grain_frame";
+import type { Run } from "../data/run";
+import { button, chooser, div, el, fill, messageOf, span, toggle } from "../dom";
+import { VIEW_NAMES } from "../stage/camera";
+import { COLOURINGS, Colouring } from "../stage/colouring";
+import { motionsOf } from "../stage/framing";
+import { type Options, Stage } from "../stage/stage";
+import { gridSpacing } from "../stage/surfaces";
+import { quantityText } from "../units";
+
+const MOST_WITH_TRAILS = 50;
+
+export interface ViewportEvents {
+  onChange(): void;
+  onSelect(name: string | undefined): void;
+}
+
+/** The picture, with the controls and the legend that lie over it. */
+export class Viewport {
+  readonly element = div("viewport");
+  readonly switches = div("group");
+  /** Undefined without WebGL. */
+  readonly stage: Stage | undefined;
+  selected: string | undefined;
+  private readonly options: Options;
+  private readonly colourBy: HTMLSelectElement;
+  private readonly legend = div("legend-keys");
+  private readonly ruler = div("ruler");
+  private readonly tag = div("tag");
+  private colouring: Colouring | undefined;
+  private follows = false;
+
+  constructor(
+    private run: Run,
+    private samples: GrainFrame[],
+    private readonly events: ViewportEvents,
+  ) {
+    const { bodies, has_grains, springs } = run.scene;
+    const isBusy = has_grains || bodies.length > MOST_WITH_TRAILS || springs.length > 5;
+    this.options = { transparent: false, trails: !isBusy };
+    this.colourBy = chooser("Colour by", COLOURINGS, () => this.recolour());
+    this.colourBy.value = isBusy || bodies.some((body) => body.walks) ? "Speed" : "Name";
+    try {
+      this.stage = new Stage(events.onChange);
+    } catch (error) {
+      fill(
+        this.element,
+        div("absent", `The 3D view needs WebGL 2, which this browser does not give. ${messageOf(error)}`),
+      );
+      return;
+    }
+    const legend = div("legend", el("label", {}, span("hint", "Colour by"), this.colourBy), this.legend);
+    fill(this.element, this.stage.canvas, this.tag, this.toolbar(this.stage), legend, this.ruler);
+    this.listen(this.stage);
+  }
+
+  load(run: Run, samples: GrainFrame[], room?: Box3): void {
+    this.run = run;
+    this.stage?.load(run, samples, room);
+    const isRuled = run.scene.surfaces.some(({ shape }) => shape.kind !== "terrain");
+    if (this.stage && isRuled) fill(this.ruler, `Grid ${quantityText(gridSpacing(this.stage.focus), "m")}`);
+    this.recolour(samples);
+  }
+
+  recolour(samples = this.samples): void {
+    this.samples = samples;
+    this.colouring = new Colouring(this.colourBy.value, this.run, samples, motionsOf(this.run));
+    fill(this.legend, ...this.colouring.legend());
+    this.events.onChange();
+  }
+
+  draw(time: number): void {
+    if (!this.stage || !this.colouring) return;
+    this.options.followed = this.follows ? (this.selected ?? this.run.scene.bodies[0]?.name) : undefined;
+    this.stage.draw(time, this.colouring, this.options);
+    const place = this.selected === undefined ? undefined : this.stage.above(this.selected);
+    this.tag.hidden = !place;
+    if (!place) return;
+    fill(this.tag, this.selected);
+    Object.assign(this.tag.style, { left: `${100 * place.x}%`, top: `${100 * place.y}%` });
+  }
+
+  private toolbar(stage: Stage): HTMLElement {
+    const switchFor = (label: string, isOn: boolean, set: (on: boolean) => void): HTMLElement =>
+      toggle(label, isOn, (on) => {
+        set(on);
+        this.events.onChange();
+      });
+    fill(
+      this.switches,
+      switchFor("Trails", this.options.trails, (trails) => Object.assign(this.options, { trails })),
+      switchFor("Transparent", false, (transparent) => Object.assign(this.options, { transparent })),
+      switchFor("Follow", false, (follows) => Object.assign(this, { follows })),
+    );
+    const views = VIEW_NAMES.map((name) => button(name, () => stage.orbit.show(name, stage.focus)));
+    return div("toolbar", div("group", ...views), this.switches, this.cutter());
+  }
+
+  private cutter(): HTMLElement {
+    const update = (): void => {
+      slider.hidden = axis.selectedIndex === 0;
+      this.options.cut = slider.hidden
+        ? undefined
+        : { axis: axis.selectedIndex - 1, share: slider.valueAsNumber / 100 };
+      this.events.onChange();
+    };
+    const axis = chooser("Cutting plane", ["No cut", "Cut x", "Cut y", "Cut z"], update);
+    const slider = el("input", {
+      type: "range",
+      step: "any",
+      ariaLabel: "Place of the cut",
+      hidden: true,
+      oninput: update,
+    });
+    return div("group", axis, slider);
+  }
+
+  private listen(stage: Stage): void {
+    const { canvas } = stage;
+    new ResizeObserver(() => {
+      if (canvas.clientWidth === 0 || canvas.clientHeight === 0) return;
+      stage.resize(canvas.clientWidth, canvas.clientHeight);
+      this.events.onChange();
+    }).observe(canvas);
+    let pressed = { x: 0, y: 0 };
+    canvas.addEventListener("pointerdown", ({ x, y }) => {
+      pressed = { x, y };
+    });
+    canvas.addEventListener("click", (event) => {
+      // The end of a drag is no choice.
+      if (Math.hypot(event.x - pressed.x, event.y - pressed.y) < 4) this.events.onSelect(stage.bodyAt(event));
+    });
+  }
+}

@@ -1,0 +1,142 @@
+// What can be plotted against time.
+import type { Run } from "../data/run";
+import type { Series } from "../data/series";
+import { INK } from "../palette";
+import type { Curve } from "./time_chart";
+
+export interface Quantity {
+  label: string;
+  unit: string;
+  curves(run: Run, subject: string): Curve[];
+}
+
+export interface Topic {
+  title: string;
+  /** What there is to choose from. With nothing, the topic is left out; "" needs no choosing. */
+  subjects(run: Run): string[];
+  quantities(run: Run, subject: string): Quantity[];
+}
+
+const MOST_COMPARED = 10;
+
+function curve(label: string, series: Series, values: number[]): Curve {
+  return { label, t: series.t, values };
+}
+
+function scalar(label: string, unit: string, table: string, read: (series: Series) => number[]): Quantity {
+  const curves = (run: Run, name: string): Curve[] => {
+    const series = run.series(table, name);
+    return [curve(label.toLowerCase(), series, read(series))];
+  };
+  return { label, unit, curves };
+}
+
+function column(label: string, unit: string, table: string, name: string): Quantity {
+  return scalar(label, unit, table, (series) => series.column(name));
+}
+
+function vector(label: string, unit: string, table: string, prefix: string): Quantity {
+  const curves = (run: Run, name: string): Curve[] => {
+    const series = run.series(table, name);
+    return [..."xyz"].map((axis) => curve(axis, series, series.column(prefix + axis)));
+  };
+  return { label, unit, curves };
+}
+
+function compared(label: string, unit: string, read: (series: Series) => number[]): Quantity {
+  const curves = (run: Run): Curve[] =>
+    run.scene.bodies.map(({ name }) =>
+      curve(name, run.series("bodies", name), read(run.series("bodies", name))),
+    );
+  return { label, unit, curves };
+}
+
+// Potential energy is shown as its change, since its zero means nothing.
+function ledger({ totals }: Run): Curve[] {
+  const term = (name: string): Curve => curve(name, totals, totals.column(name));
+  const potential = totals.column("potential").map((value, _, all) => value - all[0]);
+  const terms = [
+    term("kinetic"),
+    curve("Δ potential", totals, potential),
+    term("elastic"),
+    term("dissipated"),
+    term("work"),
+  ];
+  const balance = totals.t.map((_, row) =>
+    terms.reduce((sum, { values }, i) => sum + (i === 4 ? -1 : 1) * values[row], 0),
+  );
+  const imbalance = balance.map((value) => value - balance[0]);
+  return [...terms, { ...curve("imbalance", totals, imbalance), colour: INK, dashed: true }];
+}
+
+// Grains leave one by one, so the rate is taken over a twentieth of the run.
+function flowRate(series: Series): number[] {
+  const { t } = series;
+  const mass = series.column("mass");
+  const reach = Math.ceil(t.length / 40);
+  return t.map((_, row) => {
+    const [from, to] = [Math.max(0, row - reach), Math.min(t.length - 1, row + reach)];
+    return to > from ? (mass[to] - mass[from]) / (t[to] - t[from]) : 0;
+  });
+}
+
+const SPEED = scalar("Speed", "m/s", "bodies", (series) => series.lengths("v"));
+const OF_ANY_BODY = [vector("Position", "m", "bodies", ""), vector("Velocity", "m/s", "bodies", "v"), SPEED];
+const OF_BODIES = [
+  ...OF_ANY_BODY,
+  vector("Spin", "rad/s", "bodies", "w"),
+  vector("Reaction", "N", "bodies", "f"),
+];
+const OF_WALKERS = [
+  ...OF_ANY_BODY,
+  column("Heading", "rad", "walkers", "heading"),
+  column("Turn rate", "rad/s", "walkers", "turn_rate"),
+  column("Forward force", "N", "walkers", "forward_force"),
+  column("Side force", "N", "walkers", "side_force"),
+];
+
+const names = (things: { name: string }[]): string[] => things.map(({ name }) => name);
+
+export const BODY_TOPIC: Topic = {
+  title: "Body",
+  subjects: ({ scene }) => names(scene.bodies),
+  quantities: ({ scene }, name) =>
+    scene.bodies.find((body) => body.name === name)?.walks ? OF_WALKERS : OF_BODIES,
+};
+
+export const TOPICS: Topic[] = [
+  BODY_TOPIC,
+  {
+    title: "All bodies",
+    subjects: ({ scene: { bodies } }) => (bodies.length > 1 && bodies.length <= MOST_COMPARED ? [""] : []),
+    quantities: () => [
+      compared("Speed", "m/s", (series) => series.lengths("v")),
+      compared("Spin", "rad/s", (series) => series.lengths("w")),
+      compared("Height", "m", (series) => series.column("z")),
+      compared("Reaction", "N", (series) => series.lengths("f")),
+    ],
+  },
+  {
+    title: "Outlet",
+    subjects: ({ scene }) => names(scene.outlets),
+    quantities: () => [
+      column("Mass", "kg", "outlets", "mass"),
+      column("Count", "", "outlets", "count"),
+      scalar("Flow", "kg/s", "outlets", flowRate),
+    ],
+  },
+  {
+    title: "Totals",
+    subjects: () => [""],
+    quantities: () => [
+      { label: "Energy", unit: "J", curves: ledger },
+      column("Contacts", "", "totals", "contacts"),
+      column("Spheres", "", "totals", "spheres"),
+    ],
+  },
+  {
+    title: "Surface",
+    subjects: ({ scene }) => names(scene.surfaces),
+    quantities: () => [vector("Force", "N", "surfaces", "f"), vector("Torque", "N m", "surfaces", "t")],
+  },
+];

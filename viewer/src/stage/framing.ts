@@ -1,0 +1,65 @@
+// Finding the part of space in which a run happens.
+import { Box3, Vector3 } from "three";
+import type { GrainFrame } from "../data/grain_frame";
+import { Motion } from "../data/motion";
+import type { Run } from "../data/run";
+import type { BodyData } from "../data/types";
+import { sampleOf, trimmedRange } from "./colouring";
+import { boundsOf } from "./surface_shapes";
+
+/** Each body at up to some hundreds of times. The motion is one object, filled again and again. */
+export function* motionsOf(run: Run): Generator<[BodyData, Motion]> {
+  const motion = new Motion();
+  const most = Math.max(20, 20_000 / run.scene.bodies.length);
+  for (const body of run.scene.bodies) {
+    const series = run.series("bodies", body.name);
+    const stride = Math.ceil(series.t.length / most);
+    for (let row = series.t.length - 1; row >= 0; row -= stride) yield [body, motion.setRow(series, row)];
+  }
+}
+
+function diagonal(box: Box3): number {
+  return box.getSize(new Vector3()).length();
+}
+
+// Without the few that have strayed.
+function grainBounds(frames: GrainFrame[]): Box3 {
+  const box = new Box3();
+  for (const frame of frames.filter(({ count }) => count > 0)) {
+    const [x, y, z] = [0, 1, 2].map((axis) =>
+      trimmedRange(
+        sampleOf(frame, (grain) => frame.position[3 * grain + axis]),
+        0.01,
+      ),
+    );
+    const own = new Box3(new Vector3(x[0], y[0], z[0]), new Vector3(x[1], y[1], z[1]));
+    box.union(own.expandByScalar(frame.identity.radius[0]));
+  }
+  return box;
+}
+
+export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
+  const { surfaces, sources, periodic } = run.scene;
+  const focus = grainBounds(frames);
+  for (const { min, max } of sources) focus.union(new Box3(new Vector3(...min), new Vector3(...max)));
+  // Among grains, a body that comes from afar does not widen the view.
+  const near = focus.isEmpty() ? undefined : focus.clone().expandByScalar(0.1 * diagonal(focus));
+  for (const [body, { position }] of motionsOf(run)) {
+    if (near && near.distanceToPoint(position) > body.radius) continue;
+    focus.union(new Box3(position.clone(), position.clone()).expandByScalar(body.radius));
+  }
+  const reach = diagonal(focus) > 0 ? 4 * diagonal(focus) : Infinity;
+  for (const surface of surfaces.filter(({ shape }) => shape.kind !== "plane")) {
+    const bounds = boundsOf(surface);
+    periodic.period.forEach((length, axis) => {
+      if (length === 0) return;
+      bounds.min.setComponent(axis, periodic.min[axis]);
+      bounds.max.setComponent(axis, periodic.min[axis] + length);
+    });
+    if (diagonal(bounds) < reach) focus.union(bounds);
+  }
+  if (focus.isEmpty()) return new Box3(new Vector3(-3, -3, 0), new Vector3(3, 3, 1));
+  // A ball that hardly moves gets room round it, and so does a lone point.
+  const largest = Math.max(0, ...run.scene.bodies.map((body) => body.radius));
+  return focus.expandByScalar(diagonal(focus) > 0 ? Math.max(0, largest - diagonal(focus) / 8) : 1);
+}

@@ -1,0 +1,24 @@
+import type { Object3D, Plane, Vector2, Vector3 } from "three";
+import type { Colouring } from "./colouring";
+
+/** How the scene is to be drawn just now. */
+export interface Look {
+  time: number;
+  colouring: Colouring;
+  transparent: boolean;
+  trails: boolean;
+  /** What lies behind it is left out. While nothing is cut it keeps everything. */
+  cut: Plane;
+  eye: Vector3;
+  /** The pixels that one metre takes at a distance of one metre. */
+  focalLength: number;
+  /** In the same pixels, of which a screen may have several for each of the page's. */
+  viewport: Vector2;
+  pixelRatio: number;
+}
+
+/** One kind of thing in the picture. */
+export interface Layer {
+  readonly object: Object3D;
+  update(look: Look): void;
+}
