@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/choose_step.hpp"
 #include "scene/describe_ball.hpp"
 #include "scene/describe_pair.hpp"
 
@@ -19,22 +20,27 @@ std::string vector_text(const Vec3& a, Dimension dimension) {
   return fmt::format("[{:.6g}, {:.6g}, {:.6g}] {}", a.x, a.y, a.z, unit_text(dimension));
 }
 
-std::string pace_text(const World& world, double step) {
+std::string pace_text(const Setup& setup) {
+  const World& world = setup.model.world;
+  const double step = setup.start.step;
   if (world.is_precise) {
     return row("solver", "precise") +
            row("tolerance", fmt::format("{}", world.tolerance), world.tolerance == World().tolerance);
   }
+  if (setup.start.grains.size() == 0 && longest_step(setup.model, 0, setup.start.balls) >= 2 * step)
+    return row("step", si_text(step, dim::kTime) + ", and longer between impacts  (chosen)");
   const std::string steps = world.duration ? fmt::format(", {:.0f} steps", *world.duration / step) : "";
   return row("step", si_text(step, dim::kTime) + steps + (world.step ? "" : "  (chosen)"));
 }
 
-std::string world_text(const World& world, double step) {
+std::string world_text(const Setup& setup) {
+  const World& world = setup.model.world;
   std::string text = "World\n";
   if (world.duration) {
     text +=
         row("duration", si_text(*world.duration, dim::kTime) + (world.until_rest ? ", or until rest" : ""));
   }
-  text += pace_text(world, step);
+  text += pace_text(setup);
   text += row("gravity", vector_text(world.gravity, dim::kAcceleration), world.gravity == World().gravity);
   const bool is_double = world.precision == Precision::kDouble;
   text += row("precision", is_double ? "double" : "mixed", is_double);
@@ -159,8 +165,7 @@ std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex
 
 std::string describe_setup(const Setup& setup) {
   const auto& [model, start] = setup;
-  std::string text =
-      world_text(model.world, start.step) + contents_text(model, start) + forces_text(model.forces);
+  std::string text = world_text(setup) + contents_text(model, start) + forces_text(model.forces);
   for (const auto& [a, b] : meeting_pairs(Census(model, start.balls, start.grains)))
     text += pair_text(model.materials, a, b);
   if (!start.warnings.empty()) text += "\nWarnings\n";
