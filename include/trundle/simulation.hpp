@@ -43,13 +43,19 @@ class TRUNDLE_API Simulation {
   ~Simulation();
 
   // Each of these three stops early if the scene runs until rest, and has come to it.
+  /// Each of these steps is `step_size()` long.
   void step(std::uint64_t count = 1);
   /// To the step nearest `time`. Returns false if `on_progress` ended it early.
   bool advance_to(double time, const ProgressCallback& on_progress = {});
   /// To the scene's duration, writing results into `folder`. Returns false if `on_progress` ended it early.
   bool run(const std::filesystem::path& folder, const ProgressCallback& on_progress = {});
+  /// The same, but from the checkpoint in `folder`, whose state replaces this one's. A run that was killed
+  /// before its first checkpoint starts again. Bodies, springs and functions that a program added must be
+  /// added first.
+  bool resume(const std::filesystem::path& folder, const ProgressCallback& on_progress = {});
 
   [[nodiscard]] double time() const;
+  /// The shortest: on the way to a given time, the steps of a few balls lengthen between impacts.
   [[nodiscard]] double step_size() const;
   [[nodiscard]] std::uint64_t steps() const;
   [[nodiscard]] bool at_rest() const;

@@ -73,6 +73,12 @@ bool run(Guarded& guarded, const std::filesystem::path& folder, nb::handle repor
   });
 }
 
+bool resume(Guarded& guarded, const std::filesystem::path& folder, nb::handle report) {
+  return move_watched(guarded, report, [&](Simulation& simulation, const ProgressCallback& on_progress) {
+    return simulation.resume(folder, on_progress);
+  });
+}
+
 nb::tuple totals(Guarded& guarded) {
   const Totals now = guarded.borrow()->totals();
   return nb::make_tuple(now.spheres, now.contacts, now.kinetic, now.potential, now.elastic, now.dissipated,
@@ -111,6 +117,7 @@ void bind_simulation(nb::module_& module) {
       .def("step", &step)
       .def("advance_to", &advance_to)
       .def("run", &run)
+      .def("resume", &resume)
       .def("time", &read<&Simulation::time>)
       .def("step_size", &read<&Simulation::step_size>)
       .def("steps", &read<&Simulation::steps>)

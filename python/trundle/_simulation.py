@@ -39,6 +39,15 @@ class Simulation:
             self._native.run(folder, report)
         return Results(folder)
 
+    def resume(self, folder: FilePath, on_progress: OnProgress | None = None) -> Results:
+        """The same, but from the checkpoint in `folder`, as `trundle run --resume` does.
+
+        Bodies, springs and functions that the program added before the run must be added again first.
+        """
+        with self._native.watched(on_progress) as report:
+            self._native.resume(folder, report)
+        return Results(folder)
+
     @property
     def time(self) -> float:
         return self._native.time()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "results/run.hpp"
 #include "scene/choose_step.hpp"
 #include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
@@ -11,11 +12,16 @@
 
 namespace trundle {
 
-Simulation::Engine::Engine(Setup setup, unsigned threads) : model_(std::move(setup.model)) {
+Simulation::Engine::Engine(const Document& document, const Hardware& hardware)
+    : Engine(read_setup(document), document, hardware) {}
+
+Simulation::Engine::Engine(Setup setup, const Document& document, const Hardware& hardware)
+    : model_(std::move(setup.model)), fingerprint_(fingerprint_of(document, model_.input_files)) {
   constexpr unsigned kMostThreads = 1024;
-  if (threads > kMostThreads) refuse({}, "threads: at most " + std::to_string(kMostThreads) + " can be used");
-  last_id_ = setup.start.last_id;
-  solver_ = make_solver(model_, std::move(setup.start), {threads});
+  if (hardware.threads > kMostThreads)
+    refuse({}, "threads: at most " + std::to_string(kMostThreads) + " can be used");
+  last_id_ = last_id_of_scene_ = setup.start.last_id;
+  solver_ = make_solver(model_, std::move(setup.start), hardware);
 }
 
 Solver& Simulation::Engine::solver() {
@@ -46,6 +52,15 @@ void Simulation::Engine::take_up_changes() {
 bool Simulation::Engine::advance(const std::function<bool(Solver&)>& move) {
   Solver& settled = solver();
   return guarded([&] { return move(settled); });
+}
+
+bool Simulation::Engine::run(const std::filesystem::path& folder, bool resumes,
+                             const ProgressCallback& on_progress) {
+  RunOrder order{folder, fingerprint_, resumes};
+  order.scene["the number of bodies and springs that a program added"] =
+      std::to_string(last_id_ - last_id_of_scene_);
+  order.scene["the number of force functions"] = std::to_string(model_.forces.functions.size());
+  return advance([&](Solver& solver) { return run_to_folder(model_, solver, order, on_progress); });
 }
 
 bool Simulation::Engine::guarded(const std::function<bool()>& work) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/fingerprint.hpp"
 #include "solvers/solver.hpp"
 #include "trundle/simulation.hpp"
 
@@ -9,7 +10,7 @@ namespace trundle {
 /// that a thousand changes cost one search for contacts.
 class __attribute__((visibility("hidden"))) Simulation::Engine {
  public:
-  Engine(Setup setup, unsigned threads);
+  Engine(const Document& document, const Hardware& hardware);
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] double time() const { return solver_->time(); }
@@ -19,6 +20,8 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   /// Calls `move(solver)`. After a RunError the state is unsound, and every later call throws that error
   /// again.
   bool advance(const std::function<bool(Solver&)>& move);
+
+  bool run(const std::filesystem::path& folder, bool resumes, const ProgressCallback& on_progress);
 
   Editable& edit();
   /// Gives it an id.
@@ -33,14 +36,16 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   std::uint64_t new_id() { return ++last_id_; }
 
  private:
+  Engine(Setup setup, const Document& document, const Hardware& hardware);
   void take_up_changes();
   /// Calls `work`, and remembers a RunError from it.
   bool guarded(const std::function<bool()>& work);
 
   Model model_;
+  Fingerprint fingerprint_;
   std::unique_ptr<Solver> solver_;
   std::optional<Editable> editing_;
-  std::uint64_t last_id_ = 0;
+  std::uint64_t last_id_ = 0, last_id_of_scene_ = 0;
   std::pair<std::size_t, std::uint64_t>
       bodies_of_springs_;  // Their count and last id when springs were last looked at.
   std::optional<RunError> failure_;

@@ -8,10 +8,10 @@
 #include "api/engine.hpp"
 #include "api/values.hpp"
 #include "base/suggest.hpp"
+#include "results/pacer.hpp"
 #include "results/run.hpp"
 #include "scene/read_body.hpp"
 #include "scene/readers.hpp"
-#include "scene/setup.hpp"
 
 namespace trundle {
 namespace {
@@ -42,7 +42,7 @@ void refuse_known_name(std::span<const Ball> balls, const std::string& name) {
 }  // namespace
 
 Simulation::Simulation(const Scene& scene, unsigned threads)
-    : engine_(std::make_unique<Engine>(read_setup(*scene.document_), threads)) {}
+    : engine_(std::make_unique<Engine>(*scene.document_, Hardware{threads})) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
@@ -59,8 +59,11 @@ bool Simulation::advance_to(double time, const ProgressCallback& on_progress) {
 }
 
 bool Simulation::run(const std::filesystem::path& folder, const ProgressCallback& on_progress) {
-  return engine_->advance(
-      [&](Solver& solver) { return run_to_folder(engine_->model(), solver, folder, on_progress); });
+  return engine_->run(folder, false, on_progress);
+}
+
+bool Simulation::resume(const std::filesystem::path& folder, const ProgressCallback& on_progress) {
+  return engine_->run(folder, true, on_progress);
 }
 
 double Simulation::time() const { return engine_->solver().time(); }

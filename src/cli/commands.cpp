@@ -52,13 +52,20 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
     }
   };
   warn();
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then reported like a full disk.
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
-  const bool finished = simulation.run(folder, [&](const Progress& progress) {
+  const ProgressCallback on_progress = [&](const Progress& progress) {
     warn();
     if (!arguments.quiet) bar.show(progress);
     return interrupted == 0;
-  });
+  };
+  if (arguments.resume && !std::filesystem::exists(folder / "checkpoint") &&
+      !std::filesystem::exists(folder / "summary.json"))
+    fmt::print(stderr, "warning: {} holds no checkpoint, so the run starts from the beginning\n",
+               folder.string());
+  const bool finished =
+      arguments.resume ? simulation.resume(folder, on_progress) : simulation.run(folder, on_progress);
   bar.clear();
   warn();
   if (!arguments.quiet) {
@@ -66,6 +73,7 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
     fmt::print("{} at t = {:.6g} s, after {} steps in {}. Results are in {}\n",
                finished ? "Done" : "Interrupted", simulation.time(), simulation.steps(),
                duration_text(bar.seconds()), folder.string());
+    if (!finished && std::filesystem::exists(folder / "checkpoint")) fmt::print("To go on, add --resume\n");
   }
   return finished ? kDone : kInterrupted;
 }

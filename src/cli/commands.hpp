@@ -17,6 +17,7 @@ struct SceneArguments {
 struct RunArguments {
   std::string folder;
   unsigned threads = 0;
+  bool resume = false;
   bool quiet = false;
 };
 

@@ -35,6 +35,7 @@ void ProgressBar::show(const Progress& progress) {
   constexpr double kMemory = 0.97;
   constexpr std::size_t kWidth = 16;
   const double now = seconds();
+  if (last_seconds_ == 0) last_ = progress;  // A resumed run has not done all this just now.
   recent_seconds_ = kMemory * recent_seconds_ + now - last_seconds_;
   recent_steps_ = kMemory * recent_steps_ + static_cast<double>(progress.steps - last_.steps);
   recent_time_ = kMemory * recent_time_ + progress.time - last_.time;

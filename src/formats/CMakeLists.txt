@@ -1,3 +1,4 @@
 find_library(STB_LIBRARY stb REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
-trundle_part(formats USES trundle_base trundle_units ${STB_LIBRARY})
+trundle_part(formats USES trundle_base trundle_units ${STB_LIBRARY} ${XXHASH_LIBRARY})

@@ -18,8 +18,10 @@ void append_number(Number value, std::string& row) {
 
 }  // namespace
 
-CsvWriter::CsvWriter(const std::filesystem::path& path, std::string_view header) : file_(path) {
-  file_.write(std::string(header) + '\n');
+CsvWriter::CsvWriter(const std::filesystem::path& path, std::string_view header, Existing existing)
+    : file_(path, existing) {
+  if (existing == Existing::kReplace || std::filesystem::is_empty(path))
+    file_.write(std::string(header) + '\n');
 }
 
 CsvWriter& CsvWriter::number(double value) {

@@ -14,8 +14,9 @@ namespace trundle {
 /// reach the file. Throws RunError if it cannot be written.
 class CsvWriter {
  public:
-  /// `header` is the first row as it is to stand, such as "t,name,x,y,z".
-  CsvWriter(const std::filesystem::path& path, std::string_view header);
+  /// `header` is the first row as it is to stand, such as "t,name,x,y,z". A file that is continued has it.
+  CsvWriter(const std::filesystem::path& path, std::string_view header,
+            Existing existing = Existing::kReplace);
 
   /// The shortest text that reads back to the same bits.
   CsvWriter& number(double value);

@@ -23,9 +23,11 @@ constexpr int kClosed = -1;
 
 }  // namespace
 
-OutputFile::OutputFile(const std::filesystem::path& path)
+OutputFile::OutputFile(const std::filesystem::path& path, Existing existing)
     : name_(path.string()),
-      descriptor_(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+      descriptor_(::open(
+          path.c_str(),
+          O_WRONLY | O_CREAT | O_CLOEXEC | (existing == Existing::kReplace ? O_TRUNC : O_APPEND), 0666)) {
   if (descriptor_ == kClosed) fail(name_, errno);
 }
 
@@ -75,6 +77,23 @@ void AtomicOutputFile::commit() {
   draft_.close();
   if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) fail(path_.string(), errno);
   is_committed_ = true;
+}
+
+void AtomicOutputFile::commit_to_disk() {
+  draft_.close();
+  sync_to_disk(draft_path_);
+  commit();
+  sync_to_disk(std::filesystem::absolute(path_).parent_path());
+}
+
+void sync_to_disk(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor == kClosed && errno == ENOENT) return;  // It has been removed to make room.
+  if (descriptor == kClosed) fail(path.string(), errno);
+  // EINVAL comes from a file system that has no way to do it.
+  const int error = ::fsync(descriptor) != 0 && errno != EINVAL ? errno : 0;
+  ::close(descriptor);
+  if (error != 0) fail(path.string(), error);
 }
 
 }  // namespace trundle

@@ -6,10 +6,13 @@
 
 namespace trundle {
 
-/// A new or emptied file, written through a buffer. Every failure is a RunError with the file and the cause.
+/// What becomes of a file that is already there.
+enum class Existing { kReplace, kContinue };
+
+/// A file that is written through a buffer. Every failure is a RunError with the file and the cause.
 class OutputFile {
  public:
-  explicit OutputFile(const std::filesystem::path& path);
+  explicit OutputFile(const std::filesystem::path& path, Existing existing = Existing::kReplace);
   OutputFile(OutputFile&& other) noexcept;
   OutputFile& operator=(OutputFile&&) = delete;
   /// Writes what is left, but cannot report a failure: call flush() or close() first.
@@ -45,6 +48,8 @@ class AtomicOutputFile {
 
   void write(std::string_view bytes) { draft_.write(bytes); }
   void commit();
+  /// Also waits until it would outlast a power cut.
+  void commit_to_disk();
 
  private:
   std::filesystem::path path_;
@@ -52,5 +57,8 @@ class AtomicOutputFile {
   OutputFile draft_;
   bool is_committed_ = false;
 };
+
+/// Waits until what the system holds of a file or folder would outlast a power cut.
+void sync_to_disk(const std::filesystem::path& path);
 
 }  // namespace trundle

@@ -9,31 +9,42 @@
 
 namespace trundle {
 
+Frames::Frames(const Model& model, std::filesystem::path folder, Bookmark& bookmark)
+    : model_(model), folder_(std::move(folder)), bookmark_(bookmark) {
+  // Removing frames is how people make room on a full disk.
+  std::erase_if(bookmark_.frame_files,
+                [&](const PvdEntry& entry) { return !std::filesystem::exists(folder_ / entry.file); });
+  if (!bookmark_.frame_files.empty()) write_pvd(folder_ / "frames.pvd", bookmark_.frame_files);
+}
+
 void Frames::add(const Solver& solver) {
-  const std::string still = "frames/surfaces.vtp", spheres = fmt::format("frames/spheres_{:05}.vtp", count_),
-                    moving = fmt::format("frames/moving_{:05}.vtp", count_),
-                    bodies = fmt::format("frames/bodies_{:05}.vtp", count_),
-                    contacts = fmt::format("frames/contacts_{:05}.vtp", count_);
+  const auto numbered = [count = bookmark_.frames++](std::string_view kind) {
+    return fmt::format("frames/{}_{:05}.vtp", kind, count);
+  };
+  const std::string still = "frames/surfaces.vtp", spheres = numbered("spheres"), moving = numbered("moving"),
+                    bodies = numbered("bodies"), contacts = numbered("contacts");
   const double time = solver.time();
-  if (count_++ == 0) {
+  std::vector<PvdEntry>& entries = bookmark_.frame_files;
+  if (!has_still_surfaces_) {
     std::error_code error;
     std::filesystem::create_directory(folder_ / "frames", error);
     if (error)
       throw RunError(fmt::format("{}: cannot be made: {}", (folder_ / "frames").string(), error.message()));
-    has_still_surfaces_ = write_surfaces(false, time, still);
+    has_still_surfaces_ = std::filesystem::exists(folder_ / still) || write_surfaces(false, time, still);
   }
   write_spheres(solver, spheres);
   int part = 0;
-  entries_.push_back({time, part++, "spheres", spheres});
-  if (write_body_frame(solver, folder_ / bodies, seen_)) entries_.push_back({time, part++, "bodies", bodies});
+  entries.push_back({time, part++, "spheres", spheres});
+  if (write_body_frame(solver, folder_ / bodies, bookmark_.seen))
+    entries.push_back({time, part++, "bodies", bodies});
   if (model_.output.contacts) {
     write_contact_frame(solver, folder_ / contacts);
-    entries_.push_back({time, part++, "contacts", contacts});
+    entries.push_back({time, part++, "contacts", contacts});
   }
-  if (has_still_surfaces_) entries_.push_back({time, part++, "surfaces", still});
+  if (*has_still_surfaces_) entries.push_back({time, part++, "surfaces", still});
   if (write_surfaces(true, time, moving))
-    entries_.push_back({time, part, "planes and moving surfaces", moving});
-  write_pvd(folder_ / "frames.pvd", entries_);
+    entries.push_back({time, part, "planes and moving surfaces", moving});
+  write_pvd(folder_ / "frames.pvd", entries);
 }
 
 void Frames::write_spheres(const Solver& solver, const std::string& file) {
@@ -41,7 +52,7 @@ void Frames::write_spheres(const Solver& solver, const std::string& file) {
   const auto position = [&](std::size_t i) {
     const SphereReport sphere = spheres[i];
     const Vec3 centre = from_public(sphere.position), corner{sphere.radius, sphere.radius, sphere.radius};
-    seen_.include({centre - corner, centre + corner});
+    bookmark_.seen.include({centre - corner, centre + corner});
     return centre;
   };
   VtpWriter(spheres.size(), position)
@@ -63,8 +74,9 @@ bool Frames::write_surfaces(bool changing, double time, const std::string& file)
                      std::holds_alternative<PlaneShape>(surface.shape)))
       continue;
     const Pose pose = surface.motion.pose_at(time);
-    const Vec3 middle = seen_.empty() ? Vec3{} : pose.to_local(0.5 * (seen_.low + seen_.high));
-    const double size = seen_.empty() ? 0 : length(seen_.size());
+    const Vec3 middle =
+        bookmark_.seen.empty() ? Vec3{} : pose.to_local(0.5 * (bookmark_.seen.low + bookmark_.seen.high));
+    const double size = bookmark_.seen.empty() ? 0 : length(bookmark_.seen.size());
     for (const Triangle& triangle : tessellate(surface.shape, middle, size > 0 ? size : 1)) {
       for (const Vec3& corner : triangle) corners.push_back(pose.to_world(corner));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/vtk_writer.hpp"
+#include "results/bookmark.hpp"
 #include "solvers/solver.hpp"
 
 namespace trundle {
@@ -8,7 +8,8 @@ namespace trundle {
 /// frames.pvd and the files in frames/. The collection is whole after every frame.
 class Frames {
  public:
-  Frames(const Model& model, std::filesystem::path folder) : model_(model), folder_(std::move(folder)) {}
+  /// Goes on from the bookmark, which must outlive this.
+  Frames(const Model& model, std::filesystem::path folder, Bookmark& bookmark);
 
   void add(const Solver& solver);
 
@@ -19,10 +20,8 @@ class Frames {
 
   const Model& model_;
   std::filesystem::path folder_;
-  std::vector<PvdEntry> entries_;
-  std::size_t count_ = 0;
-  bool has_still_surfaces_ = false;
-  Bounds seen_;  // All spheres so far: planes are drawn this large.
+  Bookmark& bookmark_;
+  std::optional<bool> has_still_surfaces_;  // Known from the first frame on.
 };
 
 }  // namespace trundle

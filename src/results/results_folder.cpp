@@ -8,9 +8,12 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <set>
 #include <vector>
 
 #include "base/location.hpp"
+#include "results/checkpoints.hpp"
+#include "trundle/errors.hpp"
 
 namespace trundle {
 namespace {
@@ -19,10 +22,11 @@ namespace fs = std::filesystem;
 
 // Tells Trundle's results from other files of the same names, and carries the lock.
 constexpr const char* kMarker = ".trundle";
-constexpr std::array kResultFiles{"summary.json", "bodies.csv",        "totals.csv", "surfaces.csv",
-                                  "impacts.csv",  "impact_curves.csv", "loads.csv",  "walkers.csv",
-                                  "outlets.csv",  "final.csv",         "clumps.csv", "frames.pvd",
-                                  "scene.json",   "report.html"};
+// They are removed in this order, so that whatever a kill leaves of them is not taken for whole.
+constexpr std::array kResultFiles{"summary.json", kCheckpointName, "bodies.csv",        "totals.csv",
+                                  "surfaces.csv", "impacts.csv",   "impact_curves.csv", "loads.csv",
+                                  "walkers.csv",  "outlets.csv",   "final.csv",         "clumps.csv",
+                                  "frames.pvd",   "scene.json",    "report.html"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");
@@ -36,19 +40,29 @@ bool is_frame_name(std::string_view name) {
          name == "surfaces";
 }
 
+bool is_result(const fs::path& relative) {
+  std::string name = relative.filename().string();
+  if (name.ends_with(".part")) name.resize(name.size() - 5);
+  return relative.has_parent_path() ? relative.parent_path() == "frames" && is_frame_name(name)
+                                    : std::ranges::count(kResultFiles, name) > 0;
+}
+
+void remove_in_order(std::vector<fs::path> results) {
+  std::ranges::sort(results, {},
+                    [](const fs::path& path) { return std::ranges::find(kResultFiles, path.filename()); });
+  for (const fs::path& result : results) fs::remove(result);
+}
+
 // The results in the folder. Refuses it if there is anything else.
 std::vector<fs::path> earlier_results(const fs::path& folder) {
   const bool is_marked = fs::is_regular_file(fs::symlink_status(folder / kMarker));
   std::vector<fs::path> results;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const fs::path relative = entry.path().lexically_relative(folder);
-    std::string name = relative.filename().string();
+    const std::string name = relative.filename().string();
     if (name == ".DS_Store" || name == "Thumbs.db" || (is_marked && relative == kMarker)) continue;
     if (is_marked && relative == "frames" && fs::is_directory(entry.symlink_status())) continue;
-    if (name.ends_with(".part")) name.resize(name.size() - 5);
-    const bool is_result =
-        relative.has_parent_path() ? is_frame_name(name) : std::ranges::count(kResultFiles, name) > 0;
-    if (!is_marked || !is_result || !fs::is_regular_file(entry.symlink_status())) {
+    if (!is_marked || !is_result(relative) || !fs::is_regular_file(entry.symlink_status())) {
       refuse_folder(folder,
                     fmt::format("holds {}, which is not one of Trundle's results, so it is left as it is",
                                 quoted_text(relative.string())));
@@ -82,20 +96,46 @@ int lock(const fs::path& folder) {
 
 }  // namespace
 
-ResultsFolder::ResultsFolder(const fs::path& folder, std::span<const fs::path> inputs) {
+ResultsFolder::ResultsFolder(const fs::path& folder, std::span<const fs::path> inputs) : folder_(folder) {
   try {
     if (fs::exists(folder) && !fs::is_directory(folder)) refuse_folder(folder, "is a file");
     fs::create_directories(folder);
     const std::vector<fs::path> results = earlier_results(folder);
     refuse_inputs_among(folder, results, inputs);
     lock_ = lock(folder);
-    for (const fs::path& result : results) fs::remove(result);
+    remove_in_order(results);
   } catch (const fs::filesystem_error& error) {
     if (lock_ >= 0) ::close(lock_);
     refuse_folder(folder, "cannot be used: " + error.code().message());
   }
 }
 
+ResultsFolder::ResultsFolder(const fs::path& folder) : folder_(folder) {
+  // The marker may have been lost in copying, but must not come to stand among other people's files.
+  if (!fs::exists(folder / kMarker)) {
+    const CheckpointReader sound(folder / kCheckpointName);
+  }
+  lock_ = lock(folder);
+}
+
 ResultsFolder::~ResultsFolder() { ::close(lock_); }
+
+void ResultsFolder::rewind(const Bookmark& bookmark) const {
+  std::set<fs::path> kept{kCheckpointName};
+  for (const auto& [name, mark] : bookmark.tables) kept.insert(name);
+  for (const PvdEntry& entry : bookmark.frame_files) kept.insert(entry.file);
+  try {
+    std::vector<fs::path> later;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
+      const fs::path relative = entry.path().lexically_relative(folder_);
+      if (is_result(relative) && !kept.contains(relative)) later.push_back(entry.path());
+    }
+    remove_in_order(std::move(later));
+    for (const auto& [name, mark] : bookmark.tables)
+      fs::resize_file(folder_ / fs::path(name).filename(), mark.length);
+  } catch (const fs::filesystem_error& error) {
+    throw RunError(located({folder_.string()}, "cannot be used: " + error.code().message()));
+  }
+}
 
 }  // namespace trundle

@@ -3,22 +3,30 @@
 #include <filesystem>
 #include <span>
 
+#include "results/bookmark.hpp"
+
 namespace trundle {
 
 /// The version of the files in a results folder.
 inline constexpr int kResultsFormat = 1;
 
-/// Makes an empty folder for one run's results, and keeps other runs out of it for as long as this lives.
+/// The folder for one run's results. It keeps other runs out for as long as it lives.
 class ResultsFolder {
  public:
   /// Earlier results are removed. Throws InputError, and removes nothing, if the folder holds anything else,
   /// holds one of `inputs`, or is in use.
   ResultsFolder(const std::filesystem::path& folder, std::span<const std::filesystem::path> inputs);
+  /// For a run that goes on. Throws InputError if the folder is in use.
+  explicit ResultsFolder(const std::filesystem::path& folder);
   ResultsFolder(const ResultsFolder&) = delete;
   ResultsFolder& operator=(const ResultsFolder&) = delete;
   ~ResultsFolder();
 
+  /// Takes away the results that came after the bookmark. Other people's files stay.
+  void rewind(const Bookmark& bookmark) const;
+
  private:
+  std::filesystem::path folder_;
   int lock_ = -1;
 };
 

@@ -1,37 +1,22 @@
 #pragma once
 
-#include <chrono>
-
+#include "scene/fingerprint.hpp"
 #include "solvers/solver.hpp"
 #include "trundle/simulation.hpp"
 
 namespace trundle {
 
-/// Advances a solver in batches of steps, sized by the clock so that progress is told at an even pace.
-/// The size of a batch changes no result.
-class Pacer {
- public:
-  Pacer(Solver& solver, double duration, const ProgressCallback& on_progress)
-      : solver_(solver), duration_(duration), on_progress_(on_progress) {}
-
-  /// False if the callback asks to stop.
-  bool advance_to(double time, const std::function<void()>& after_batch = {});
-
- private:
-  using Wall = std::chrono::steady_clock;
-
-  Solver& solver_;
-  double duration_;
-  const ProgressCallback& on_progress_;
-  std::uint64_t batch_ = 1;
-  Wall::time_point told_ = Wall::now();
+struct RunOrder {
+  std::filesystem::path folder;
+  Fingerprint scene;
+  bool resumes = false;  ///< From the folder's checkpoint, if the run there got as far as one.
 };
 
 /// The solver's warnings, and one more if a scene that runs until rest has run out of time.
 std::vector<std::string> run_warnings(const Model& model, const Solver& solver);
 
 /// Runs to the scene's duration and writes all results. False if the callback ended the run early.
-bool run_to_folder(const Model& model, Solver& solver, const std::filesystem::path& folder,
+bool run_to_folder(const Model& model, Solver& solver, const RunOrder& order,
                    const ProgressCallback& on_progress);
 
 }  // namespace trundle

@@ -14,19 +14,29 @@ Vector load_position(const BodyState& body, const Vec3& offset) {
   return to_public(from_public(body.position) + rotate(Quaternion{w, {x, y, z}}, offset));
 }
 
+CsvWriter growing(const std::filesystem::path& folder, const std::string& name, std::string_view header,
+                  Bookmark& bookmark) {
+  bookmark.tables.try_emplace(name);
+  return {folder / name, header, Existing::kContinue};
+}
+
 }  // namespace
 
-Tables::Tables(const Model& model, const std::filesystem::path& folder)
+Tables::Tables(const Model& model, const std::filesystem::path& folder, Bookmark& bookmark)
     : model_(model),
-      bodies_(folder / "bodies.csv", "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz"),
-      totals_(folder / "totals.csv", "t,spheres,contacts,kinetic,potential,elastic,dissipated,work"),
-      loads_(folder / "loads.csv", "t,name,x,y,z"),
-      surfaces_(folder / "surfaces.csv", "t,name,fx,fy,fz,tx,ty,tz"),
-      outlets_(folder / "outlets.csv", "t,name,count,mass"),
-      impacts_(folder / "impacts.csv",
-               "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force"),
-      impact_curves_(folder / "impact_curves.csv", "impact,t,depth,force"),
-      walkers_(folder / "walkers.csv", "t,name,heading,turn_rate,speed,forward_force,side_force") {}
+      bookmark_(bookmark),
+      bodies_(growing(folder, "bodies.csv", "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz", bookmark)),
+      totals_(growing(folder, "totals.csv", "t,spheres,contacts,kinetic,potential,elastic,dissipated,work",
+                      bookmark)),
+      loads_(growing(folder, "loads.csv", "t,name,x,y,z", bookmark)),
+      surfaces_(growing(folder, "surfaces.csv", "t,name,fx,fy,fz,tx,ty,tz", bookmark)),
+      outlets_(growing(folder, "outlets.csv", "t,name,count,mass", bookmark)),
+      impacts_(growing(folder, "impacts.csv",
+                       "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force",
+                       bookmark)),
+      impact_curves_(growing(folder, "impact_curves.csv", "impact,t,depth,force", bookmark)),
+      walkers_(growing(folder, "walkers.csv", "t,name,heading,turn_rate,speed,forward_force,side_force",
+                       bookmark)) {}
 
 void Tables::add_rows(const Solver& solver) {
   const double time = solver.time();
@@ -65,9 +75,9 @@ void Tables::add_impacts(std::span<const Impact> impacts) {
     impacts_.numbers(
         std::array{impact.approach_speed, impact.separation_speed, impact.peak_depth, impact.peak_force});
     impacts_.end_row();
-    if (++impact_count_ > kMostImpactCurves) continue;
+    if (++bookmark_.impacts > kMostImpactCurves) continue;
     for (const auto& [t, depth, force] : impact.curve) {
-      impact_curves_.integer(impact_count_).numbers(std::array{t, depth, force}).end_row();
+      impact_curves_.integer(bookmark_.impacts).numbers(std::array{t, depth, force}).end_row();
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "formats/csv_writer.hpp"
+#include "results/bookmark.hpp"
 #include "solvers/solver.hpp"
 
 namespace trundle {
@@ -10,7 +11,8 @@ namespace trundle {
 /// The CSV files that grow during a run.
 class Tables {
  public:
-  Tables(const Model& model, const std::filesystem::path& folder);
+  /// Adds to the files that are there, and enters them in the bookmark, which must outlive this.
+  Tables(const Model& model, const std::filesystem::path& folder, Bookmark& bookmark);
 
   void add_rows(const Solver& solver);
   void add_impacts(std::span<const Impact> impacts);
@@ -18,8 +20,8 @@ class Tables {
 
  private:
   const Model& model_;
+  Bookmark& bookmark_;
   CsvWriter bodies_, totals_, loads_, surfaces_, outlets_, impacts_, impact_curves_, walkers_;
-  std::uint64_t impact_count_ = 0;
   std::chrono::steady_clock::time_point flushed_;
 };
 

@@ -53,9 +53,10 @@ OutputPlan read_output(const Table& scene) {
   OutputPlan output;
   const std::optional<Field> field = scene.find("output");
   if (!field) return output;
-  const Table table = field->table({"every", "frames", "contacts"});
+  const Table table = field->table({"every", "frames", "contacts", "checkpoint_every"});
   output.every = table.number_if("every", dim::kTime, Range::kPositive);
   if (const auto frames = table.find("frames")) output.frames = frames->whole_number(10'000);
+  output.checkpoint_every = table.number_if("checkpoint_every", dim::kTime, Range::kNotNegative);
   output.contacts = table.flag_or("contacts", false);
   return output;
 }

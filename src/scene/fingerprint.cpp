@@ -1,0 +1,61 @@
+#include "scene/fingerprint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/overloaded.hpp"
+#include "formats/checksum.hpp"
+
+namespace trundle {
+namespace {
+
+void add_node(const Node& node, const std::string& key, Fingerprint& print) {
+  if (key == "output" || key == "world.duration" || key == "world.until") return;
+  const auto add_table = [&](const Node::Table& table) {
+    for (const auto& [name, entry] : table) add_node(entry, key.empty() ? name : key + "." + name, print);
+  };
+  const auto add_list = [&](const Node::List& list) {
+    for (std::size_t k = 0; k < list.size(); ++k) add_node(list[k], fmt::format("{}[{}]", key, k + 1), print);
+  };
+  std::visit(
+      Overloaded{add_table, add_list, [&](const auto& plain) { print[key] += fmt::format("{}", plain); }},
+      node.value);
+}
+
+// Ids and the order of sums follow that of the named tables.
+void add_orders(const Node& root, Fingerprint& print) {
+  for (const auto& [kind, node] : std::get<Node::Table>(root.value)) {
+    const auto* table = std::get_if<Node::Table>(&node.value);
+    if (table == nullptr || kind == "world" || kind == "output" || kind == "constants") continue;
+    std::string& names = print[fmt::format("the list of [{}] tables", kind)];
+    for (const auto* entry : in_order(*table)) names += (names.empty() ? "" : ", ") + entry->first;
+  }
+}
+
+}  // namespace
+
+Fingerprint fingerprint_of(const Document& document, std::span<const std::filesystem::path> input_files) {
+  Fingerprint print;
+  add_node(document.root, "", print);
+  add_orders(document.root, print);
+  for (const std::filesystem::path& path : input_files) {
+    if (path == document.file || std::ranges::count(document.included, path) > 0) continue;
+    InputFile file(path);
+    print["the checksum of " + path.filename().string()] +=
+        fmt::format("{:016x}", checksum_of(file, 0, file.size()));
+  }
+  return print;
+}
+
+std::string first_difference(const Fingerprint& before, const Fingerprint& now) {
+  const auto [was, is] = std::ranges::mismatch(before, now);
+  if (was == before.end() && is == now.end()) return "";
+  if (is == now.end() || (was != before.end() && was->first < is->first))
+    return fmt::format("{} was {}, and is gone", was->first, quoted_text(was->second));
+  if (was == before.end() || is->first < was->first) return fmt::format("{} is new", is->first);
+  return fmt::format("{} was {}, and is now {}", is->first, quoted_text(was->second),
+                     quoted_text(is->second));
+}
+
+}  // namespace trundle

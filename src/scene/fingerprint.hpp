@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scene/document.hpp"
+
+namespace trundle {
+
+/// All that decides how a scene moves, by what a message would call it: each key's value as text, and a
+/// checksum of each file that it reads. What may change when a run is resumed is left out: when it ends, and
+/// what it writes.
+using Fingerprint = std::map<std::string, std::string>;
+
+Fingerprint fingerprint_of(const Document& document, std::span<const std::filesystem::path> input_files);
+
+/// The first thing that differs, in words; empty if there is none.
+std::string first_difference(const Fingerprint& before, const Fingerprint& now);
+
+}  // namespace trundle
