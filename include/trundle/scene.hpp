@@ -14,6 +14,9 @@
 namespace trundle {
 
 struct Document;
+namespace view {
+class Show;
+}
 
 /// The value of a scene key: a number in SI, text (a name, a formula, or a quantity such as "5 cm"), a flag
 /// or a list.
@@ -70,6 +73,7 @@ class TRUNDLE_API Scene {
 
  private:
   friend class Simulation;
+  friend class view::Show;
   std::unique_ptr<Document> document_;
 };
 

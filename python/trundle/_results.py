@@ -1,5 +1,6 @@
 """Reads a results folder."""
 
+import html
 import json
 import re
 import warnings
@@ -89,6 +90,15 @@ class Results:
             return np.column_stack([rows[prefix + axis] for axis in axes])
 
         return Track(rows["t"], vectors(""), vectors("v"), vectors("w"), vectors("q", "wxyz"), vectors("f"))
+
+    def _repr_html_(self) -> str | None:
+        """Lets a notebook show the report, in a frame that keeps it from the rest of the page."""
+        try:
+            report = html.escape((self.folder / "report.html").read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return None
+        style = "width: 100%; height: 620px; box-sizing: border-box; border: 1px solid #dfe3e9"
+        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{report}"></iframe>'
 
     def __repr__(self) -> str:
         return f"Results({str(self.folder)!r})"

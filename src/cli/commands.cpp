@@ -18,12 +18,6 @@ void on_signal(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
-Scene load(const SceneArguments& arguments) {
-  Scene scene = Scene::load(arguments.file, arguments.skip_unsupported);
-  for (const std::string& setting : arguments.settings) scene.assign(setting);
-  return scene;
-}
-
 void print_rest(const Simulation& simulation) {
   constexpr std::size_t kMostListed = 16;
   if (simulation.bodies().size() > kMostListed) return;
@@ -37,8 +31,14 @@ void print_rest(const Simulation& simulation) {
 
 }  // namespace
 
+Scene load_scene(const SceneArguments& arguments) {
+  Scene scene = Scene::load(arguments.file, arguments.skip_unsupported);
+  for (const std::string& setting : arguments.settings) scene.assign(setting);
+  return scene;
+}
+
 int run_command(const SceneArguments& scene, const RunArguments& arguments) {
-  Simulation simulation(load(scene), arguments.threads);
+  Simulation simulation(load_scene(scene), arguments.threads);
   const std::filesystem::path folder = arguments.folder.empty()
                                            ? "results" / std::filesystem::path(scene.file).stem()
                                            : std::filesystem::path(arguments.folder);
@@ -79,12 +79,12 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
 }
 
 int check_command(const SceneArguments& scene) {
-  fmt::print("{}", load(scene).check());
+  fmt::print("{}", load_scene(scene).check());
   return kDone;
 }
 
 int convert_command(const SceneArguments& arguments) {
-  const Scene scene = load(arguments);
+  const Scene scene = load_scene(arguments);
   for (const std::string& warning : scene.warnings()) fmt::print(stderr, "warning: {}\n", warning);
   fmt::print("{}", scene.toml());
   return kDone;

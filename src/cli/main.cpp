@@ -27,6 +27,18 @@ CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {
   return prove;
 }
 
+CLI::App& add_view_command(CLI::App& app, SceneArguments& scene, ViewArguments& arguments) {
+  CLI::App& view =
+      *app.add_subcommand("view", "Watch and change a scene live in a browser, or replay results");
+  add_scene_options(view, scene);
+  view.get_option("SCENE")->required(false)->description("A scene file or a results folder (an empty world)");
+  view.add_option("--port", arguments.port, "The port, on this machine only (any that is free)")
+      ->check(CLI::Range(1, 65535));
+  view.add_option("--threads", arguments.threads, "How many threads to use (all cores)")
+      ->check(CLI::Range(1, 1024));
+  return view;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Trundle simulates things that roll, spin, collide and come to rest.", "trundle");
   app.set_version_flag("--version", "trundle " + version());
@@ -50,6 +62,8 @@ int dispatch(int argc, char** argv) {
   add_scene_options(convert, scene);
   CLI::App& example = *app.add_subcommand("example", "List the built-in scenes, or print one");
   example.add_option("NAME", example_name, "The scene to print");
+  ViewArguments viewing;
+  const CLI::App& view = add_view_command(app, scene, viewing);
   ProveArguments proofs;
   const CLI::App& prove = add_prove_command(app, proofs);
 
@@ -61,6 +75,7 @@ int dispatch(int argc, char** argv) {
   if (run.parsed()) return run_command(scene, arguments);
   if (check.parsed()) return check_command(scene);
   if (convert.parsed()) return convert_command(scene);
+  if (view.parsed()) return view_command(scene, viewing);
   if (prove.parsed()) return prove_command(proofs);
   if (example.parsed()) return example_command(example_name);
   fmt::print(stderr, "{}", app.help());

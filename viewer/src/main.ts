@@ -1,12 +1,14 @@
 import type { PageData } from "./data/types";
 import { el, messageOf } from "./dom";
+import { showLive } from "./live/live";
 import { showProofs } from "./proofs";
 import { showRecording } from "./replay";
 
 async function show(): Promise<void> {
   const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
   if (data.kind === "proofs") showProofs(data);
-  else if (data.kind !== "live") await showRecording(data);
+  else if (data.kind === "live") await showLive();
+  else await showRecording(data);
 }
 
 show().catch((error) => {

@@ -3,7 +3,7 @@ import { embeddedFrames, servedFrames } from "./data/frames";
 import type { GrainFrame } from "./data/grain_frame";
 import { Run } from "./data/run";
 import type { RecordingData } from "./data/types";
-import { button, type Child, div, el, fill, iconButton, messageOf, pageHeader, span } from "./dom";
+import { button, type Child, div, el, iconButton, messageOf, pageHeader, span } from "./dom";
 import { Plots } from "./panels/plots";
 import { omissionsCard, outcomeCards, pairsCard } from "./panels/summary";
 import { Tabs } from "./panels/tabs";
@@ -30,7 +30,7 @@ class Replay {
     step: "any",
     ariaLabel: "Time",
   });
-  private readonly alert = el("p", { className: "note bad toast", role: "alert", hidden: true });
+
   private time: number;
   private isDue = false;
   private lastTick: number | undefined;
@@ -43,24 +43,21 @@ class Replay {
     const onSelect = (name: string | undefined): void => this.select(name);
     const redraw = (): void => this.redraw();
     const omissions = omissionsCard(run, data.thinned, data.kind === "report");
-    const [Summary, toStart] = [
-      div("", omissions, ...outcomeCards(run), pairsCard(run)),
-      () => this.seek(run.start),
-    ];
+    const summary = div("", omissions, ...outcomeCards(run), pairsCard(run));
     this.time = run.start;
     this.viewport = new Viewport(run, samples, { onChange: redraw, onSelect });
     this.plots = new Plots(() => run, { onSeek: (time) => this.seek(time), onSelect });
-    this.tabs = new Tabs({ Plots: this.plots.element, Summary }, redraw);
+    this.tabs = new Tabs({ Plots: this.plots.element, Summary: summary }, redraw);
     this.transport = new Transport(
       usualSpeed(run.end - run.start),
-      iconButton("start", "To the start", toStart),
+      iconButton("start", "To the start", () => this.seek(run.start)),
       [this.slider],
       () => this.start(),
     );
     this.slider.oninput = () =>
       this.seek(run.start + (this.slider.valueAsNumber / 1000) * (run.end - run.start));
     run.frames.onLoad = (error) => (error ? this.fail(error) : redraw());
-    this.viewport.element.append(this.alert);
+
     const main = el("main", {}, this.viewport.element, this.transport.element);
     document.body.append(
       div("app", pageHeader(run.scene.title, ...this.chips(Boolean(omissions))), main, this.tabs.element),
@@ -114,8 +111,7 @@ class Replay {
 
   private fail(error: unknown): void {
     this.transport.play(false);
-    this.alert.hidden = false;
-    fill(this.alert, messageOf(error));
+    this.viewport.alert(messageOf(error));
   }
 
   // Nothing is drawn while nothing changes.

@@ -54,9 +54,11 @@ export class Run {
   }
 
   add(tables: TablesData): void {
+    // Each batch numbers its impacts from 1.
+    const before = this.impacts.length;
     for (const [table, data] of Object.entries(tables)) {
       if (table === "impacts") this.addImpacts(decode(data), data.texts);
-      else this.addRows(table, decode(data), data.texts);
+      else this.addRows(table, decode(data), data.texts, before);
     }
   }
 
@@ -69,10 +71,15 @@ export class Run {
     }
   }
 
-  private addRows(table: string, { name, impact, ...columns }: Columns, texts: string[]): void {
+  private addRows(
+    table: string,
+    { name, impact, ...columns }: Columns,
+    texts: string[],
+    before: number,
+  ): void {
     const entries = Object.entries(columns);
     for (let row = 0; row < columns.t.length; row++) {
-      const series = this.series(table, name ? texts[name[row]] : impact ? String(impact[row]) : "");
+      const series = this.series(table, name ? texts[name[row]] : impact ? String(before + impact[row]) : "");
       // A live run that is changed while it stands tells of one time twice.
       const index = series.t.length - (series.t.at(-1) === columns.t[row] ? 1 : 0);
       for (const [column, values] of entries) series.column(column)[index] = values[row];

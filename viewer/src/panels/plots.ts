@@ -2,7 +2,7 @@ import type { Run } from "../data/run";
 import { indexAt } from "../data/series";
 import { button, card, chooser, div, el, fill, setOptions } from "../dom";
 import { seriesColour } from "../palette";
-import { TimeChart } from "../plots/time_chart";
+import { type Curve, TimeChart } from "../plots/time_chart";
 import { BODY_TOPIC, TOPICS, type Topic } from "../plots/topics";
 import { type Point, XyChart } from "../plots/xy_chart";
 import { numberText, quantityText } from "../units";
@@ -37,26 +37,25 @@ class TopicCard {
     const subjects = this.topic.subjects(run);
     this.element.hidden = subjects.length === 0;
     if (this.element.hidden) return;
+    const isFirst = this.subject.length === 0;
     setOptions(this.subject, subjects);
+    if (isFirst) this.subject.value = subjects.find((name) => this.liveliest(run, name) >= 0) ?? subjects[0];
     this.subject.hidden = subjects[0] === "";
     const subject = this.subject.value;
     const quantities = this.topic.quantities(run, subject);
-    const isFirst = this.quantity.length === 0;
     setOptions(
       this.quantity,
       quantities.map(({ label }) => label),
     );
-    if (isFirst && run.end > run.start) {
-      // It opens on something that happens.
-      const varies = (values: number[]): boolean =>
-        values.some((value) => Math.abs(value - values[0]) > 1e-7);
-      const lively = quantities.findIndex((each) =>
-        each.curves(run, subject).some(({ values }) => varies(values)),
-      );
-      this.quantity.selectedIndex = Math.max(0, lively);
-    }
+    if (isFirst) this.quantity.selectedIndex = Math.max(0, this.liveliest(run, subject));
     const { label, unit, curves } = quantities[this.quantity.selectedIndex];
     this.chart.set({ label, unit, curves: curves(run, subject) });
+  }
+
+  /** The first quantity in which something happens, or -1. A card opens on it. */
+  private liveliest(run: Run, subject: string): number {
+    const varies = ({ values }: Curve): boolean => values.some((value) => Math.abs(value - values[0]) > 1e-6);
+    return this.topic.quantities(run, subject).findIndex(({ curves }) => curves(run, subject).some(varies));
   }
 }
 

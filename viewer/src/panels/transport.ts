@@ -1,7 +1,7 @@
 import { type Child, chooser, div, el, iconButton, setIcon } from "../dom";
-import { numberText, scaleFor } from "../units";
+import { numberText, roundDown, scaleFor } from "../units";
 
-const SPEED_FACTORS = [1e-4, 1e-3, 0.01, 0.1, 0.25, 0.5, 1, 2, 4, 10];
+const SPEED_FACTORS = [1e-4, 1e-3, 0.01, 0.1, 0.2, 0.5, 1, 2.5, 5, 10];
 
 /** The bar with the play button, the time and the speed. */
 export class Transport {
@@ -19,9 +19,7 @@ export class Transport {
     after: Child[],
     private readonly onPlay: () => void,
   ) {
-    this.speeds = [
-      ...new Set([1, ...SPEED_FACTORS.map((factor) => Number((factor * usualSpeed).toPrecision(3)))]),
-    ];
+    this.speeds = [...new Set([1, ...SPEED_FACTORS.map((factor) => roundDown(1.01 * factor * usualSpeed))])];
     this.speeds.sort((a, b) => a - b);
     this.speedChoice = chooser(
       "Speed",

@@ -3,7 +3,7 @@ import type { GrainFrame } from "../data/grain_frame";
 import type { Run } from "../data/run";
 import { button, chooser, div, el, fill, messageOf, span, toggle } from "../dom";
 import { VIEW_NAMES } from "../stage/camera";
-import { COLOURINGS, Colouring } from "../stage/colouring";
+import { COLOURINGS, Colouring, MOST_LISTED } from "../stage/colouring";
 import { motionsOf } from "../stage/framing";
 import { type Options, Stage } from "../stage/stage";
 import { gridSpacing } from "../stage/surfaces";
@@ -26,7 +26,9 @@ export class Viewport {
   private readonly options: Options;
   private readonly colourBy: HTMLSelectElement;
   private readonly legend = div("legend-keys");
-  private readonly ruler = div("ruler");
+  private readonly ruler = div("");
+  private readonly remark = el("output", { ariaLabel: "Contacts shown", ariaLive: "off" });
+  private readonly toast = el("p", { className: "note bad toast", role: "alert", hidden: true });
   private readonly tag = div("tag");
   private colouring: Colouring | undefined;
   private follows = false;
@@ -40,18 +42,27 @@ export class Viewport {
     const isBusy = has_grains || bodies.length > MOST_WITH_TRAILS || springs.length > 5;
     this.options = { transparent: false, trails: !isBusy };
     this.colourBy = chooser("Colour by", COLOURINGS, () => this.recolour());
-    this.colourBy.value = isBusy || bodies.some((body) => body.walks) ? "Speed" : "Name";
+    this.colourBy.value = has_grains || bodies.length > MOST_LISTED ? "Speed" : "Name";
     try {
       this.stage = new Stage(events.onChange);
     } catch (error) {
       fill(
         this.element,
         div("absent", `The 3D view needs WebGL 2, which this browser does not give. ${messageOf(error)}`),
+        this.toast,
       );
       return;
     }
     const legend = div("legend", el("label", {}, span("hint", "Colour by"), this.colourBy), this.legend);
-    fill(this.element, this.stage.canvas, this.tag, this.toolbar(this.stage), legend, this.ruler);
+    fill(
+      this.element,
+      this.stage.canvas,
+      this.tag,
+      this.toolbar(this.stage),
+      legend,
+      div("ruler", this.remark, this.ruler),
+      this.toast,
+    );
     this.listen(this.stage);
   }
 
@@ -79,6 +90,15 @@ export class Viewport {
     if (!place) return;
     fill(this.tag, this.selected);
     Object.assign(this.tag.style, { left: `${100 * place.x}%`, top: `${100 * place.y}%` });
+  }
+
+  alert(message: string | undefined): void {
+    this.toast.hidden = message === undefined;
+    fill(this.toast, message);
+  }
+
+  caption(text: string): void {
+    fill(this.remark, text);
   }
 
   private toolbar(stage: Stage): HTMLElement {

@@ -43,7 +43,13 @@ export function mount(
   data: uPlot.AlignedData,
 ): uPlot {
   const plot = new uPlot(
-    { width: host.clientWidth || 360, legend: { show: false }, padding: [8, 14, 0, 0], ...options },
+    {
+      width: host.clientWidth || 360,
+      legend: { show: false },
+      pxAlign: 0,
+      padding: [8, 14, 0, 0],
+      ...options,
+    },
     data,
     host,
   );

@@ -27,7 +27,7 @@ function valueRange(_: uPlot, low: number | null, high: number | null): uPlot.Ra
 /** Curves against time. Its legend reads them at the pointer, or else at the time shown. */
 export class TimeChart {
   private readonly host = div("chart");
-  private readonly legend = div("readings");
+  private readonly legend = div("readings columns");
   private readonly marker = div("now");
   readonly element = div("", this.host, this.legend);
   private plot: uPlot | undefined;
@@ -70,6 +70,7 @@ export class TimeChart {
       stroke: colours[i],
       width: curve.dashed ? 1 : 1.6,
       dash: curve.dashed ? [4, 4] : [],
+      pxAlign: 0,
       points: { show: false },
     }));
     this.outputs = ["t", ...curves.map((curve) => curve.label)].map((ariaLabel) =>
@@ -77,11 +78,15 @@ export class TimeChart {
     );
     fill(
       this.legend,
-      ...this.outputs.map((output, i) =>
-        span("reading", i > 0 && swatch(colours[i - 1]), span("hint", output.ariaLabel ?? ""), output),
+      ...curves.map(({ label }, i) =>
+        span("reading", swatch(colours[i]), span("hint", label), this.outputs[i + 1]),
       ),
     );
+    // Columns of one width keep the panel still while the numbers change.
+    const longest = Math.min(16, Math.max(...curves.map(({ label }) => label.length)));
+    this.legend.style.setProperty("--column", `${5.8 * longest + 84}px`);
     this.plot?.destroy();
+    fill(this.host, span("reading moment", span("hint", "at"), this.outputs[0]));
     const refresh = (): void => this.showTime(this.time);
     const plot = mount(
       this.host,

@@ -23,7 +23,7 @@ import { Instances, setOpacity, UP } from "./instances";
 import type { Layer, Look } from "./layer";
 
 /** In pixels: nothing is drawn with a smaller radius, so that a ball in a wide scene can still be seen. */
-const LEAST_RADIUS = 3;
+const LEAST_RADIUS = 4.5;
 const POINT_RADIUS = 6;
 const DARK = new Color("#2b323d");
 const STEEL = new Color("#77818f");
@@ -64,6 +64,7 @@ function makeShapes(run: Run, cut: Plane) {
       map,
       shininess: 60,
       specular: 0x2a2a2a,
+      emissive: 0x1c1c1c,
       clippingPlanes: [cut],
       clipShadows: true,
     });
@@ -71,7 +72,7 @@ function makeShapes(run: Run, cut: Plane) {
       castShadow: true,
     });
   };
-  const quarters = chequer(4, "#9c9c9c");
+  const quarters = chequer(4, "#a8a8a8");
   return {
     ball: make(sphere, bodies.length, quarters),
     shell: make(sphere, bodies.length, quarters),

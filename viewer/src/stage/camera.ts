@@ -39,12 +39,13 @@ export class Orbit {
     camera.lookAt(controls.target);
     const toCamera = camera.quaternion.clone().invert();
     const half = box.getSize(new Vector3()).multiplyScalar(0.5);
-    const slope = 0.86 * Math.tan((lens * Math.PI) / 360);
+    const slope = 0.92 * Math.tan((lens * Math.PI) / 360);
     let distance = 0;
     for (let i = 0; i < 8; i++) {
       const corner = new Vector3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1).multiply(half);
       const { x, y, z } = corner.applyQuaternion(toCamera);
-      distance = Math.max(distance, z + Math.max(Math.abs(x) / camera.aspect, Math.abs(y)) / slope);
+      // The controls lie over the top and the bottom of the picture.
+      distance = Math.max(distance, z + Math.max(Math.abs(x) / camera.aspect, 1.1 * Math.abs(y)) / slope);
     }
     camera.position.copy(from).setLength(distance).add(controls.target);
     controls.update();

@@ -43,7 +43,7 @@ const MEASURES: Record<string, Measure> = {
 
 export const COLOURINGS = ["Name", "Material", ...Object.keys(MEASURES)];
 
-const MOST_LISTED = 10;
+export const MOST_LISTED = 10;
 const STOPS = RAMP.map((stop) => new Color(stop));
 const SHADES = Array.from({ length: 256 }, (_, i) => {
   const place = (i / 256) * (STOPS.length - 1);

@@ -2,6 +2,7 @@ import {
   BackSide,
   Box3,
   Box3Helper,
+  type BufferGeometry,
   DoubleSide,
   EdgesGeometry,
   FrontSide,
@@ -12,7 +13,7 @@ import {
   Plane,
   Vector3,
 } from "three";
-import { surfaceAt } from "../data/motion";
+import { surfaceAt, toQuaternion } from "../data/motion";
 import type { SceneData, SurfaceData } from "../data/types";
 import { roundDown } from "../units";
 import { setOpacity } from "./instances";
@@ -33,9 +34,34 @@ function slicePlanes(surface: SurfaceData, { min, period }: SceneData["periodic"
   });
 }
 
+// A box or cylinder that lies along a periodic axis is given ends just inside the cell, so that its slice
+// looks solid.
+function shorten(
+  geometry: BufferGeometry,
+  surface: SurfaceData,
+  { min, period }: SceneData["periodic"],
+): void {
+  const { shape, position, rotation, velocity, spin } = surface;
+  if (shape.kind !== "box" && shape.kind !== "cylinder") return;
+  period.forEach((length, axis) => {
+    const own = new Vector3()
+      .setComponent(axis, 1)
+      .applyQuaternion(toQuaternion(rotation).invert())
+      .toArray();
+    const along = own.findIndex((part) => Math.abs(part) > 1 - 1e-9);
+    const extent = shape.kind === "box" ? shape.size[along] : along === 2 ? shape.length : 0;
+    const staysSo = velocity[axis] === 0 && spin.every((part, other) => other === axis || part === 0);
+    if (!(length > 0 && extent > length && staysSo)) return;
+    const middle = own[along] * (min[axis] + length / 2 - position[axis]);
+    geometry.scale(...new Vector3(1, 1, 1).setComponent(along, (0.998 * length) / extent).toArray());
+    geometry.translate(...new Vector3().setComponent(along, middle).toArray());
+  });
+}
+
 class SurfaceView extends Group {
   private readonly material = new RuledMaterial({
-    color: "#c9d0d9",
+    color: "#a9b2bf",
+    emissive: "#555a62",
     polygonOffset: true,
     polygonOffsetFactor: 1,
   });
@@ -51,26 +77,28 @@ class SurfaceView extends Group {
     super();
     const { shape } = surface;
     const size = focus.getSize(new Vector3()).length();
-    const clippingPlanes = [cut, ...slicePlanes(surface, scene.periodic)];
+    const slices = slicePlanes(surface, scene.periodic);
+    const clippingPlanes = [cut, ...slices];
     const isContainer = "inside" in shape && shape.inside;
     // Only a container's far side is drawn, and grains are seen through a mesh, which is likely to hold them.
-    const side = isContainer ? BackSide : shape.kind === "plane" ? FrontSide : DoubleSide;
+    const side =
+      isContainer && slices.length === 0 ? BackSide : shape.kind === "plane" ? FrontSide : DoubleSide;
     this.opacity = shape.kind === "mesh" && scene.has_grains ? 0.4 : 1;
     this.material.setValues({ side, clippingPlanes, clipShadows: true });
     this.material.spacing.setScalar(gridSpacing(focus));
     this.skin = new Mesh(geometryOf(shape, PLANE_REACH * size), this.material);
+    if (!isContainer) shorten(this.skin.geometry, surface, scene.periodic);
     this.skin.receiveShadow = true;
     this.add(this.skin);
     if (shape.kind === "plane") {
-      this.material.color.set("#e4e8ed");
-      this.material.reach = PLANE_REACH * size;
-      this.skin.renderOrder = -1;
+      this.showPlane(new Vector3(...shape.normal), size);
     } else if (shape.kind === "terrain") {
       this.showContours();
     } else {
-      if (isContainer) this.material.color.set("#e4e8ed");
-      const lines = new LineBasicMaterial({ color: "#8792a1", clippingPlanes });
-      this.add(new LineSegments(new EdgesGeometry(this.skin.geometry, 30), lines));
+      if (isContainer) this.material.setValues({ color: "#b4b9c0", emissive: "#9a9ea5" });
+      const edges = new EdgesGeometry(this.skin.geometry, 30);
+      shorten(edges, surface, scene.periodic);
+      this.add(new LineSegments(edges, new LineBasicMaterial({ color: "#7b8696", clippingPlanes })));
     }
   }
 
@@ -90,11 +118,22 @@ class SurfaceView extends Group {
     }
   }
 
+  // A plane fades away round the scene. A wall is kept small and faint, or it would fill the picture.
+  private showPlane(normal: Vector3, size: number): void {
+    const isWall = normal.applyQuaternion(toQuaternion(this.surface.rotation)).z < 0.5;
+    this.material.setValues(
+      isWall ? { opacity: 0.45, depthWrite: false } : { color: "#e4e8ed", emissive: 0 },
+    );
+    this.material.reach = (isWall ? 0.45 : PLANE_REACH) * size;
+    this.skin.receiveShadow = !isWall;
+    this.skin.renderOrder = -1;
+  }
+
   private showContours(): void {
     const { geometry } = this.skin;
     geometry.computeBoundingBox();
     const relief = geometry.boundingBox?.getSize(new Vector3()).z ?? 0;
-    this.material.color.set("#c2d4b0");
+    this.material.setValues({ color: "#c2d4b0", emissive: 0 });
     if (relief === 0) return;
     this.material.spacing.z = roundDown(relief / 12);
     this.material.limit.set(-1, -1, 1 - 1e-7);
@@ -114,12 +153,12 @@ export class Surfaces implements Layer {
     this.views = scene.surfaces.map((surface) => new SurfaceView(surface, focus, scene, cut));
     for (const view of this.views) this.object.add(view);
     for (const [regions, colour] of [
-      [scene.sources, 0x2f9e6e],
-      [scene.outlets, 0xd1467c],
+      [scene.sources, 0x74bf9d],
+      [scene.outlets, 0xdf8dae],
     ] as const) {
       for (const { min, max } of regions) {
         // An outlet is often far larger than all else.
-        const near = focus.clone().expandByScalar(0.1 * focus.getSize(new Vector3()).length());
+        const near = focus.clone().expandByScalar(0.03 * focus.getSize(new Vector3()).length());
         const box = new Box3(new Vector3(...min), new Vector3(...max)).intersect(near);
         if (!box.isEmpty()) this.object.add(new Box3Helper(box, colour));
       }

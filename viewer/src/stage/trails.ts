@@ -6,6 +6,7 @@ import { indexAt } from "../data/series";
 import type { Triple } from "../data/types";
 import { seriesColour } from "../palette";
 import type { Figure } from "./bodies";
+import { MOST_LISTED } from "./colouring";
 import type { Layer, Look } from "./layer";
 
 export const MOST_SEGMENTS = 24_000;
@@ -33,21 +34,23 @@ export class Trails implements Layer {
   }
 
   extend(figures: Iterable<Figure>, time: number): void {
-    [...figures].forEach(({ body, motion: { position }, isThere }, index) => {
+    const all = [...figures];
+    all.forEach(({ body, motion: { position }, isThere }, index) => {
       if (!isThere) return;
       const end = this.ends.get(body.name);
       if (end && end.distanceTo(position) < this.leastStep) return;
       this.ends.set(body.name, position.clone());
       const isWrapped = (period: number, axis: number): boolean =>
         period > 0 && Math.abs(position.getComponent(axis) - (end?.getComponent(axis) ?? 0)) > period / 2;
-      if (end && !this.period.some(isWrapped)) this.add(end, position, new Color(seriesColour(index)), time);
+      if (end && !this.period.some(isWrapped))
+        this.add(end, position, new Color(all.length > MOST_LISTED ? "#7d93b2" : seriesColour(index)), time);
     });
   }
 
   update(look: Look): void {
     this.object.geometry.instanceCount = indexAt(this.times, look.time) + 1;
     this.object.visible = look.trails && this.object.geometry.instanceCount > 0;
-    this.object.material.linewidth = this.ends.size > 20 ? 1 : 1.8;
+    this.object.material.linewidth = this.ends.size > MOST_LISTED ? 1.2 : 1.8;
   }
 
   private add(from: Vector3, to: Vector3, colour: Color, time: number): void {

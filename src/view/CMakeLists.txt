@@ -1,0 +1,1 @@
+trundle_part(view USES trundle_results)

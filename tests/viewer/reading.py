@@ -1,0 +1,85 @@
+"""Reads what the page shows, and what it is sent."""
+
+import base64
+import json
+import re
+
+import numpy as np
+
+PREFIXES = {"p": 1e-12, "n": 1e-9, "µ": 1e-6, "m": 1e-3, "": 1, "k": 1e3, "M": 1e6}
+MINUS = "\N{MINUS SIGN}"
+
+# A screenshot comes as PNG, which the browser is the nearest thing to decode.
+COLOURED_PIXELS = """async (png) => {
+  const bytes = Uint8Array.from(atob(png), (c) => c.charCodeAt(0));
+  const image = await createImageBitmap(new Blob([bytes]));
+  const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  pen.drawImage(image, 0, 0);
+  const { data } = pen.getImageData(0, 0, image.width, image.height);
+  const found = [];
+  for (let i = 0; i < data.length / 4; i++) {
+    const [r, g, b] = data.subarray(4 * i);
+    if (Math.max(r, g, b) - Math.min(r, g, b) > 60) found.push(i % image.width, Math.floor(i / image.width));
+  }
+  return found.join(" ");
+}"""
+
+
+def settle(page):
+    """Waits until what was asked for has been drawn."""
+    page.wait_for_selector(".viewport")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.wait_for_selector(".viewport:not([aria-busy=true])")
+
+
+def coloured_pixels(page):
+    """Rows of x and y in the 3D view, where only bodies, grains and what belongs to them are not grey."""
+    settle(page)
+    png = page.locator(".viewport canvas").screenshot(style=".toolbar, .legend { opacity: 0 }")
+    found = page.evaluate(COLOURED_PIXELS, base64.b64encode(png).decode())
+    return np.array(found.split(), dtype=float).reshape(-1, 2)
+
+
+def quantity(locator, unit):
+    """In SI."""
+    text = locator.inner_text()
+    found = re.fullmatch(rf"(\S+) (.?){re.escape(unit)}", text)
+    assert found, f"{text} is not in {unit}"
+    return float(found[1].replace(MINUS, "-")) * PREFIXES[found[2]]
+
+
+def card(page, title):
+    return page.get_by_role("region", name=title, exact=True)
+
+
+def labelled(scope, label):
+    return scope.get_by_label(label, exact=True)
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def page_data(text):
+    return json.loads(re.search(r'<script id="data" type="application/json">(.*?)</script>', text)[1])
+
+
+def columns(table):
+    """A table as the page gets it, with names in place of their indices."""
+    values = {
+        name: np.frombuffer(base64.b64decode(column["data"]), f"<f{column['bits'] // 8}")
+        for name, column in table["columns"].items()
+    }
+    if "name" in values:
+        values["name"] = np.array(table["texts"])[values["name"].astype(int)]
+    return values
+
+
+def unpack_grains(frame):
+    """The positions in a packed frame, and the ids if it has them."""
+    *low, quantum = np.frombuffer(frame, "<f8", 4)
+    count, has_identity = map(int, np.frombuffer(frame, "<u4", 2, 40))
+    bits = np.frombuffer(frame, "<u8", count, 48)
+    quanta = np.column_stack([(bits >> (21 * axis)) & (2**21 - 1) for axis in range(3)])
+    ids = np.frombuffer(frame, "<u4", count, 48 + 8 * count) if has_identity else None
+    return low + quantum * quanta, ids

@@ -1,0 +1,273 @@
+// A scene that runs in `trundle view`. The page asks for each stretch of time, so nothing runs while it is shut.
+import { Box3, Vector3 } from "three";
+import { fromBase64 } from "../data/bytes";
+import { Frames } from "../data/frames";
+import { GrainFrame } from "../data/grain_frame";
+import { Run } from "../data/run";
+import type { SceneData } from "../data/types";
+import { button, div, el, fill, iconButton, messageOf, pageHeader, span, toggle } from "../dom";
+import { Plots } from "../panels/plots";
+import { outcomeCards, pairsCard } from "../panels/summary";
+import { Tabs } from "../panels/tabs";
+import { Transport } from "../panels/transport";
+import { Viewport } from "../panels/viewport";
+import { countText, numberText, quantityText, roundDown } from "../units";
+import { Editor } from "./editor";
+import { type Inspection, Link, type LiveState, type Typed } from "./link";
+import { freePlace } from "./placing";
+
+/** On the clock, in seconds: what the step button stands for, and how often the side panel is renewed. */
+const STEP = 0.01;
+const PANEL_INTERVAL = 0.25;
+const MOST_VALUES = 4e6;
+const MOST_IMPACTS = 300;
+
+function newRun(scene: SceneData): Run {
+  return new Run(
+    scene,
+    undefined,
+    new Frames([], () => Promise.reject(new Error("A live run keeps no frames."))),
+  );
+}
+
+class Live {
+  private run: Run;
+  private state: LiveState;
+  private grains: GrainFrame[] = [];
+  private room = new Box3();
+  private wantsContacts = false;
+  private isDue = false;
+  private isRunning = false;
+  private panelTime = 0;
+  private readonly viewport: Viewport;
+  private readonly plots: Plots;
+  private readonly editor: Editor;
+  private readonly tabs: Tabs;
+  private readonly transport: Transport;
+  private readonly outcome = div("");
+  private readonly pairs = div("");
+  private readonly pace = span("hint");
+  private readonly chips = div("row");
+
+  constructor(
+    private readonly link: Link,
+    first: LiveState,
+    scene: SceneData,
+  ) {
+    const select = (name: string | undefined): void => this.select(name);
+    this.run = newRun(scene);
+    this.state = first;
+    this.viewport = new Viewport(this.run, [], { onChange: () => this.redraw(), onSelect: select });
+    this.plots = new Plots(() => this.run, { onSelect: select });
+    this.record(first);
+    this.stage();
+    this.editor = new Editor(
+      {
+        insert: (shape, size, mass) => this.insert(shape, size, mass),
+        send: (route, request) => this.send(route, request),
+        inspect: (name) =>
+          link.send<Inspection>(
+            "inspect",
+            () => ({ name }),
+            () => {},
+          ),
+        select,
+      },
+      this.usualNewcomer(),
+    );
+    this.tabs = new Tabs(
+      { Edit: this.editor.element, Plots: this.plots.element, Summary: div("", this.outcome, this.pairs) },
+      () => this.renewPanel(),
+    );
+    const step = iconButton("step", "Step", () =>
+      this.command("advance", { seconds: STEP * this.transport.speed, is_step: true }),
+    );
+    const reset = iconButton("start", "Reset", () => this.command("reset"));
+    const speed = first.summary.step > 1 ? roundDown(1000 * first.summary.step) : 1;
+    this.transport = new Transport(speed, reset, [step, this.pace], () => this.play());
+    this.layOut(scene.title);
+  }
+
+  private layOut(title: string): void {
+    const { viewport } = this;
+    const showContacts = (on: boolean): void => {
+      this.wantsContacts = on;
+      this.send("advance", { seconds: 0 }).catch((error) => this.fail(error));
+    };
+    // The precise solver, whose step is 0, tells of no contacts.
+    if (this.state.summary.step > 0) viewport.switches.append(toggle("Contacts", false, showContacts));
+    const save = button("Save scene", () =>
+      el("a", { href: "scene.toml", download: `${title}.toml` }).click(),
+    );
+    const main = el("main", {}, viewport.element, this.transport.element);
+    document.body.append(
+      div("app", pageHeader(title, span("facts", "live"), this.chips, save), main, this.tabs.element),
+    );
+    fill(this.pairs, pairsCard(this.run));
+    this.editor.show(this.run.scene.bodies);
+    this.tabs.show("Edit");
+  }
+
+  private get view(): Box3 {
+    return this.viewport.stage?.focus ?? new Box3(new Vector3(-3, -3, 0), new Vector3(3, 3, 1));
+  }
+
+  // In an empty world, Gazebo's metre and kilogram. Otherwise something that suits what is there.
+  private usualNewcomer(): { size: string; mass: string } {
+    const { bodies, has_grains } = this.run.scene;
+    const like = bodies.find((body) => body.radius > 0 && !body.fixed);
+    const size = roundDown(
+      like ? 2 * like.radius : has_grains ? this.view.getSize(new Vector3()).length() / 8 : 1,
+    );
+    const mass = roundDown(like?.mass ?? (has_grains ? 1000 * size ** 3 : 1));
+    return { size: `${size} m`, mass: `${mass} kg` };
+  }
+
+  private async insert(shape: string, size: Typed | null, mass: Typed | null): Promise<void> {
+    const { metres } = await this.link.send<{ metres: number }>(
+      "measure",
+      () => ({ size }),
+      () => {},
+    );
+    const { inserted } = await this.send("insert", {
+      shape,
+      size,
+      mass,
+      ...freePlace(this.run, this.view, metres),
+    });
+    this.select(inserted);
+  }
+
+  private send(route: string, request: object = {}): Promise<LiveState> {
+    const whole = (): object => ({ ...request, revision: this.state.revision, contacts: this.wantsContacts });
+    return this.link.send<LiveState>(route, whole, (state) => this.take(state));
+  }
+
+  private command(route: string, request?: object): void {
+    this.transport.play(false);
+    this.send(route, request).catch((error) => this.fail(error));
+  }
+
+  private async play(): Promise<void> {
+    if (this.isRunning) return;
+    this.isRunning = true;
+    let speed = this.transport.speed;
+    try {
+      for (
+        let last = performance.now() - 16;
+        this.transport.isPlaying;
+        await new Promise(requestAnimationFrame)
+      ) {
+        const elapsed = (performance.now() - last) / 1000;
+        const before = this.state.summary.time;
+        last = performance.now();
+        const { summary } = await this.send("advance", {
+          seconds: Math.min(elapsed, 0.25) * this.transport.speed,
+        });
+        speed += Math.min(1, 2 * elapsed) * ((summary.time - before) / elapsed - speed);
+        const isSlow = speed > 0 && speed < 0.8 * this.transport.speed;
+        fill(this.pace, isSlow && `running at ${numberText(speed, 2)}×`);
+      }
+    } catch (error) {
+      this.fail(error);
+    }
+    fill(this.pace);
+    this.isRunning = false;
+    this.renewPanel();
+  }
+
+  private take(state: LiveState): void {
+    if (state.starts !== this.state.starts) this.run = newRun(state.scene ?? this.run.scene);
+    this.record(state);
+    if (state.scene) {
+      this.run.scene = state.scene;
+      this.stage();
+      fill(this.pairs, pairsCard(this.run));
+      this.editor.show(state.scene.bodies);
+    }
+    this.viewport.stage?.extendTrails(this.run.end);
+    if (this.viewport.stage) this.viewport.stage.contacts.contacts = state.contacts;
+    if (state.summary.error === undefined) this.viewport.alert(undefined);
+    else this.fail(state.summary.error);
+    if (!this.transport.isPlaying || performance.now() - this.panelTime > 1000 * PANEL_INTERVAL)
+      this.renewPanel();
+    this.redraw();
+  }
+
+  private record(state: LiveState): void {
+    const { run } = this;
+    const { impacts, impact_curves, ...rows } = state.tables;
+    this.state = state;
+    run.summary = state.summary;
+    run.add(run.impacts.length < MOST_IMPACTS ? state.tables : rows);
+    run.thin(Math.min(4000, MOST_VALUES / (20 * (run.scene.bodies.length + 1))));
+    if (state.grains === undefined) return;
+    this.grains = [new GrainFrame(fromBase64(state.grains))];
+    run.frames.times[0] = state.summary.time;
+    run.frames.hold(0, this.grains[0]);
+  }
+
+  // The view only ever grows, so that adding a body does not make it jump about.
+  private stage(): void {
+    this.viewport.load(this.run, this.grains, this.room);
+    this.room = this.view.clone();
+  }
+
+  private select(name: string | undefined): void {
+    this.viewport.selected = name;
+    if (name !== undefined) {
+      this.plots.select(name);
+      this.editor.show(this.run.scene.bodies, name);
+    }
+    this.redraw();
+  }
+
+  private fail(error: unknown): void {
+    this.transport.play(false);
+    this.viewport.alert(messageOf(error));
+  }
+
+  private renewPanel(): void {
+    const { summary, stride = 1 } = this.state;
+    this.panelTime = performance.now();
+    if (this.tabs.current === "Plots") this.plots.refresh();
+    if (this.tabs.current === "Summary") fill(this.outcome, ...outcomeCards(this.run));
+    const notes = [
+      stride > 1 && `one grain in ${stride}`,
+      summary.warnings.length > 0 && countText(summary.warnings.length, "warning"),
+    ].filter((note) => note !== false);
+    if (this.chips.textContent !== notes.join("")) {
+      fill(this.chips, ...notes.map((note) => button(note, () => this.tabs.show("Summary"), "chip warn")));
+    }
+    this.viewport.recolour(this.grains);
+  }
+
+  private redraw(): void {
+    if (this.isDue) return;
+    this.isDue = true;
+    requestAnimationFrame(() => {
+      const { end } = this.run;
+      const contacts = this.viewport.stage?.contacts;
+      const count = contacts?.contacts.length ?? 0;
+      this.isDue = false;
+      this.viewport.draw(end);
+      this.viewport.caption(
+        contacts && count > 0
+          ? `${countText(count, "contact")}, up to ${quantityText(contacts.largestForce, "N", 3)}`
+          : "",
+      );
+      this.plots.showTime(end);
+      this.transport.showTime(end, Math.max(end, this.transport.speed), (STEP * this.transport.speed) / 10);
+    });
+  }
+}
+
+export async function showLive(): Promise<void> {
+  const link = new Link();
+  const first = await link.send<LiveState>(
+    "advance",
+    () => ({ seconds: 0 }),
+    () => {},
+  );
+  if (first.scene) new Live(link, first, first.scene);
+}
