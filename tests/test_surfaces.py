@@ -59,6 +59,19 @@ def test_a_ball_does_not_feel_the_seams_of_a_mesh(run, tmp_path):
     assert on_mesh["fz"] == approx(MASS * G, rel=1e-6)
 
 
+def test_slivers_and_doubled_triangles_are_not_felt(run, tmp_path):
+    a, b, c, d = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], dtype=float)
+    slivers = [[a, c, [width, -width, 0]] for width in (0, 1e-15, 1e-9, 1e-5)]
+    write_stl(
+        tmp_path / "floor.stl", np.array([[a, b, c], [a, c, d], [a, b, c], [d, c, a], [a, a, a], *slivers])
+    )
+    rolling = ball(on="floor", position=[-0.05, 0, 0.1], velocity=[1, 0, 0])
+    scene = world(0.2) | material(rolling_friction=0.02) | rolling
+    on_mesh = run(scene | {"surface.floor": {"shape": "mesh", "file": "floor.stl"}}).body("a")
+    assert on_mesh.position == approx(run(scene | FLOOR).body("a").position, abs=1e-6)
+    assert on_mesh["fz"] == approx(MASS * G, rel=1e-6)
+
+
 def test_the_sides_of_a_groove_share_the_weight(run):
     sides = {f"surface.side{y}": {"shape": "plane", "normal": [0, y, 1]} for y in (-1, 1)}
     results = run(world(0.3) | material(friction=0) | sides | ball(position=[0, 0, 0.0285]))
