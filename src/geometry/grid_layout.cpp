@@ -1,31 +1,10 @@
 #include "geometry/grid_layout.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <map>
 #include <mutex>
-
-#include "geometry/bounds.hpp"
 
 namespace trundle {
 namespace {
-
-// Spheres whose radii are within a factor of two. Nothing in it depends on the order of counting.
-struct SizeClass {
-  Bounds centres;
-  double largest_radius = 0;
-  std::size_t count = 0;
-
-  void include(const SizeClass& other) {
-    centres.include(other.centres);
-    largest_radius = max(largest_radius, other.largest_radius);
-    count += other.count;
-  }
-};
-
-using SizeClasses = std::map<std::uint64_t, SizeClass, std::greater<>>;
-
-std::uint64_t octave(double radius) { return std::bit_cast<std::uint64_t>(radius) >> 52; }
 
 SizeClasses count_sizes(std::span<const Quad<double>> spheres, const Workers& workers) {
   SizeClasses classes;
@@ -64,19 +43,22 @@ std::vector<SizeClass> join_classes(const SizeClasses& classes) {
   return levels;
 }
 
-// The length that spans all but the stragglers, from a sample.
-double bulk_extent(std::span<const Quad<double>> spheres, std::size_t axis) {
+// The lengths that span all but the stragglers, from a sample.
+Vec3 bulk_extent(std::size_t count, const CentresAt& centres_at) {
   constexpr std::size_t kSample = 128;
-  std::array<double, kSample> sample{};
-  for (std::size_t k = 0; k < kSample; ++k) {
-    // A large prime stride, since an even one could follow the rows of sorted spheres.
-    sample[k] = spheres[(k * 2654435761U) % spheres.size()].xyz[axis];
+  std::array<std::uint32_t, kSample> indices{};
+  // A large prime stride, since an even one could follow the rows of sorted spheres.
+  for (std::size_t k = 0; k < kSample; ++k) indices[k] = (k * 2654435761U) % count;
+  std::vector<Vec3> sample = centres_at(indices);
+  Vec3 extent{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    std::ranges::sort(sample, {}, [axis](const Vec3& centre) { return centre[axis]; });
+    extent[axis] = 1.5 * (sample[kSample - 1 - kSample / 16][axis] - sample[kSample / 16][axis]);
   }
-  std::ranges::sort(sample);
-  return 1.5 * (sample[kSample - 1 - kSample / 16] - sample[kSample / 16]);
+  return extent;
 }
 
-GridLevel lay_out_level(const SizeClass& size, std::span<const Quad<double>> spheres, double skin,
+GridLevel lay_out_level(const SizeClass& size, std::size_t count, const CentresAt& centres_at, double skin,
                         const PeriodicCell& cell) {
   const double width =
       (2 * size.largest_radius + skin) * (1 + 1e-3);  // With room for the rounding of phases.
@@ -92,8 +74,9 @@ GridLevel lay_out_level(const SizeClass& size, std::span<const Quad<double>> sph
     return cells_in(period.x) * cells_in(period.y) * cells_in(period.z) > most_cells ||
            max(period.x, max(period.y, period.z)) > kMostAlongAxis * width;
   };
+  const Vec3 bulk = too_many() ? bulk_extent(count, centres_at) : Vec3{};
   for (std::size_t axis = 0; axis < 3 && too_many(); ++axis) {
-    if (cell.period[axis] == 0) period[axis] = min(period[axis], bulk_extent(spheres, axis) + 3 * width);
+    if (cell.period[axis] == 0) period[axis] = min(period[axis], bulk[axis] + 3 * width);
   }
   while (too_many()) period[period.x >= max(period.y, period.z) ? 0 : period.y >= period.z ? 1 : 2] /= 2;
 
@@ -114,9 +97,19 @@ GridLevel lay_out_level(const SizeClass& size, std::span<const Quad<double>> sph
 
 std::vector<GridLevel> lay_out_grid(std::span<const Quad<double>> spheres, double skin,
                                     const PeriodicCell& cell, const Workers& workers) {
+  const auto centres_at = [&](std::span<const std::uint32_t> indices) {
+    std::vector<Vec3> centres;
+    for (const std::uint32_t index : indices) centres.push_back(spheres[index].xyz);
+    return centres;
+  };
+  return lay_out_grid(count_sizes(spheres, workers), spheres.size(), centres_at, skin, cell);
+}
+
+std::vector<GridLevel> lay_out_grid(const SizeClasses& classes, std::size_t count,
+                                    const CentresAt& centres_at, double skin, const PeriodicCell& cell) {
   std::vector<GridLevel> levels;
-  for (const SizeClass& size : join_classes(count_sizes(spheres, workers))) {
-    GridLevel level = lay_out_level(size, spheres, skin, cell);
+  for (const SizeClass& size : join_classes(classes)) {
+    GridLevel level = lay_out_level(size, count, centres_at, skin, cell);
     if (!levels.empty()) {
       level.first_cell = levels.back().row(levels.back().axes[0].cells, 0);
       level.begin = levels.back().end;

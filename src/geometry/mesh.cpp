@@ -12,13 +12,6 @@ Vec3 area_vector(const Triangle& t) { return cross(t[1] - t[0], t[2] - t[0]); }
 
 Vec3 corner_sum(const Triangle& t) { return t[0] + t[1] + t[2]; }
 
-Vec3 nearest_on_segment(const Vec3& from, const Vec3& to, const Vec3& point) {
-  const Vec3 edge = to - from;
-  const double along = dot(point - from, edge), whole = dot(edge, edge);
-  if (along <= 0) return from;
-  return along >= whole ? to : from + (along / whole) * edge;
-}
-
 // A direction in which no drawn edge or face is likely to lie.
 constexpr Vec3 kOddDirection{0.5310942, 0.3176387, 0.7855217};
 
@@ -44,14 +37,15 @@ Mesh::Mesh(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
   std::erase_if(triangles_, [](const Triangle& t) { return length_squared(area_vector(t)) == 0; });
   if (triangles_.empty()) return;
   build(0, static_cast<std::uint32_t>(triangles_.size()));
-  middle_ = 0.5 * (bounds().low + bounds().high);
-  scale_ = 1 / length(bounds().size());
+  view_.middle = 0.5 * (bounds().low + bounds().high);
+  view_.scale = 1 / length(bounds().size());
   normals_.reserve(triangles_.size());
   planes_.reserve(triangles_.size());
   for (const Triangle& triangle : triangles_) {
     normals_.push_back(normalized(area_vector(triangle)));
     planes_.push_back(planes_of(triangle, normals_.back()));
   }
+  view_ = {triangles_, normals_, planes_, nodes_, view_.middle, view_.scale};
 }
 
 Mesh::Planes Mesh::planes_of(const Triangle& triangle, const Vec3& normal) const {
@@ -67,16 +61,9 @@ Mesh::Planes Mesh::planes_of(const Triangle& triangle, const Vec3& normal) const
     planes.x[k] = static_cast<float>(outward.x);
     planes.y[k] = static_cast<float>(outward.y);
     planes.z[k] = static_cast<float>(outward.z);
-    planes.offset[k] = static_cast<float>(scale_ * dot(outward, corner - middle_));
+    planes.offset[k] = static_cast<float>(view_.scale * dot(outward, corner - view_.middle));
   }
   return planes;
-}
-
-Mesh::Probe Mesh::probe(const Vec3& point, double reach) const {
-  constexpr double kRounding = 1e-6, kLongestReach = 1e9;
-  if (!(scale_ * reach < kLongestReach)) return {{}, 1};  // Every plane passes within a half of the origin.
-  return {vector_cast<float>(scale_ * (point - middle_)),
-          static_cast<float>(square(scale_ * reach * (1 + kRounding) + kRounding))};
 }
 
 void Mesh::build(std::uint32_t first, std::uint32_t count) {
@@ -100,42 +87,8 @@ void Mesh::build(std::uint32_t first, std::uint32_t count) {
   nodes_[index].after = static_cast<std::uint32_t>(nodes_.size());
 }
 
-// Testing each edge by itself, not by barycentric coordinates, stays accurate on slivers.
-Nearest Mesh::nearest(std::uint32_t triangle, const Vec3& point) const {
-  const Triangle& t = triangles_[triangle];
-  const Vec3& normal = normals_[triangle];
-  const double height = dot(point - t[0], normal);
-  const Vec3 facing = height < 0 ? -normal : normal;
-  Vec3 on_edge{};
-  double least = kInfinity;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const Vec3 &from = t[i], &to = t[(i + 1) % 3];
-    if (dot(cross(to - from, point - from), normal) >= 0) continue;
-    const Vec3 candidate = nearest_on_segment(from, to, point);
-    if (const double squared = length_squared(point - candidate); squared < least) {
-      least = squared;
-      on_edge = candidate;
-    }
-  }
-  if (least == kInfinity) return {point - height * normal, facing, abs(height)};
-  const double distance = sqrt(least);
-  return {on_edge, distance > 0 ? (point - on_edge) / distance : facing, distance};
-}
-
 void Mesh::find_near(const Vec3& point, double reach, std::vector<std::uint32_t>& found) const {
-  const Probe sphere = probe(point, reach);
-  for (std::size_t i = 0; i < nodes_.size();) {
-    const Node& node = nodes_[i];
-    if (length_squared(point - node.bounds.clamp(point)) > reach * reach) {
-      i = node.after;
-      continue;
-    }
-    for (std::uint32_t triangle = node.first; triangle < node.first + node.count; ++triangle) {
-      if (may_touch(triangle, sphere) && nearest(triangle, point).distance <= reach)
-        found.push_back(triangle);
-    }
-    ++i;
-  }
+  view_.for_each_near(point, reach, [&](std::uint32_t triangle) { found.push_back(triangle); });
 }
 
 Mesh::Side Mesh::side_of(const Vec3& point) const {

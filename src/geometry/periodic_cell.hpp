@@ -9,9 +9,9 @@ struct PeriodicCell {
   Vec3 low{};
   Vec3 period{};  ///< 0 along an open axis.
 
-  [[nodiscard]] bool repeats() const { return period != Vec3{}; }
+  [[nodiscard]] TRUNDLE_PORTABLE bool repeats() const { return period != Vec3{}; }
 
-  [[nodiscard]] bool holds(const Vec3& point) const {
+  [[nodiscard]] TRUNDLE_PORTABLE bool holds(const Vec3& point) const {
     const auto within = [](double along, double length) {
       return length == 0 || (along >= 0 && along < length);
     };
@@ -20,7 +20,7 @@ struct PeriodicCell {
   }
 
   /// The shortest offset that is equivalent to `offset`.
-  [[nodiscard]] Vec3 shortest(Vec3 offset) const {
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 shortest(Vec3 offset) const {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (period[axis] > 0 && abs(offset[axis]) > 0.5 * period[axis]) {
         offset[axis] -= period[axis] * std::round(offset[axis] / period[axis]);
@@ -30,7 +30,7 @@ struct PeriodicCell {
   }
 
   /// The equivalent point within the cell.
-  [[nodiscard]] Vec3 wrap(Vec3 point) const {
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 wrap(Vec3 point) const {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const double along = point[axis] - low[axis];
       if (period[axis] > 0 && (along < 0 || along >= period[axis])) {

@@ -14,12 +14,6 @@ PeriodicImages::PeriodicImages(const Shape& shape, const Pose& pose, const Perio
   }
 }
 
-PeriodicImages::Span PeriodicImages::span(std::size_t axis, double coordinate, double reach) const {
-  if (period_[axis] == 0) return {0, 0};
-  return {std::lround(std::ceil((bounds_.low[axis] - reach - coordinate) / period_[axis])),
-          std::lround(std::floor((bounds_.high[axis] + reach - coordinate) / period_[axis]))};
-}
-
 Vec3 PeriodicImages::nearest_shift(const Vec3& point) const {
   Vec3 shift{};
   for (std::size_t axis = 0; axis < 3; ++axis) {

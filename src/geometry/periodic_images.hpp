@@ -18,7 +18,7 @@ class PeriodicImages {
 
   /// Calls `visit(shift)` for each copy that may come within `reach` of `point`.
   template <class Visit>
-  void for_each_near(const Vec3& point, double reach, const Visit& visit) const {
+  TRUNDLE_PORTABLE void for_each_near(const Vec3& point, double reach, const Visit& visit) const {
     if (period_ == Vec3{}) return visit(Vec3{});
     const Span x = span(0, point.x, reach), y = span(1, point.y, reach), z = span(2, point.z, reach);
     for (long i = x.first; i <= x.last; ++i) {
@@ -38,7 +38,11 @@ class PeriodicImages {
   struct Span {
     long first, last;
   };
-  [[nodiscard]] Span span(std::size_t axis, double coordinate, double reach) const;
+  [[nodiscard]] TRUNDLE_PORTABLE Span span(std::size_t axis, double coordinate, double reach) const {
+    if (period_[axis] == 0) return {0, 0};
+    return {std::lround(std::ceil((bounds_.low[axis] - reach - coordinate) / period_[axis])),
+            std::lround(std::floor((bounds_.high[axis] + reach - coordinate) / period_[axis]))};
+  }
 
   Bounds bounds_;  // In the world.
   Vec3 period_{};  // 0 along an axis with no copies.

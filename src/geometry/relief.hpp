@@ -8,7 +8,7 @@ namespace trundle {
 struct Relief {
   double height, x, y, xx, xy, yy;
 
-  [[nodiscard]] Vec3 normal() const { return normalized(Vec3{-x, -y, 1}); }
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 normal() const { return normalized(Vec3{-x, -y, 1}); }
 
   /// The larger principal curvature, in 1/m: positive in a hollow.
   [[nodiscard]] double tightest_curvature() const {
@@ -24,18 +24,18 @@ struct Relief {
 struct Extent {
   Vec3 low, high;
 
-  [[nodiscard]] Vec3 size() const { return high - low; }
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 size() const { return high - low; }
   /// From 0 to 1 across each side.
   [[nodiscard]] Vec3 at(double u, double v) const {
     return clamp({low.x + u * size().x, low.y + v * size().y, 0});
   }
-  [[nodiscard]] Vec3 clamp(const Vec3& p) const {
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 clamp(const Vec3& p) const {
     return {max(low.x, min(p.x, high.x)), max(low.y, min(p.y, high.y)), 0};
   }
-  [[nodiscard]] bool borders(const Vec3& p) const {
+  [[nodiscard]] TRUNDLE_PORTABLE bool borders(const Vec3& p) const {
     return p.x == low.x || p.x == high.x || p.y == low.y || p.y == high.y;
   }
-  [[nodiscard]] bool covers(const Vec3& p) const {
+  [[nodiscard]] TRUNDLE_PORTABLE bool covers(const Vec3& p) const {
     return low.x <= p.x && p.x <= high.x && low.y <= p.y && p.y <= high.y;
   }
 };

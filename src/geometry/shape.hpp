@@ -7,31 +7,10 @@
 #include <variant>
 
 #include "geometry/mesh.hpp"
+#include "geometry/plain_shapes.hpp"
 #include "geometry/terrain.hpp"
 
 namespace trundle {
-
-/// Solid behind its normal.
-struct PlaneShape {
-  Vec3 normal;
-};
-
-struct BoxShape {
-  Vec3 half_size;
-  bool inside;  ///< A container.
-};
-
-/// Along z.
-struct CylinderShape {
-  double radius;
-  double half_length;
-  bool inside;
-};
-
-struct SphereShape {
-  double radius;
-  bool inside;
-};
 
 struct MeshShape {
   std::shared_ptr<const Mesh> mesh;
@@ -50,7 +29,24 @@ Nearest nearest_on(const Shape& shape, std::uint32_t face, const Vec3& point);
 /// The distance to a face or, where that is costly to find, a number below it.
 double least_distance(const Shape& shape, std::uint32_t face, const Vec3& point);
 
-/// Appends the faces whose least_distance from `point` is within `reach`.
+/// Null unless it is a mesh.
+inline const MeshView* mesh_of(const Shape& shape) {
+  const auto* kind = std::get_if<MeshShape>(&shape);
+  return kind != nullptr ? &kind->mesh->view() : nullptr;
+}
+
+/// Calls `visit(face)` for those whose least_distance from `point` is within `reach`. A GPU has its own type
+/// of shape, with the four functions above.
+template <class AnyShape, class Visit>
+TRUNDLE_PORTABLE void for_each_face_near(const AnyShape& shape, const Vec3& point, double reach,
+                                         const Visit& visit) {
+  if (const MeshView* mesh = mesh_of(shape)) return mesh->for_each_near(point, reach, visit);
+  for (std::uint32_t face = 0, count = face_count(shape); face < count; ++face) {
+    if (least_distance(shape, face, point) <= reach) visit(face);
+  }
+}
+
+/// Appends those faces.
 void find_faces_near(const Shape& shape, const Vec3& point, double reach, std::vector<std::uint32_t>& found);
 
 /// Empty for a plane.

@@ -1,46 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "base/parallel.hpp"
+#include "geometry/grid_view.hpp"
 #include "geometry/periodic_cell.hpp"
-#include "math/quad.hpp"
 
 namespace trundle {
-
-/// One axis of a grid. Every axis wraps round: a periodic one with space itself, and an open one at a length
-/// that spans most spheres. Stragglers then share cells with the others, and cost no memory.
-struct GridAxis {
-  std::size_t axis = 0;  ///< Which of x, y and z.
-  double origin = 0;
-  double period = 1;
-  std::uint32_t cells = 1;  ///< 1, or at least 3, so that a cell's two neighbours differ.
-
-  /// The place along the period, in units of 2^-32 of it.
-  [[nodiscard]] std::uint32_t phase(double coordinate) const {
-    constexpr double kFarthest = 0x1p62;
-    const double steps = (coordinate - origin) * (0x1p32 / period);
-    return static_cast<std::uint32_t>(static_cast<std::int64_t>(max(-kFarthest, min(steps, kFarthest))));
-  }
-  [[nodiscard]] std::uint32_t phase(const Vec3& point) const { return phase((&point.x)[axis]); }
-  [[nodiscard]] std::uint32_t cell(std::uint32_t phase) const { return (std::uint64_t{phase} * cells) >> 32; }
-};
-
-/// Spheres of like size, in cells so wide that neighbours lie in adjoining ones.
-struct GridLevel {
-  std::array<GridAxis, 3> axes;  ///< Cells are numbered along the last axis first.
-  double largest_radius = 0;
-  std::size_t first_cell = 0;
-  std::uint32_t begin = 0, end = 0;  ///< The level's stretch of the sorted spheres.
-  bool folded = false;               ///< Spheres that are far apart may share a cell.
-
-  [[nodiscard]] std::size_t row(std::uint32_t slow, std::uint32_t middle) const {
-    return first_cell + (std::size_t{slow} * axes[1].cells + middle) * axes[2].cells;
-  }
-};
 
 /// Sorts spheres by size and place, to find those whose gap is under a skin. Points (radius 0) go last and
 /// are never found.
@@ -59,37 +27,19 @@ class SphereGrid {
   /// The place of each cell's first sphere.
   [[nodiscard]] const std::uint32_t* cell_starts() const { return cell_starts_.data(); }
 
-  /// Calls `visit(place)` once for each sphere of a level that may come within `reach` of `point`.
+  [[nodiscard]] GridView view() const { return {levels_, cell_starts_.data()}; }
+
+  /// As a GridView's.
   template <class Visit>
   void for_each_near(const GridLevel& level, const Vec3& point, double reach, const Visit& visit) const {
-    std::array<CellSpan, 3> span{};
-    for (std::size_t k = 0; k < 3; ++k)
-      span[k] = cells_near(level.axes[k], point, reach + level.largest_radius);
-    const std::uint32_t row_cells = level.axes[2].cells, from = span[2].first, to = from + span[2].count;
-    const auto visit_cells = [&](std::size_t first, std::size_t last) {
-      for (std::uint32_t place = cell_starts_[first]; place < cell_starts_[last]; ++place) visit(place);
-    };
-    for (std::uint32_t i = 0; i < span[0].count; ++i) {
-      for (std::uint32_t j = 0; j < span[1].count; ++j) {
-        const std::size_t row =
-            level.row((span[0].first + i) % level.axes[0].cells, (span[1].first + j) % level.axes[1].cells);
-        visit_cells(row + from, row + std::min(to, row_cells));
-        if (to > row_cells) visit_cells(row, row + to - row_cells);
-      }
-    }
+    view().for_each_near(level, point, reach, visit);
   }
-
   template <class Visit>
   void for_each_near(const Vec3& point, double reach, const Visit& visit) const {
-    for (const GridLevel& level : levels_) for_each_near(level, point, reach, visit);
+    view().for_each_near(point, reach, visit);
   }
 
  private:
-  struct CellSpan {
-    std::uint32_t first, count;
-  };
-  static CellSpan cells_near(const GridAxis& axis, const Vec3& point, double reach);
-
   std::vector<GridLevel> levels_;
   std::vector<std::uint32_t> cell_starts_, order_, places_;
 };

@@ -9,10 +9,14 @@ struct Pose {
   Vec3 position{};
   Quaternion rotation;
 
-  [[nodiscard]] bool is_turned() const { return rotation.v != Vec3{}; }
-  [[nodiscard]] Vec3 direction_to_world(const Vec3& a) const { return is_turned() ? rotate(rotation, a) : a; }
-  [[nodiscard]] Vec3 to_world(const Vec3& point) const { return position + direction_to_world(point); }
-  [[nodiscard]] Vec3 to_local(const Vec3& point) const {
+  [[nodiscard]] TRUNDLE_PORTABLE bool is_turned() const { return rotation.v != Vec3{}; }
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 direction_to_world(const Vec3& a) const {
+    return is_turned() ? rotate(rotation, a) : a;
+  }
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 to_world(const Vec3& point) const {
+    return position + direction_to_world(point);
+  }
+  [[nodiscard]] TRUNDLE_PORTABLE Vec3 to_local(const Vec3& point) const {
     return is_turned() ? rotate(inverse(rotation), point - position) : point - position;
   }
 };
@@ -49,7 +53,7 @@ struct SurfaceMotion {
   }
 
   /// The skin moves along the surface, and never through it.
-  [[nodiscard]] Vec3 skin_velocity(const Vec3& normal) const { return belt - dot(belt, normal) * normal; }
+  [[nodiscard]] Vec3 skin_velocity(const Vec3& normal) const { return tangential(belt, normal); }
 
   /// The highest speed of any point within `distance` of the frame's origin.
   [[nodiscard]] double top_speed(double distance) const {

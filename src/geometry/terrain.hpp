@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "geometry/nearest.hpp"
 #include "geometry/terrain_survey.hpp"
+#include "geometry/terrain_view.hpp"
 
 namespace trundle {
 
@@ -16,6 +16,10 @@ class Terrain {
   [[nodiscard]] Relief relief(const Vec3& place) const { return relief_(place.x, place.y); }
   [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] const TerrainSurvey& survey() const { return survey_; }
+
+  [[nodiscard]] TerrainView<const ReliefFunction&> view() const {
+    return {relief_, extent_, survey_.steepest_slope};
+  }
 
   /// For a point that is further off than the tightest hollow's radius, this may be only a local minimum.
   [[nodiscard]] Nearest nearest(const Vec3& point) const;

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "math/portable.hpp"
+
 namespace trundle::lang {
 
 /// Conditions are the numbers 1 and 0.
@@ -51,7 +53,7 @@ constexpr std::size_t operand_count(Op op) {
 
 /// What each operation means. Constant folding and the evaluators share it, which makes their bits agree.
 template <class Real>
-[[gnu::always_inline]] inline Real compute(Op op, Real a, Real b, Real c) {
+TRUNDLE_INLINE Real compute(Op op, Real a, Real b, Real c) {
   // clang-format off
   switch (op) {
     case Op::kConstant:

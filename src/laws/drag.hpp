@@ -25,7 +25,7 @@ struct DragLaw {
 };
 
 /// The drag over the speed, in N s/m.
-inline double drag_resistance(const DragLaw& law, double radius, double speed) {
+TRUNDLE_PORTABLE inline double drag_resistance(const DragLaw& law, double radius, double speed) {
   const double viscous = 6 * kPi * law.viscosity * radius;
   if (law.kind == DragKind::kStokes) return law.magnitude + viscous;
   const double inertial = 0.5 * law.density * kPi * radius * radius * speed;
@@ -35,7 +35,8 @@ inline double drag_resistance(const DragLaw& law, double radius, double speed) {
                          : viscous * (1 + 0.15 * std::pow(reynolds, 0.687));
 }
 
-inline Vec3 magnus_force(const DragLaw& law, double radius, const Vec3& spin, const Vec3& through_fluid) {
+TRUNDLE_PORTABLE inline Vec3 magnus_force(const DragLaw& law, double radius, const Vec3& spin,
+                                          const Vec3& through_fluid) {
   return (0.5 * law.lift * law.density * kPi * radius * radius * radius) * cross(spin, through_fluid);
 }
 

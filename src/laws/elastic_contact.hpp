@@ -30,7 +30,8 @@ TRUNDLE_INLINE ContactForce<T> frictionless_contact(const ContactLaw<T>& law, co
 
 /// Slows the friction springs and dashpots of a body that turns more easily than a solid ball, to that ball's
 /// pace; they would otherwise outrun a step that suits the normal spring. `inertia_ratio` is I / (m r^2).
-inline void soften_friction(double inertia_ratio, ContactLaw<double>& law, NormalSpring<double>& spring) {
+TRUNDLE_PORTABLE inline void soften_friction(double inertia_ratio, ContactLaw<double>& law,
+                                             NormalSpring<double>& spring) {
   if (inertia_ratio >= 0.99 * kSolidInertiaRatio) return;
   law.shear_damping *= inertia_ratio / kSolidInertiaRatio;
   spring.shear_stiffness *= inertia_ratio / kSolidInertiaRatio;

@@ -83,7 +83,7 @@ TRUNDLE_INLINE Friction<T> elastic_friction(const Features& features, const Touc
 }
 
 /// The energy in a contact's friction springs, in J.
-inline double friction_energy(const History<double>& history) {
+TRUNDLE_PORTABLE inline double friction_energy(const History<double>& history) {
   const double squares =
       length_squared(history.sliding) + length_squared(history.rolling) + square(history.twisting);
   return 0.5 * squares / max(history.shear_stiffness, kTiny);

@@ -14,14 +14,14 @@ struct Quaternion {
   }
 };
 
-inline Quaternion inverse(const Quaternion& q) { return {q.w, -q.v}; }
+TRUNDLE_PORTABLE inline Quaternion inverse(const Quaternion& q) { return {q.w, -q.v}; }
 
 inline Quaternion normalized(const Quaternion& q) {
   const double scale = 1 / sqrt(q.w * q.w + dot(q.v, q.v));
   return {scale * q.w, scale * q.v};
 }
 
-inline Vec3 rotate(const Quaternion& q, const Vec3& a) {
+TRUNDLE_PORTABLE inline Vec3 rotate(const Quaternion& q, const Vec3& a) {
   const Vec3 twice = 2.0 * cross(q.v, a);
   return a + q.w * twice + cross(q.v, twice);
 }

@@ -5,8 +5,7 @@
 #include <concepts>
 #include <numbers>
 
-// Generic code must be inlined into its caller, which is what gives it the caller's instruction set.
-#define TRUNDLE_INLINE __attribute__((always_inline)) inline
+#include "math/portable.hpp"
 
 namespace trundle {
 

@@ -65,7 +65,7 @@ TRUNDLE_INLINE Vector3<T> tangential(const Vector3<T>& a, const Vector3<T>& n) {
   return a - dot(a, n) * n;
 }
 
-inline bool is_finite(const Vec3& a) {
+TRUNDLE_PORTABLE inline bool is_finite(const Vec3& a) {
   return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z);
 }
 

@@ -55,13 +55,27 @@ struct AppliedForce {
   lang::Formula slopes;   ///< Gives those six outputs' derivatives by each slot below kMass.
   double from = -kInfinity, until = kInfinity;
 
-  [[nodiscard]] static Inputs inputs(const Vec3& at, const Vec3& velocity, const Vec3& spin, double mass,
-                                     double radius, double time) {
+  [[nodiscard]] TRUNDLE_PORTABLE static Inputs inputs(const Vec3& at, const Vec3& velocity, const Vec3& spin,
+                                                      double mass, double radius, double time) {
     return {at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z, mass, radius, time};
   }
   [[nodiscard]] bool uses(Slot first, Slot end) const;
   /// One over the quickest time in which this force changes a sphere's motion, through that motion itself.
   [[nodiscard]] double quickest_rate(const Inputs& inputs, double inverse_inertia) const;
+  /// The same, from the outputs of `slopes`.
+  [[nodiscard]] TRUNDLE_PORTABLE static double rate_of_slopes(const double* slope, double mass,
+                                                              double inverse_inertia) {
+    const auto steepest = [&](int first_slot, int first_output) {
+      double most = 0;
+      for (int k = 0; k < 9; ++k) {
+        const double size = abs(slope[6 * (first_slot + k / 3) + first_output + k % 3]);
+        if (std::isfinite(size)) most = max(most, size);
+      }
+      return most;
+    };
+    return max(max(sqrt(steepest(kPosition, 0) / mass), steepest(kVelocity, 0) / mass),
+               steepest(kSpin, 3) * inverse_inertia);
+  }
 };
 
 struct PairForce {

@@ -1,7 +1,6 @@
 #include "scene/normal_formula.hpp"
 
-#include <array>
-
+#include "laws/formula_spring.hpp"
 #include "scene/read_formula.hpp"
 
 namespace trundle {
@@ -27,28 +26,11 @@ bool NormalFormula::has_own_damping() const { return formula_.uses(kRate); }
 
 laws::NormalSpring<double> NormalFormula::spring(double depth, double rate, double radius,
                                                  double modulus) const {
-  std::array<double, 3> still{}, moving{};
-  formula_.evaluate(std::array{depth, 0.0, radius, modulus}, still);
-  const double stiffness = max(0.0, still[1]);
-  laws::NormalSpring<double> spring{still[0], stiffness, laws::kLinearShearRatio * stiffness, still[2]};
-  if (rate != 0 && has_own_damping()) {
-    formula_.evaluate(std::array{depth, rate, radius, modulus}, moving);
-    spring.own_dashpot = (moving[0] - still[0]) / rate;
-  }
-  return spring;
+  return laws::formula_spring(formula_, has_own_damping(), depth, rate, radius, modulus);
 }
 
-// Gauss and Legendre's five points over the root of depth, which is exact for half-integer powers up to 4.
 double NormalFormula::energy(double depth, double radius, double modulus) const {
-  constexpr std::array kPoints{0.04691007703066800, 0.23076534494715845, 0.5, 0.76923465505284155,
-                               0.95308992296933200};
-  constexpr std::array kWeights{0.11846344252809454, 0.23931433524968323, 0.28444444444444444,
-                                0.23931433524968323, 0.11846344252809454};
-  double sum = 0;
-  for (std::size_t k = 0; k < kPoints.size(); ++k) {
-    sum += kWeights[k] * 2 * kPoints[k] * spring(depth * square(kPoints[k]), 0, radius, modulus).force;
-  }
-  return sum * depth;
+  return laws::formula_energy(formula_, depth, radius, modulus);
 }
 
 double NormalFormula::exponent(double modulus) const {

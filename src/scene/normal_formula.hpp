@@ -13,6 +13,8 @@ class NormalFormula {
   NormalFormula(const Field& field, const lang::Library& library);
 
   [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const Origin& origin() const { return origin_; }
+  [[nodiscard]] const lang::Formula& formula() const { return formula_; }
   [[nodiscard]] bool has_own_damping() const;
 
   [[nodiscard]] laws::NormalSpring<double> spring(double depth, double rate, double radius,

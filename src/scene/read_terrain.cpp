@@ -5,6 +5,7 @@
 #include "formats/height_file.hpp"
 #include "geometry/height_spline.hpp"
 #include "scene/read_formula.hpp"
+#include "scene/relief_formula.hpp"
 
 namespace trundle {
 namespace {
@@ -26,13 +27,9 @@ Terrain terrain_of_formula(const Field& field, const Extent& extent, const lang:
   const lang::Type length = lang::Type::scalar(dim::kLength);
   const lang::Formula h = read_formula(field, {{"x", length}, {"y", length}}, length, library);
   const lang::Formula hx = h.derivative(0), hy = h.derivative(1);
-  const auto relief = [all = lang::Formula::join({h, hx, hy, hx.derivative(0), hx.derivative(1),
-                                                  hy.derivative(1)})](double x, double y) {
-    std::array<double, 6> out{};
-    all.evaluate(std::array{x, y}, out);
-    return Relief{out[0], out[1], out[2], out[3], out[4], out[5]};
-  };
-  return {relief, extent};
+  return {
+      ReliefFormula{lang::Formula::join({h, hx, hy, hx.derivative(0), hx.derivative(1), hy.derivative(1)})},
+      extent};
 }
 
 // A number `value` of the grid stands for the height `zero + scale * value`.

@@ -60,7 +60,7 @@ struct Party {
   touches.clear();
   for (const ContactPoint& point : found)
     touches.push_back({point.middle(), point.normal, min(point.radius, point.other_radius)});
-  follow_touches<Point, PairTouch>(pair.points, touches);
+  follow_touches(pair.points, std::span<const PairTouch>(touches));
   pair.points.resize(found.size());
 
   Strain strain;

@@ -22,14 +22,14 @@ class Clock {
   [[nodiscard]] double tick() const { return tick_; }
   [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
   /// The length of the coming step.
-  [[nodiscard]] double step() const { return step_; }
+  [[nodiscard]] TRUNDLE_PORTABLE double step() const { return step_; }
   /// Of steps.
   [[nodiscard]] std::uint64_t count() const { return count_; }
-  [[nodiscard]] double lag() const { return lag_; }
+  [[nodiscard]] TRUNDLE_PORTABLE double lag() const { return lag_; }
   /// The time since contacts were last looked at.
-  [[nodiscard]] double elapsed() const { return 2 * lag_; }
+  [[nodiscard]] TRUNDLE_PORTABLE double elapsed() const { return 2 * lag_; }
   /// The length of the coming kick.
-  [[nodiscard]] double kick() const { return lag_ + 0.5 * step_; }
+  [[nodiscard]] TRUNDLE_PORTABLE double kick() const { return lag_ + 0.5 * step_; }
   /// The share of the coming kick that lies before `time`.
   [[nodiscard]] double share() const { return lag_ / kick(); }
 

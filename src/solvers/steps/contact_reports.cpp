@@ -1,4 +1,6 @@
 // Each part's contacts, as frames show them.
+#include "solvers/steps/contact_reports.hpp"
+
 #include "solvers/steps/stepper.hpp"
 
 namespace trundle {
@@ -15,12 +17,24 @@ Vec3 last_force(const PairLaw& pair, const laws::Touch<double>& touch, laws::His
 
 }  // namespace
 
+ContactReport report_of_pair(const Model& model, const Grains& grains, std::uint32_t first,
+                             std::uint32_t second, const laws::History<double>& history) {
+  const PeriodicCell& cell = model.world.cell;
+  const Sphere a = sphere_of(grains, first), b = sphere_of(grains, second);
+  const Vec3 start = cell.wrap(a.position), offset = cell.shortest(a.position - b.position);
+  const auto touch =
+      laws::touch_of_spheres(a.side(), b.side(), normalized(offset), depth_between(cell, a, b), 0.0);
+  return {start,
+          start - offset,
+          last_force(model.materials.pair(a.material, b.material), touch, history),
+          touch.normal,
+          grains.id[first],
+          grains.id[second]};
+}
+
 void SurfaceContacts::add_reports(std::uint64_t id, const Vec3& centre,
                                   std::vector<ContactReport>& reports) const {
-  for (const SurfaceContact& contact : contacts_) {
-    reports.push_back({centre, centre + contact.lever(), contact.total_force(), contact.normal, id,
-                       contact.surface + 1, true});
-  }
+  for (const SurfaceContact& contact : contacts_) reports.push_back(report_of_grip(id, centre, contact));
 }
 
 void Balls::add_contact_reports(std::vector<ContactReport>& reports) const {
@@ -45,16 +59,10 @@ void BallPairs::add_contact_reports(std::vector<ContactReport>& reports) const {
 void GrainSolver::add_contact_reports(std::vector<ContactReport>& reports) const {
   const PeriodicCell& cell = model_.world.cell;
   for (std::size_t block = 0; block < blocks_.size(); ++block) {
-    pairs_->for_each_contact(
-        block, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
-          const Sphere a = sphere(i), b = sphere(j);
-          const Vec3 start = cell.wrap(a.position), offset = cell.shortest(a.position - b.position);
-          const auto touch =
-              laws::touch_of_spheres(a.side(), b.side(), normalized(offset), depth_between(i, j), 0.0);
-          reports.push_back({start, start - offset,
-                             last_force(model_.materials.pair(a.material, b.material), touch, history),
-                             touch.normal, grains_.id[i], grains_.id[j]});
-        });
+    pairs_->for_each_contact(block,
+                             [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
+                               reports.push_back(report_of_pair(model_, grains_, i, j, history));
+                             });
     for (const auto& [i, surfaces] : blocks_[block].near)
       surfaces.add_reports(grains_.id[i], cell.wrap(grains_.position[i].xyz), reports);
   }

@@ -26,8 +26,9 @@ class Grip {
     if (contact.limits.rolling > 0) roll_ = body.rolling_mobility(contact.normal);
     if (!context.surfaces.moves(contact.surface)) return;
     const Vec3 centre = whole.position + contact.shift + (0.5 * context.clock.step()) * whole.motion.velocity;
-    ground_ = {context.surfaces.velocity(contact.surface, Surfaces::kAfter, centre, contact.normal),
-               context.surfaces[contact.surface].motion.spin};
+    ground_ = {
+        context.surfaces.placements()[contact.surface].velocity_at(Placement::kAfter, centre, contact.normal),
+        context.surfaces[contact.surface].motion.spin};
   }
 
   void start_from_last_step(Motion& motion) {

@@ -27,17 +27,26 @@ struct Sphere {
     return {motion.velocity, motion.spin, radius, inverse_mass};
   }
   /// I / (m r^2).
-  [[nodiscard]] double inertia_ratio() const {
+  [[nodiscard]] TRUNDLE_PORTABLE double inertia_ratio() const {
     return inverse_inertia == 0 ? kInfinity : inverse_mass / (inverse_inertia * square(radius));
   }
 };
 
-inline Sphere sphere_of(const Grains& grains, std::size_t i) {
-  const auto& [position, radius] = grains.position[i];
-  const auto& [velocity, inverse_mass] = grains.velocity[i];
+/// From a row of Grains.
+TRUNDLE_PORTABLE inline Sphere sphere_of(const Quad<double>& position, const Quad<double>& velocity,
+                                         const Quad<double>& spin) {
+  const double radius = position.w, inverse_mass = velocity.w;
   const double inverse_inertia = radius > 0 ? inverse_mass / (laws::kSolidInertiaRatio * radius * radius) : 0;
-  return {position,          {velocity, grains.spin[i].xyz}, radius, inverse_mass, inverse_inertia,
-          grains.material(i)};
+  return {position.xyz, {velocity.xyz, spin.xyz}, radius,
+          inverse_mass, inverse_inertia,          static_cast<MaterialIndex>(spin.w)};
+}
+
+inline Sphere sphere_of(const Grains& grains, std::size_t i) {
+  return sphere_of(grains.position[i], grains.velocity[i], grains.spin[i]);
+}
+
+TRUNDLE_PORTABLE inline double depth_between(const PeriodicCell& cell, const Sphere& a, const Sphere& b) {
+  return max(0.0, a.radius + b.radius - length(cell.shortest(a.position - b.position)));
 }
 
 /// The forces on a sphere, gravity aside. The work of `lossy` and `torque` is what the ledger counts as lost.
@@ -45,14 +54,19 @@ struct Load {
   Vec3 elastic{}, lossy{}, torque{};
 
   /// A contact's force, which acts `arm` from the centre, against `normal`.
-  void add(const laws::ContactForce<double>& force, const Vec3& normal, double arm) {
+  TRUNDLE_PORTABLE void add(const laws::ContactForce<double>& force, const Vec3& normal, double arm) {
     elastic += force.elastic * normal;
     lossy += force.lossy;
     torque += force.couple - arm * cross(normal, force.lossy);
   }
 
+  TRUNDLE_PORTABLE Load& operator+=(const Load& more) {
+    return *this = {elastic + more.elastic, lossy + more.lossy, torque + more.torque};
+  }
+
   /// The energy lost while the motion goes from `before` to `after` in `duration`.
-  [[nodiscard]] double loss(const Motion& before, const Motion& after, double duration) const {
+  [[nodiscard]] TRUNDLE_PORTABLE double loss(const Motion& before, const Motion& after,
+                                             double duration) const {
     return -0.5 * duration *
            (dot(lossy, before.velocity + after.velocity) + dot(torque, before.spin + after.spin));
   }
@@ -63,13 +77,14 @@ inline laws::ContactForce<double> reaction_to(const laws::ContactForce<double>& 
   return {force.elastic, force.normal, -force.lossy, -force.couple};
 }
 
-inline Motion kicked(const Sphere& sphere, const Load& load, const Vec3& gravity, double duration) {
+TRUNDLE_PORTABLE inline Motion kicked(const Sphere& sphere, const Load& load, const Vec3& gravity,
+                                      double duration) {
   if (sphere.inverse_mass == 0) return sphere.motion;
   return {sphere.motion.velocity + duration * (sphere.inverse_mass * (load.elastic + load.lossy) + gravity),
           sphere.motion.spin + (duration * sphere.inverse_inertia) * load.torque};
 }
 
-inline Motion between(const Motion& before, const Motion& after, double share) {
+TRUNDLE_PORTABLE inline Motion between(const Motion& before, const Motion& after, double share) {
   return {before.velocity + share * (after.velocity - before.velocity),
           before.spin + share * (after.spin - before.spin)};
 }
@@ -78,7 +93,7 @@ inline Motion between(const Motion& before, const Motion& after, double share) {
 struct Ledger {
   double dissipated = 0, work = 0;
 
-  void add(const Ledger& other, double factor = 1) {
+  TRUNDLE_PORTABLE void add(const Ledger& other, double factor = 1) {
     dissipated += factor * other.dissipated;
     work += factor * other.work;
   }
@@ -89,7 +104,7 @@ struct Speeds {
   Bounds velocities;
   double top_squared = 0;
 
-  void include(const Speeds& other) {
+  TRUNDLE_PORTABLE void include(const Speeds& other) {
     velocities.include(other.velocities);
     top_squared = max(top_squared, other.top_squared);
   }
@@ -104,7 +119,7 @@ struct Strain {
   double quickest = 0;     ///< The highest kn/m*, in 1/s^2.
   bool collapsed = false;  ///< Some sphere's centre has reached what it touches.
 
-  void include(const Strain& other) {
+  TRUNDLE_PORTABLE void include(const Strain& other) {
     quickest = max(quickest, other.quickest);
     collapsed = collapsed || other.collapsed;
   }
@@ -116,8 +131,8 @@ struct Collapse {
 };
 
 /// Counts one contact. The work that stretched its friction springs was booked as lost, but is not yet.
-inline void add_contact(double normal_energy, const laws::History<double>& history, Totals& totals,
-                        double weight = 1) {
+TRUNDLE_PORTABLE inline void add_contact(double normal_energy, const laws::History<double>& history,
+                                         Totals& totals, double weight = 1) {
   const double in_friction_springs = weight * laws::friction_energy(history);
   ++totals.contacts;
   totals.elastic += weight * normal_energy + in_friction_springs;
@@ -125,17 +140,22 @@ inline void add_contact(double normal_energy, const laws::History<double>& histo
 }
 
 /// Counts one sphere, which moves as `now`. Taking it back into a periodic cell against gravity is work.
-inline void add_sphere(const World& world, const Sphere& sphere, const Motion& now, Totals& totals) {
+TRUNDLE_PORTABLE inline void add_sphere(const PeriodicCell& cell, const Vec3& gravity, const Sphere& sphere,
+                                        const Motion& now, Totals& totals) {
   ++totals.spheres;
   if (sphere.inverse_mass == 0) return;
-  const Vec3 wrapped = world.cell.wrap(sphere.position), weight = world.gravity / sphere.inverse_mass;
+  const Vec3 wrapped = cell.wrap(sphere.position), weight = gravity / sphere.inverse_mass;
   totals.kinetic += 0.5 * length_squared(now.velocity) / sphere.inverse_mass;
   if (sphere.inverse_inertia > 0) totals.kinetic += 0.5 * length_squared(now.spin) / sphere.inverse_inertia;
   totals.potential -= dot(weight, wrapped);
   totals.work -= dot(weight, wrapped - sphere.position);
 }
 
-inline void add_totals(const Totals& part, Totals& totals) {
+inline void add_sphere(const World& world, const Sphere& sphere, const Motion& now, Totals& totals) {
+  add_sphere(world.cell, world.gravity, sphere, now, totals);
+}
+
+TRUNDLE_PORTABLE inline void add_totals(const Totals& part, Totals& totals) {
   totals.spheres += part.spheres;
   totals.contacts += part.contacts;
   totals.kinetic += part.kinetic;

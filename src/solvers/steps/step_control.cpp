@@ -115,8 +115,8 @@ double StepControl::allowed_by_surfaces(const StepContext& context, std::size_t 
     coming.acceleration += square(surface.motion.shake_rate) * length(surface.motion.shake_amplitude);
     // A hollow or a surface that turns may curve up to meet the ball.
     if (!std::holds_alternative<PlaneShape>(surface.shape) || surface.motion.moves()) {
-      const Vec3 ground =
-          context.surfaces.velocity(face.surface, Surfaces::kNow, near.point + face.shift, near.normal);
+      const Vec3 ground = context.surfaces.placements()[face.surface].velocity_at(
+          Placement::kNow, near.point + face.shift, near.normal);
       coming.acceleration += length_squared(sphere.motion.velocity - ground) / sphere.radius;
     }
     most = step_for_gap(coming, context.clock.lag(), most);

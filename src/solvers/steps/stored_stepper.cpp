@@ -29,7 +29,7 @@ void Clock::transfer(Archive& archive) {
 }
 
 void Surfaces::transfer(Archive& archive) {
-  for (Placed& placed : placed_) archive(placed.exists);
+  for (Placement& placed : placed_) archive(placed.exists);
   archive(appeared_, passing_, next_change_);
 }
 

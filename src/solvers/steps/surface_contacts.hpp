@@ -2,6 +2,7 @@
 
 #include "solvers/steps/impact_log.hpp"
 #include "solvers/steps/rigid_body.hpp"
+#include "solvers/steps/surface_grip.hpp"
 #include "solvers/steps/surfaces.hpp"
 
 namespace trundle {
@@ -15,33 +16,8 @@ struct StepContext {
   const Clock& clock;
 };
 
-/// Where a sphere or a body touches a surface.
-struct SurfacePlace {
-  std::uint32_t surface = 0;
-  Vec3 shift{};  ///< As a Face's.
-  Vec3 normal{};
-  double depth = 0;
-  double radius = 0;  ///< This and the next two are as a SurfaceTouch's.
-  Vec3 offset{};
-  double weight = 1;
-
-  /// From the centre to the point at which the contact acts.
-  [[nodiscard]] Vec3 lever() const { return offset - laws::arm(radius, depth) * normal; }
-};
-
-struct SurfaceContact : SurfacePlace {
-  double rate = 0;       ///< sqrt(kn/m).
-  double age = 0;        ///< The sum of `rate` times the step.
-  bool lasting = false;  ///< Friction is rigid, not elastic.
-  bool seated = false;   ///< It was there at the start, and so is no impact.
-  laws::History<double> history{};
-  laws::ContactForce<double> force{};
-  laws::FrictionLimits<double> limits{};
-  Vec3 rigid_force{}, rigid_couple{};  ///< The last solution, from which the next starts.
+struct SurfaceContact : SurfaceGrip {
   ImpactLog log;
-
-  /// On the sphere.
-  [[nodiscard]] Vec3 total_force() const { return force.elastic * normal + force.lossy; }
 };
 
 /// The contacts with all surfaces of one sphere or body. What is not a plain sphere comes with its RigidBody.
@@ -65,13 +41,11 @@ class SurfaceContacts {
 
   [[nodiscard]] bool has_lasting() const;
 
-  /// Applies rigid friction to `next`, the motion that all other forces would leave, and adds it to `load`.
-  /// Returns true if the sphere neither slides, rolls nor spins any more.
+  /// As resist_rigidly.
   bool resist(const StepContext& context, const Sphere& sphere, Load& load, Motion& next);
   bool resist(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load, Motion& next);
 
-  /// The rates at which moving surfaces work on the sphere, and lose energy that the sphere's own loss leaves
-  /// out.
+  /// The sum of each contact's power_of.
   [[nodiscard]] Ledger power(const StepContext& context, const Sphere& sphere) const;
 
   /// Adds the contacts and their energy.

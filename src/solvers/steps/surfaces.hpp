@@ -1,39 +1,16 @@
 #pragma once
 
-#include "geometry/periodic_images.hpp"
 #include "geometry/solids/touch.hpp"
 #include "scene/model.hpp"
 #include "solvers/steps/clock.hpp"
+#include "solvers/steps/surfaces_view.hpp"
 
 namespace trundle {
-
-/// A face of a surface that a sphere may touch before the lists are next made.
-struct Face {
-  std::uint32_t surface;
-  std::uint32_t index;
-  Vec3 shift;  ///< Whole periods that take the sphere to the surface.
-};
-
-/// Where a sphere presses on a surface.
-struct SurfaceTouch {
-  const Face* face;
-  Vec3 point;  ///< On the surface, seen from the sphere's own periodic image.
-  Vec3 normal;
-  double depth;
-  double radius;
-  Vec3 offset{};      ///< From a body's centre to that of the sphere which stands for it here.
-  double weight = 1;  ///< As a ContactPoint's.
-};
 
 /// A scene's surfaces as they stand at one step.
 class Surfaces {
  public:
-  /// The instants at which velocities are needed: that of the spheres' own, that of the step, and after the
-  /// kick.
-  enum Instant { kBefore, kNow, kAfter };
-
-  /// A sphere's id, and a surface that it is passing through.
-  using Passing = std::pair<std::uint64_t, std::uint32_t>;
+  using Passing = trundle::Passing;
 
   explicit Surfaces(const Model& model);
 
@@ -60,20 +37,14 @@ class Surfaces {
   /// No face that find_faces left out comes nearer more quickly than this.
   [[nodiscard]] double top_speed() const { return top_speed_; }
 
-  /// Of the surface's material at `point`, where it faces along `normal`.
-  [[nodiscard]] Vec3 velocity(std::size_t index, Instant instant, const Vec3& point,
-                              const Vec3& normal) const {
-    const SurfaceMotion& motion = (*this)[index].motion;
-    const Placed& placed = placed_[index];
-    return placed.velocity[instant] + cross(motion.spin, point - placed.origin[instant]) +
-           motion.skin_velocity(normal);
-  }
+  [[nodiscard]] std::span<const Placement> placements() const { return placed_; }
+  /// Ascending.
+  [[nodiscard]] std::span<const Passing> passing() const { return passing_; }
 
   /// Replaces `faces` by those within `reach` of `centre`.
   void find_faces(const Vec3& centre, double reach, std::vector<Face>& faces) const;
 
-  /// Replaces `touches` by the sphere's contacts. Faces that continue one another give one contact, and a
-  /// real corner one for each side.
+  /// Replaces `touches` by the sphere's contacts, as a SurfacesView finds them.
   void find_touches(const Vec3& centre, double radius, std::span<const Face> faces,
                     std::vector<SurfaceTouch>& touches) const;
   /// The same for a body, whose shape is given as if its centre were the origin.
@@ -86,19 +57,12 @@ class Surfaces {
   void transfer(Archive& archive);
 
  private:
-  struct Placed {
-    Pose pose;
-    std::array<Vec3, 3> origin, velocity;  // By Instant.
-    PeriodicImages images;
-    bool exists, moves, always_near;
-  };
-
   void place(std::size_t index, const Clock& clock);
-  [[nodiscard]] bool lies_on(const Face& face, const Vec3& point, double tolerance) const;
-  void merge_seams(double radius, std::vector<SurfaceTouch>& touches) const;
+  [[nodiscard]] SurfacesView<Shape> view() const { return {placed_, shapes_.data()}; }
 
   const Model& model_;
-  std::vector<Placed> placed_;
+  std::vector<Placement> placed_;
+  std::vector<Shape> shapes_;
   std::vector<std::uint32_t> appeared_;  // Since the lists were made.
   std::vector<Passing> passing_;         // Ascending.
   double top_speed_ = 0, next_change_ = kInfinity;

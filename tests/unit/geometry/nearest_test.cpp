@@ -96,9 +96,9 @@ TEST(Mesh, NeverRulesOutATriangleInReach) {
     if (mesh.triangles().empty()) continue;
     const Vec3 point = corner + draws.within(size * std::pow(10, draws.between(-4, 2)));
     const double distance = mesh.nearest(0, point).distance;
-    ASSERT_TRUE(mesh.may_touch(0, mesh.probe(point, distance))) << trial;
-    ASSERT_TRUE(mesh.may_touch(0, mesh.probe(point, kInfinity))) << trial;
-    ruled_out += mesh.may_touch(0, mesh.probe(point, 0.5 * distance)) ? 0 : 1;
+    ASSERT_TRUE(mesh.view().may_touch(0, mesh.view().probe(point, distance))) << trial;
+    ASSERT_TRUE(mesh.view().may_touch(0, mesh.view().probe(point, kInfinity))) << trial;
+    ruled_out += mesh.view().may_touch(0, mesh.view().probe(point, 0.5 * distance)) ? 0 : 1;
   }
   EXPECT_GT(ruled_out, 500);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/steps/balls.hpp"
+#include "solvers/steps/forces/push.hpp"
 #include "solvers/steps/grains/grain_solver.hpp"
 
 namespace trundle {
@@ -43,11 +44,6 @@ class AllSpheres {
 
   GrainSolver* grains_;
   Balls& balls_;
-};
-
-/// What users' forces do to one sphere. Their work is counted as coming from outside.
-struct Push {
-  Vec3 force{}, torque{};
 };
 
 }  // namespace trundle

@@ -1,36 +1,11 @@
 #include "solvers/steps/forces/force_stage.hpp"
 
-#include <fmt/core.h>
-
 #include <numeric>
 
 #include "solvers/solver.hpp"
-#include "trundle/errors.hpp"
+#include "solvers/steps/forces/force_rules.hpp"
 
 namespace trundle {
-namespace {
-
-// How often the formulas' slopes are looked at, in steps.
-constexpr std::uint64_t kSlopeInterval = 256;
-
-bool depends_on_motion(const Forces& forces) {
-  const auto reads_motion = [](const AppliedForce& force) {
-    return force.uses(AppliedForce::kVelocity, AppliedForce::kMass);
-  };
-  const auto lifts = [](const Drag& drag) { return drag.law.lift != 0; };
-  return !forces.functions.empty() || std::ranges::any_of(forces.applied, reads_motion) ||
-         std::ranges::any_of(forces.drags, lifts);
-}
-
-// The share of the coming kick in which the force acts, so that its impulse is right wherever it starts and
-// ends.
-double share_of_kick(const AppliedForce& force, const Clock& clock) {
-  const double begin = clock.time() - clock.lag(), end = begin + clock.kick();
-  if (force.from <= begin && end <= force.until) return 1;
-  return max(0.0, min(end, force.until) - max(begin, force.from)) / clock.kick();
-}
-
-}  // namespace
 
 ForceStage::ForceStage(const Model& model, GrainSolver* grains, Balls& balls, const Workers& workers)
     : model_(model),
@@ -102,14 +77,13 @@ double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
 
 void ForceStage::refuse_unless_finite(const Push& push, const Origin& origin, std::size_t i,
                                       const Clock& clock) const {
-  if (std::isfinite(dot(push.force + push.torque, Vec3{1, 1, 1}))) [[likely]] {
+  if (push.is_finite()) [[likely]] {
     return;
   }
   const bool is_grain = i < spheres_.first_ball();
   const std::string name =
       is_grain ? model_.grain_name(spheres_.id(i)) : spheres_.balls().all()[i - spheres_.first_ball()].name;
-  throw RunError(origin.message(fmt::format("the force on {} is not a finite number at t = {:.6g} s",
-                                            quoted_text(name), clock.time())));
+  fail_not_finite(origin, name, clock);
 }
 
 void ForceStage::call_functions(const Clock& clock) {
@@ -137,8 +111,7 @@ void ForceStage::call_functions(const Clock& clock) {
                                                 std::size_t begin, std::size_t end, Batch& batch) {
   const double share = share_of_kick(force, clock), time = clock.time();
   if (share == 0) return;
-  const bool looks_at_slopes =
-      clock.count() % kSlopeInterval == 0 && force.uses(AppliedForce::kPosition, AppliedForce::kMass);
+  const bool needs_slopes = looks_at_slopes(force, clock);
   const bool wraps = model_.world.cell.repeats();
   // Columns that are a power of two apart would compete for the same sets of the cache.
   std::array<std::array<double, kBatch + 8>, AppliedForce::kTime> in;
@@ -168,7 +141,7 @@ void ForceStage::call_functions(const Clock& clock) {
     push.force += share * Vec3{out[0][k], out[1][k], out[2][k]};
     push.torque += share * Vec3{out[3][k], out[4][k], out[5][k]};
     refuse_unless_finite(push, force.origin, members[k], clock);
-    if (!looks_at_slopes) continue;
+    if (!needs_slopes) continue;
     AppliedForce::Inputs inputs{};
     for (std::size_t slot = 0; slot < inputs.size(); ++slot)
       inputs[slot] = slot < in.size() ? in[slot][k] : time;
@@ -178,24 +151,18 @@ void ForceStage::call_functions(const Clock& clock) {
 }
 
 [[gnu::flatten]] void ForceStage::add_pushes(std::size_t begin, std::size_t end) const {
-  for (std::size_t i = begin; i < end; ++i) {
-    const Load load = spheres_.load(i);
-    spheres_.set_load(i, {load.elastic + pushes_[i].force, load.lossy, load.torque + pushes_[i].torque});
-  }
+  for (std::size_t i = begin; i < end; ++i) spheres_.set_load(i, pushes_[i].added_to(spheres_.load(i)));
 }
 
 void ForceStage::review(const Clock& clock, Ledger& power) {
   if (pushes_.empty() && expected_.empty()) return;
-  const double onward = 1 + 0.5 * clock.step() / clock.kick();
+  const Clock now = clock;  // A copy, which no store in the loop can change.
   for_batches([&](std::size_t begin, std::size_t end, Batch & batch) __attribute__((flatten)) {
     for (std::size_t i = begin; i < end; ++i) {
       const Motion before = spheres_.sphere(i).motion, after = spheres_.next(i, clock);
-      if (!expected_.empty()) expected_[i] = between(before, after, onward);
+      if (!expected_.empty()) expected_[i] = foreseen(before, after, now);
       if (pushes_.empty()) continue;
-      // The work of every torque is booked as a loss, which this one's is not.
-      const Motion mean = between(before, after, 0.5);
-      const double turning = dot(pushes_[i].torque, mean.spin);
-      batch.power.add({turning, turning + dot(pushes_[i].force, mean.velocity)});
+      batch.power.add(pushes_[i].power(before, after));
       pushes_[i] = {};
     }
   });

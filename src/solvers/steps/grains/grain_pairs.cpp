@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 #include <utility>
 
 #include "base/archive.hpp"
 #include "solvers/steps/grains/carry_history.hpp"
+#include "solvers/steps/grains/pair_settings.hpp"
 
 namespace trundle {
 
@@ -15,21 +15,6 @@ Blocks::Blocks(std::size_t grains)
       shift_(std::clamp<std::uint32_t>(std::bit_width(grains_ / 16), 9, 11)) {}
 
 namespace {
-
-// The period of single-precision positions. Two candidates are never half of it apart, and it divides the
-// cell's.
-Vec3 phase_period(const Grains& grains, const Model& model) {
-  const PeriodicCell& cell = model.world.cell;
-  double least = 1e-30;
-  for (std::size_t i = 0; i < grains.size(); ++i) least = max(least, 16 * grains.radius(i));
-  for (const Source& source : model.sources) least = max(least, 16 * source.sizes.most());
-  Vec3 period{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    period[axis] =
-        cell.period[axis] > 0 ? cell.period[axis] / max(1.0, std::floor(cell.period[axis] / least)) : least;
-  }
-  return period;
-}
 
 template <class Real>
 std::vector<Quad<Real>> law_table(const Materials& materials) {
@@ -56,18 +41,13 @@ class PairsIn final : public GrainPairs {
         workers_(workers),
         cuts_(grains.size()),
         laws_(law_table<Real>(model.materials)) {
-    input_ = {.probes = {.period = kMixed ? phase_period(grains, model) : model.world.cell.period},
+    const PairSettings settings(model, grains);
+    input_ = {.probes = {.period = kMixed ? settings.phase_period : model.world.cell.period},
               .materials = &model.materials,
-              .law_table = laws_.data()};
-    std::set<MaterialIndex> used;
-    for (std::size_t i = 0; i < grains.size(); ++i) used.insert(grains.material(i));
-    for (const Source& source : model.sources) used.insert(source.material);
-    for (const MaterialIndex a : used) {
-      for (const MaterialIndex b : used) input_.features |= model.materials.pair(a, b).features;
-    }
-    if (used.size() == 1) input_.only_material = *used.begin();
-    const laws::Features& features = input_.features;
-    input_.history_quads = features.hunt_crossley ? 3 : features.rolling || features.twisting ? 2 : 1;
+              .only_material = settings.only_material,
+              .law_table = laws_.data(),
+              .features = settings.features,
+              .history_quads = settings.history_quads};
   }
 
   void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin) override {

@@ -2,30 +2,12 @@
 #include <algorithm>
 
 #include "solvers/steps/grains/grain_solver.hpp"
+#include "solvers/steps/index_by_id.hpp"
 #include "solvers/steps/stored_grains.hpp"
 
 namespace trundle {
-namespace {
 
-class IndexById {
- public:
-  explicit IndexById(const Grains& grains) : entries_(grains.size()) {
-    for (std::uint32_t i = 0; i < entries_.size(); ++i) entries_[i] = {grains.id[i], i};
-    std::ranges::sort(entries_);
-  }
-
-  /// kGone if there is no such grain.
-  std::uint32_t operator[](std::uint64_t id) const {
-    const auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::first);
-    return found != entries_.end() && found->first == id ? found->second : kGone;
-  }
-
- private:
-  using Entry = std::pair<std::uint64_t, std::uint32_t>;
-  std::vector<Entry> entries_;
-};
-
-}  // namespace
+static_assert(IndexById::kUnknown == kGone);
 
 void GrainSolver::save(Archive& archive) const {
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
@@ -78,7 +60,7 @@ void GrainSolver::restore(const StepContext& /*context*/, Archive& archive) {
   loads = std::vector<Load>();
   for (const PlannedMotion& plan : plans) blocks_[cuts_.of(plan.grain)].plans.push_back(plan);
 
-  const IndexById index(grains_);
+  const IndexById index(grains_.id);
   read_records<StoredPair>(archive, [&](const StoredPair& pair) {
     const std::uint32_t first = index[pair.first], second = index[pair.second];
     archive.require(first != kGone && second != kGone);
@@ -95,7 +77,7 @@ void GrainSolver::restore(const StepContext& /*context*/, Archive& archive) {
 std::vector<std::uint32_t> GrainSolver::take_in_hand(std::span<const std::uint64_t> ids) {
   std::vector<std::uint32_t> indices(ids.size());
   if (ids.empty()) return indices;
-  const IndexById index(grains_);
+  const IndexById index(grains_.id);
   std::ranges::transform(ids, indices.begin(), [&](std::uint64_t id) { return index[id]; });
   return indices;
 }
