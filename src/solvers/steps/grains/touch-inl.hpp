@@ -55,6 +55,12 @@ struct TouchingPairs {
   std::vector<std::uint32_t> candidate, first, second, before;
 };
 
+// Inlined, it would be looked up again in every round of a loop.
+HWY_NOINLINE inline TouchingPairs& own_scratch() {
+  thread_local TouchingPairs scratch;
+  return scratch;
+}
+
 /// Most candidates do not touch, so a cheap pass picks out those that do, and the laws then run on full
 /// vectors.
 template <class Real>
@@ -78,19 +84,20 @@ std::uint32_t find_touching(const Probes<Real>& probes, const Candidates& candid
   return static_cast<std::uint32_t>(out - touching.candidate.data());
 }
 
+// Apart from the kernel, whose registers are all taken.
 template <class Real>
-void link_to_history(const Contacts<Real>& before, Contacts<Real>& now, PairBlock<Real>& block,
-                     TouchingPairs& touching) {
+HWY_NOINLINE void link_to_history(const Contacts<Real>& before, Contacts<Real>& now, PairBlock<Real>& block,
+                                  TouchingPairs& touching) {
   const std::uint32_t count = now.count, last_before = before.count;
-  for (std::uint32_t k = 0; k < count; ++k) {
+  for (std::size_t k = 0; k < count; ++k) {
     const std::uint32_t candidate = touching.candidate[k],
                         entry = std::min(block.entry[candidate], last_before);
     touching.before[k] = entry & (before.candidate[entry] == candidate ? UINT32_MAX : 0);
     touching.first[k] = block.candidates.first[candidate];
     touching.second[k] = block.candidates.second[candidate];
-    now.candidate[k + 1] = candidate;
-    block.entry[candidate] = k + 1;
+    block.entry[candidate] = static_cast<std::uint32_t>(k + 1);
   }
+  std::copy_n(touching.candidate.begin(), count, now.candidate.begin() + 1);
   // Spare lanes repeat the last contact, and their results are not used.
   for (auto* column : {&touching.first, &touching.second, &touching.before}) {
     if (count > 0) std::fill_n(&(*column)[count], kLanes<Real>, (*column)[count - 1]);
@@ -166,22 +173,19 @@ template <class Real>
 void add_loads(std::span<const PairLoad<Real>> pairs, const std::uint32_t* first, const std::uint32_t* second,
                GrainLoad<Real>* loads, PairBlock<Real>& block) {
   using Four __attribute__((vector_size(4 * sizeof(Real)), may_alias)) = Real;
+  using Eight __attribute__((vector_size(8 * sizeof(Real)), aligned(4 * sizeof(Real)), may_alias)) = Real;
   const std::uint32_t begin = block.begin, size = block.end - block.begin;
   for (std::size_t k = 0; k < pairs.size(); ++k) {
-    const auto* pair = reinterpret_cast<const Four*>(&pairs[k]);
-    const Four elastic = pair[0], lossy = pair[1];
-    auto* own = reinterpret_cast<Four*>(loads + first[k]);
-    own[0] += elastic;
-    own[1] += lossy;
-    own[2] += pair[2];
-    auto* other = reinterpret_cast<Four*>(loads + second[k]);
+    const Eight forces = reinterpret_cast<const Eight&>(pairs[k].elastic);
+    GrainLoad<Real>&own = loads[first[k]], *other = loads + second[k];
+    reinterpret_cast<Eight&>(own.elastic) += forces;
+    reinterpret_cast<Four&>(own.torque) += reinterpret_cast<const Four&>(pairs[k].first_torque);
     if (second[k] - begin >= size) {
       block.outbox_grain.push_back(second[k]);
-      other = reinterpret_cast<Four*>(&block.outbox.emplace_back());
+      other = &block.outbox.emplace_back();
     }
-    other[0] -= elastic;
-    other[1] -= lossy;
-    other[2] += pair[3];
+    reinterpret_cast<Eight&>(other->elastic) -= forces;
+    reinterpret_cast<Four&>(other->torque) += reinterpret_cast<const Four&>(pairs[k].second_torque);
   }
 }
 
@@ -190,8 +194,7 @@ HWY_FLATTEN void touch_block(const ContactInput<Real>& input, const Contacts<Rea
                              Contacts<Real>& now, PairBlock<Real>& block) {
   using W = Wide<Real>;
   constexpr std::uint32_t kWidth = kLanes<Real>;
-  thread_local TouchingPairs scratch;
-  TouchingPairs& touching = scratch;
+  TouchingPairs& touching = own_scratch();
   const Probes<Real> probes = input.probes;
   const laws::Features features = input.features;
   const std::size_t quads = input.history_quads;
