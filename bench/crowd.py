@@ -67,9 +67,9 @@ def jupedsim_seconds_per_step(
         )
     least = math.inf
     for _ in range(rounds):
-        start = time.perf_counter()
+        start = time.process_time()
         simulation.iterate(steps // rounds)
-        least = min(least, (time.perf_counter() - start) / (steps // rounds))
+        least = min(least, (time.process_time() - start) / (steps // rounds))
     return least
 
 
@@ -77,7 +77,7 @@ def run(options: Options) -> None:
     print(f"  {'walkers':>8}  {'code':9} {'ns a walker-step':>17}  {'times real time':>16}")
     for people, steps in STEPS.items():
         hall = Hall(people)
-        timer = StepTimer(Job(options, "hall", hall.settings()), lead=10, steps=steps)
+        timer = StepTimer(Job(options, "hall", hall.settings()), lead=10, steps=steps, counts_cpu=True)
         for _ in range(options.rounds):
             timer.run_round()
         with (timer.job.results / "bodies.csv").open(newline="") as file:
