@@ -36,7 +36,7 @@ class IdIndex {
 
   /// Velocities mostly come in the atoms' order, so `guess` is tried before an index is built.
   std::optional<std::size_t> find(std::uint64_t id, std::size_t guess) {
-    if (ids_[guess] == id) return guess;
+    if (guess < ids_.size() && ids_[guess] == id) return guess;
     if (order_.empty()) order_ = order_by_id(ids_);
     const auto found =
         std::ranges::lower_bound(order_, id, {}, [this](std::uint32_t place) { return ids_[place]; });
@@ -51,14 +51,14 @@ class IdIndex {
 
 class DataReader {
  public:
-  DataReader(LineReader& lines, double length_unit) : lines_(lines), length_unit_(length_unit) {}
+  DataReader(LineReader& lines, double length_unit, Portion portion) : lines_(lines), length_unit_(length_unit), portion_(portion) {}
 
   SphereFile read() && {
     read_title();
     while (advance() && !at_section()) read_header_line();
     while (!words_.empty()) read_section();
     if (!count_) lines_.refuse_at(0, "the header lacks the number of spheres, a line such as '1000 atoms'");
-    if (spheres_.line.size() != *count_)
+    if (spheres_.count != *count_)
       lines_.refuse("the file ends without an Atoms section; is it cut off?");
     return std::move(spheres_);
   }
@@ -97,9 +97,9 @@ class DataReader {
   // Ends at the title of the next section, or at the end of the file.
   void read_section() {
     if (!count_) lines_.refuse("the number of spheres, a line such as '1000 atoms', must come before this");
-    if (words_[0] == "Atoms" && spheres_.line.empty()) {
+    if (words_[0] == "Atoms" && spheres_.count == 0) {
       read_atoms();
-    } else if (words_[0] == "Velocities" && spheres_.line.size() == *count_ && spheres_.velocity.empty()) {
+    } else if (words_[0] == "Velocities" && spheres_.count == *count_ && spheres_.velocity.empty()) {
       read_velocities();
     } else if (words_[0] == "Masses" || words_.back() == "Coeffs" || words_.back() == "Labels") {
       while (advance() && !at_section()) continue;
@@ -137,7 +137,7 @@ class DataReader {
     check_atom_style();
     if (*count_ == 0) return;
     advance_to_row("Atoms", 0);
-    SphereRows rows(lines_, atom_columns(length_unit_, words_.size() == kAtomCells + kImageFlags), *count_);
+    SphereRows rows(lines_, atom_columns(length_unit_, words_.size() == kAtomCells + kImageFlags), *count_, portion_);
     rows.add(words_);
     for (std::size_t done = 1; done < *count_; ++done) {
       advance_to_row("Atoms", done);
@@ -153,17 +153,18 @@ class DataReader {
 
   void read_velocities() {
     IdIndex index(spheres_.id);
-    std::vector<bool> is_given(*count_);
-    spheres_.velocity.resize(*count_);
-    spheres_.spin.resize(*count_);
-    for (std::size_t done = 0; done < *count_; ++done) {
+    std::vector<bool> is_given(spheres_.id.size());
+    spheres_.velocity.resize(is_given.size());
+    spheres_.spin.resize(is_given.size());
+    for (std::size_t done = 0, kept = 0; done < *count_; ++done) {
       advance_to_row("Velocities", done);
       if (words_.size() != kVelocityCells) {
         lines_.refuse(fmt::format("expected {} values ('id vx vy vz wx wy wz'), but the row has {}",
                                   kVelocityCells, words_.size()));
       }
       const auto id = parse_whole_number(words_[0]);
-      const auto place = id ? index.find(*id, done) : std::nullopt;
+      if (id && !portion_.has(*id)) continue;
+      const auto place = id ? index.find(*id, kept++) : std::nullopt;
       if (!place) lines_.refuse(fmt::format("no atom has the id {}", quoted_text(words_[0])));
       if (is_given[*place]) lines_.refuse(fmt::format("atom {} already has a velocity", *id));
       is_given[*place] = true;
@@ -186,6 +187,7 @@ class DataReader {
 
   LineReader& lines_;
   double length_unit_;
+  Portion portion_;
   Cells words_;
   std::optional<std::uint64_t> count_;
   SphereFile spheres_;
@@ -201,8 +203,8 @@ bool marks_lammps_data(std::string_view line) {
          (words.size() == 4 && words[2] == "xlo" && words[3] == "xhi");
 }
 
-SphereFile read_lammps_data(LineReader& lines, double length_unit) {
-  return DataReader(lines, length_unit).read();
+SphereFile read_lammps_data(LineReader& lines, double length_unit, Portion portion) {
+  return DataReader(lines, length_unit, portion).read();
 }
 
 void check_lammps_units(std::string_view style, const LineReader& lines) {

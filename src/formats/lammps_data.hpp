@@ -11,7 +11,7 @@ namespace trundle {
 bool marks_lammps_data(std::string_view line);
 
 /// Reads a LAMMPS or LIGGGHTS data file of atom_style sphere or granular.
-SphereFile read_lammps_data(LineReader& lines, double length_unit);
+SphereFile read_lammps_data(LineReader& lines, double length_unit, Portion portion);
 
 /// Refuses, at the current line, a LAMMPS unit style whose numbers would be misread as SI.
 void check_lammps_units(std::string_view style, const LineReader& lines);

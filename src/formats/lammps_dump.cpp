@@ -118,12 +118,12 @@ Columns read_columns(const LineReader& lines, const Frame& frame, double length_
 
 bool marks_lammps_dump(std::string_view line) { return is_item(line, "TIMESTEP"); }
 
-SphereFile read_lammps_dump(LineReader& lines, double length_unit) {
+SphereFile read_lammps_dump(LineReader& lines, double length_unit, Portion portion) {
   go_to_last_frame(lines);
   const Frame frame = read_frame_head(lines);
   const Columns columns = read_columns(lines, frame, length_unit);
   check_sphere_count(lines, *frame.count, columns.size());
-  SphereRows rows(lines, columns, *frame.count);
+  SphereRows rows(lines, columns, *frame.count, portion);
   std::uint64_t done = 0;
   for (Cells words; lines.next();) {
     split_words(lines.text(), words);

@@ -11,6 +11,6 @@ namespace trundle {
 bool marks_lammps_dump(std::string_view line);
 
 /// Reads the last frame of a LAMMPS or LIGGGHTS text dump.
-SphereFile read_lammps_dump(LineReader& lines, double length_unit);
+SphereFile read_lammps_dump(LineReader& lines, double length_unit, Portion portion);
 
 }  // namespace trundle

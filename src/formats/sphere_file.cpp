@@ -8,7 +8,7 @@
 namespace trundle {
 namespace {
 
-using Reader = SphereFile (*)(LineReader&, double length_unit);
+using Reader = SphereFile (*)(LineReader&, double length_unit, Portion);
 
 Reader choose_reader(LineReader& lines) {
   constexpr std::uint32_t kLinesToInspect = 200;
@@ -21,11 +21,11 @@ Reader choose_reader(LineReader& lines) {
 
 }  // namespace
 
-SphereFile read_sphere_file(const std::filesystem::path& path, double length_unit) {
+SphereFile read_sphere_file(const std::filesystem::path& path, double length_unit, Portion portion) {
   LineReader lines(path);
   const Reader read = choose_reader(lines);
   lines.rewind();
-  return read(lines, length_unit);
+  return read(lines, length_unit, portion);
 }
 
 }  // namespace trundle

@@ -39,8 +39,8 @@ std::vector<std::uint32_t> order_by_id(const std::vector<std::uint64_t>& ids) {
   return order;
 }
 
-SphereRows::SphereRows(const LineReader& lines, Columns columns, std::size_t expected)
-    : lines_(lines), columns_(std::move(columns)) {
+SphereRows::SphereRows(const LineReader& lines, Columns columns, std::size_t expected, Portion portion)
+    : lines_(lines), columns_(std::move(columns)), portion_(portion) {
   places_.fill(kAbsent);
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const Field field = columns_[i].field;
@@ -52,7 +52,8 @@ SphereRows::SphereRows(const LineReader& lines, Columns columns, std::size_t exp
     places_[static_cast<std::size_t>(field)] = i;
   }
   check_columns();
-  reserve(std::min<std::size_t>(expected, kMostSpheres));
+  const std::size_t all = std::min<std::size_t>(expected, kMostSpheres);
+  reserve(std::min(all, (all + all / 16) / portion.parts));
 }
 
 void SphereRows::check_columns() const {
@@ -84,7 +85,7 @@ void SphereRows::reserve(std::size_t count) {
 
 void SphereRows::add(const Cells& row) {
   check_width(row);
-  if (spheres_.line.size() == kMostSpheres) check_sphere_count(lines_, kMostSpheres + 1, row.size());
+  if (spheres_.count == kMostSpheres) check_sphere_count(lines_, kMostSpheres + 1, row.size());
   spheres_.line.push_back(lines_.number());
   spheres_.position.push_back(vector(row, Field::kX));
   if (has(Field::kVx)) spheres_.velocity.push_back(vector(row, Field::kVx));
@@ -96,6 +97,22 @@ void SphereRows::add(const Cells& row) {
   if (has(Field::kType)) spheres_.type.push_back(whole_number(row, Field::kType, INT32_MAX));
   if (has(Field::kFixed)) spheres_.fixed.push_back(is_fixed(row));
   if (has(Field::kMaterial)) spheres_.material.push_back(material(row));
+  if (has(Field::kId)) {
+    const std::uint64_t id = spheres_.id.back();
+    const auto [lowest, highest] = spheres_.id_range.value_or(std::pair(id, id));
+    spheres_.id_range = {std::min(lowest, id), std::max(highest, id)};
+  }
+  if (!portion_.is_all()) keep_last_if_in_portion();
+  ++spheres_.count;
+}
+
+// Every row is read, so that a bad one gets the same message whichever portion is wanted.
+void SphereRows::keep_last_if_in_portion() {
+  SphereFile& all = spheres_;
+  if (portion_.has(all.id.empty() ? all.count : all.id.back())) return all.row.push_back(all.count);
+  const auto drop_last = [](auto&... columns) { ((columns.empty() ? void() : columns.pop_back()), ...); };
+  drop_last(all.line, all.position, all.velocity, all.spin, all.radius, all.mass, all.density, all.id, all.type,
+            all.fixed, all.material);
 }
 
 SphereFile SphereRows::finish() && {

@@ -60,7 +60,7 @@ std::vector<std::uint32_t> order_by_id(const std::vector<std::uint64_t>& ids);
 class SphereRows {
  public:
   /// Refuses columns that repeat a field or give only part of a vector. Takes memory for `expected` spheres.
-  SphereRows(const LineReader& lines, Columns columns, std::size_t expected);
+  SphereRows(const LineReader& lines, Columns columns, std::size_t expected, Portion portion);
 
   void add(const Cells& row);
   /// Runs the checks that need all rows.
@@ -71,6 +71,7 @@ class SphereRows {
 
   void check_columns() const;
   void reserve(std::size_t count);
+  void keep_last_if_in_portion();
   void check_width(const Cells& row) const;
   void check_distinct_ids() const;
 
@@ -89,6 +90,7 @@ class SphereRows {
 
   const LineReader& lines_;
   Columns columns_;
+  Portion portion_;
   std::array<std::size_t, static_cast<std::size_t>(Field::kIgnored)> places_{};
   std::map<std::string, std::uint16_t> material_of_name_;
   DecimalMarks marks_;

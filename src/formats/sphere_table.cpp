@@ -174,7 +174,7 @@ void split_row(LineReader& lines, char separator, std::string& joined, Cells& ce
 
 }  // namespace
 
-SphereFile read_sphere_table(LineReader& lines, double length_unit) {
+SphereFile read_sphere_table(LineReader& lines, double length_unit, Portion portion) {
   Top top = read_top(lines);
   if (top.header.number == 0 && comment_is_header(top)) top.header = top.commented_header;
   Layout layout = top.header.number != 0 ? layout_from_header(top.header.text, top.first_row.text)
@@ -183,7 +183,7 @@ SphereFile read_sphere_table(LineReader& lines, double length_unit) {
   const std::size_t expected = count_rows(lines, layout.names.size());
 
   lines.go_to(top.header.number);
-  SphereRows rows(lines, columns_named(layout.names, length_unit, lines), expected);
+  SphereRows rows(lines, columns_named(layout.names, length_unit, lines), expected, portion);
   if (top.first_row.number == 0) return std::move(rows).finish();
 
   lines.go_to(top.first_row.number);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "geometry/solids/solid.hpp"
+#include "scene/peers.hpp"
 
 namespace trundle {
 namespace {
@@ -46,7 +47,7 @@ double least_felt_mass(const Ball& ball) {
 
 }  // namespace
 
-Census::Census(const Model& model, std::span<const Ball> balls, const Grains& grains)
+Census::Census(const Model& model, std::span<const Ball> balls, const Grains& grains, Peers* peers)
     : kinds(model.materials.size()) {
   const auto count = [&](const Entry& sphere) {
     if (sphere.radius == 0) return;
@@ -62,18 +63,20 @@ Census::Census(const Model& model, std::span<const Ball> balls, const Grains& gr
     kind.least_hertz_inertia = min(kind.least_hertz_inertia, square(sphere.mass) / sphere.contact_radius);
     kind.least_wave_inertia = min(kind.least_wave_inertia, sphere.mass / sphere.contact_radius);
   };
+  const auto count_grains = [&](const Grains& some) {
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      count({some.material(i), some.radius(i), some.radius(i), some.mass[i], some.is_fixed(i),
+             some.position[i].xyz, some.velocity[i].xyz, some.spin[i].xyz});
+      has_grains = has_grains || some.radius(i) > 0;
+    }
+  };
+  count_grains(grains);
+  if (peers != nullptr) peers->complete(*this);
+  count_grains(grains_to_come(model));
   for (const Ball& ball : balls) {
     count({ball.material, ball.radius, ball.contact_radius(), least_felt_mass(ball), ball.fixed,
            ball.position, ball.velocity, ball.spin});
     has_grains = has_grains || ball.is_grain;
-  }
-  const Grains to_come = grains_to_come(model);
-  for (const Grains* some : {&grains, &to_come}) {
-    for (std::size_t i = 0; i < some->size(); ++i) {
-      count({some->material(i), some->radius(i), some->radius(i), some->mass[i], some->is_fixed(i),
-             some->position[i].xyz, some->velocity[i].xyz, some->spin[i].xyz});
-      has_grains = has_grains || some->radius(i) > 0;
-    }
   }
   meetings = list_meetings(model, kinds);
 }

@@ -4,6 +4,8 @@
 
 namespace trundle {
 
+class Peers;
+
 /// The spheres of one material that can touch, by their extremes.
 struct SphereKind {
   std::size_t count = 0;
@@ -23,7 +25,7 @@ struct Meeting {
 
 /// What the choice of a step, and the checks of a scene, need to know of its spheres.
 struct Census {
-  Census(const Model& model, std::span<const Ball> balls, const Grains& grains);
+  Census(const Model& model, std::span<const Ball> balls, const Grains& grains, Peers* peers = nullptr);
 
   std::vector<SphereKind> kinds;  ///< By material.
   std::vector<Meeting> meetings;

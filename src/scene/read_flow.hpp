@@ -13,7 +13,7 @@ Region read_region(const Field& field, const Model& model, InputFiles& files);
 
 /// The positions and radii for a [grains] table with a region. More than `most` are refused.
 SphereFile read_filling(const Table& table, const Model& model, InputFiles& files, const Start& present,
-                        std::size_t most);
+                        std::size_t most, Peers* peers, Portion portion);
 
 /// Adds the scene's sources and outlets to the model, and sets ids aside for the sources' grains.
 void read_flow(const Table& scene, InputFiles& files, Model& model, Start& start);

@@ -3,15 +3,16 @@
 #include <algorithm>
 
 #include "scene/clump_grains.hpp"
+#include "scene/peers.hpp"
 #include "scene/read_flow.hpp"
 
 namespace trundle {
 namespace {
 
-SphereFile read_file(const Table& table, const std::string& path) {
+SphereFile read_file(const Table& table, const std::string& path, Portion portion) {
   table.forbid({"region", "count", "fraction"}, "grains come from a 'file' or fill a 'region', not both");
   const std::optional<Field> unit = table.find("unit");
-  SphereFile file = read_sphere_file(path, unit ? unit->length_unit() : 1);
+  SphereFile file = read_sphere_file(path, unit ? unit->length_unit() : 1, portion);
   if (!file.radius.empty()) {
     table.forbid({"radius"}, "the file has radii of its own");
   } else if (!file.position.empty()) {
@@ -50,10 +51,10 @@ void complete_fixed(const Table& table, SphereFile& file) {
 
 // A file's ids are kept unless an earlier table has used them.
 void complete_ids(std::uint64_t last_used, bool is_first, SphereFile& file) {
-  const bool keep = !file.id.empty() && (is_first || std::ranges::min(file.id) > last_used);
-  if (keep) return;
+  if (file.id_range && (is_first || file.id_range->first > last_used)) return;
   file.id.resize(file.position.size());
-  for (std::uint64_t& id : file.id) id = ++last_used;
+  for (std::size_t i = 0; i < file.id.size(); ++i) file.id[i] = last_used + 1 + (file.row.empty() ? i : file.row[i]);
+  file.id_range = {last_used + 1, last_used + file.count};
 }
 
 double mass_of(const SphereFile& file, std::size_t i, const Materials& materials) {
@@ -86,8 +87,7 @@ void append(const SphereFile& file, const std::string& path, const Materials& ma
 
 }  // namespace
 
-GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
-                     std::vector<std::uint32_t>& lines) {
+GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start, GrainsRead& read) {
   const Table table = field.table({"material", "file", "unit", "radius", "fixed_types", "region", "count",
                                    "fraction", "shape", "spheres"});
   const std::optional<Field> source = table.find("file");
@@ -95,25 +95,25 @@ GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, 
   if (!source) table.forbid({"unit", "fixed_types"}, "is for grains from a 'file'");
   const std::shared_ptr<const Solid> clump = read_grain_shape(table);
   const std::string path = source ? files.resolve(*source).string() : "";
-  Grains& grains = start.grains;
   const std::size_t room =
-      clump ? kMostClumps - std::min(kMostClumps, start.balls.size()) : kMostGrains - grains.size();
-  SphereFile file = source ? read_file(table, path) : read_filling(table, model, files, start, room);
-  if (grains.size() + file.position.size() > kMostGrains) {
+      clump ? kMostClumps - std::min(kMostClumps, start.balls.size()) : kMostGrains - read.count;
+  const Portion portion = read.peers != nullptr && !clump ? read.peers->portion() : Portion{};
+  SphereFile file = source ? read_file(table, path, portion) : read_filling(table, model, files, start, room, read.peers, portion);
+  if (read.count + file.count > kMostGrains) {
     table.refuse(fmt::format("a scene may have at most {} grains", kMostGrains));
   }
   complete_materials(table, model.materials, path, file);
   complete_fixed(table, file);
-  complete_ids(start.last_id, grains.id.empty() && start.last_id == 0, file);
+  complete_ids(start.last_id, read.count == 0 && start.last_id == 0, file);
   if (clump) {
     append_clumps(table, *clump, file, model, start.balls);
   } else {
-    append(file, path, model.materials, grains);
-    lines.insert(lines.end(), file.line.begin(), file.line.end());
+    append(file, path, model.materials, start.grains);
+    read.lines.insert(read.lines.end(), file.line.begin(), file.line.end());
+    read.count += file.count;
   }
-  if (file.id.empty()) return {field.name(), field.origin(), path, start.last_id + 1, start.last_id};
-  start.last_id = std::ranges::max(file.id);
-  return {field.name(), field.origin(), path, std::ranges::min(file.id), start.last_id};
+  start.last_id = file.id_range->second;
+  return {field.name(), field.origin(), path, file.id_range->first, start.last_id};
 }
 
 }  // namespace trundle

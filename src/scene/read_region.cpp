@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "scene/fill.hpp"
+#include "scene/peers.hpp"
 #include "scene/read_flow.hpp"
 
 namespace trundle {
@@ -117,14 +118,16 @@ Region read_region(const Field& field, const Model& model, InputFiles& files) {
 }
 
 SphereFile read_filling(const Table& table, const Model& model, InputFiles& files, const Start& present,
-                        std::size_t most) {
+                        std::size_t most, Peers* peers, Portion portion) {
   const Region region = read_region(table.get("region"), model, files);
   const Sizes sizes = read_sizes(table.get("radius"), files);
   check_masses(table, sizes, model.materials[model.materials.of(table, Materials::kPlain)].density);
+  const std::size_t count = read_count(table, sizes, region.volume(), most);
+  const auto fill = [&](const Grains& obstacles) {
   Random random(model.world.seed, model.grain_sets.size());
-  SphereFile spheres;
-  spheres.radius = draw_radii(sizes, read_count(table, sizes, region.volume(), most), random);
-  spheres.position = fill_region(region, spheres.radius, model, {0, present.balls, present.grains}, random);
+  SphereFile spheres{.count = count};
+  spheres.radius = draw_radii(sizes, count, random);
+  spheres.position = fill_region(region, spheres.radius, model, {0, present.balls, obstacles}, random);
   if (spheres.position.size() < spheres.radius.size()) {
     table.get("region").refuse(
         fmt::format("only {} of {} grains fit without touching anything; make the region larger",
@@ -132,6 +135,8 @@ SphereFile read_filling(const Table& table, const Model& model, InputFiles& file
   }
   spheres.line.assign(spheres.radius.size(), 0);
   return spheres;
+  };
+  return peers != nullptr ? peers->fill(model.world.cell, region.bounds(), present.grains, portion, fill) : fill(present.grains);
 }
 
 void read_flow(const Table& scene, InputFiles& files, Model& model, Start& start) {

@@ -6,6 +6,8 @@
 
 namespace trundle {
 
+class Peers;
+
 World read_world(const Table& scene);
 OutputPlan read_output(const Table& scene);
 
@@ -31,8 +33,14 @@ Surface read_surface(const Field& field, const Model& model, InputFiles& files);
 /// For a ball that starts at `time`. Leaves the id to the caller.
 Ball read_ball(const Field& field, const Model& model, double time);
 
-/// Appends to the start's grains, and to `lines` the line of its file on which each stands.
-GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
-                     std::vector<std::uint32_t>& lines);
+/// What is kept from one [grains] table to the next.
+struct GrainsRead {
+  Peers* peers = nullptr;
+  std::size_t count = 0;             ///< The peers' grains included.
+  std::vector<std::uint32_t> lines;  ///< For each of the start's grains, that of its file on which it stands.
+};
+
+/// Appends to the start's grains.
+GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start, GrainsRead& read);
 
 }  // namespace trundle

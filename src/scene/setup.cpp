@@ -5,6 +5,7 @@
 #include "scene/choose_step.hpp"
 #include "scene/force_rates.hpp"
 #include "scene/overlaps.hpp"
+#include "scene/peers.hpp"
 #include "scene/read_body.hpp"
 #include "scene/read_flow.hpp"
 #include "scene/read_forces.hpp"
@@ -68,7 +69,7 @@ void check_spheres(const Model& model, const Census& census) {
   }
 }
 
-Setup read_setup(const Document& document) {
+Setup read_setup(const Document& document, Peers* peers) {
   const Table scene =
       Field(document.root, "", "")
           .table({"world", "output", "material", "contact", "surface", "ball", "body", "grains", "constants",
@@ -83,9 +84,9 @@ Setup read_setup(const Document& document) {
   for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
   read_bodies(scene, model, start.balls);
   read_walkers(scene, model, start);
-  std::vector<std::uint32_t> lines;
+  GrainsRead read{peers};
   for (const Field& field : scene.entries_of("grains")) {
-    model.grain_sets.push_back(read_grains(field, model, files, start, lines));
+    model.grain_sets.push_back(read_grains(field, model, files, start, read));
   }
   number_balls(start);
   read_goals(scene, model, start);
@@ -94,14 +95,18 @@ Setup read_setup(const Document& document) {
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());
 
-  const Census census(model, start.balls, start.grains);
+  const Census census(model, start.balls, start.grains, peers);
   check_spheres(model, census);
   check_spheres_for_solver(model, start.balls, start.grains);
-  check_overlaps(model, 0, start.balls, start.grains, lines, start.warnings);
+  if (peers != nullptr) {
+    peers->check_overlaps(model, start, std::move(read.lines));
+  } else {
+    check_overlaps(model, 0, start.balls, start.grains, read.lines, start.warnings);
+  }
   warn_of_chatter(model, census, start.warnings);
   warn_of_millimetres(scene, model, census, start.warnings);
-  start.step =
-      choose_step(model, census, quickest_force_rate(model, 0, start.balls, start.grains), start.warnings);
+  const double rate = quickest_force_rate(model, 0, start.balls, start.grains);
+  start.step = choose_step(model, census, peers != nullptr ? peers->highest(rate) : rate, start.warnings);
   return setup;
 }
 
