@@ -22,10 +22,6 @@ Vec3 velocity_at(const SphereState& whole, const Vec3& lever) {
 
 }  // namespace
 
-bool is_solid(const Solver& solver, std::size_t index) {
-  return index >= first_ball(solver) && solver.balls()[index - first_ball(solver)].solid;
-}
-
 VisibleSpheres::VisibleSpheres(const Solver& solver) : solver_(solver), grains_(first_ball(solver)) {
   for (std::size_t i = 0; i < solver.balls().size(); ++i) {
     const SphereReport whole = solver.sphere(grains_ + i);

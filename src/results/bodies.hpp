@@ -7,10 +7,6 @@
 
 namespace trundle {
 
-/// True if the index for Solver::sphere stands for a body or a clump, and gives only the sphere that holds
-/// it.
-bool is_solid(const Solver& solver, std::size_t index);
-
 /// The spheres that can be seen: grains, balls, and those of each clump, which have the clump's id and spin.
 class VisibleSpheres {
  public:

@@ -93,13 +93,23 @@ void write_final_spheres(const std::filesystem::path& folder, const Model& model
   // Under another name until it is whole: a table that is cut between rows would pass for a smaller one.
   const std::filesystem::path path = folder / "final.csv", draft = folder / "final.csv.part";
   CsvWriter file(draft, "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed");
-  for (const std::uint32_t index : order_by_id(solver)) {
-    if (is_solid(solver, index)) continue;
-    const SphereReport sphere = solver.sphere(index);
+  const auto write = [&](const SphereReport& sphere) {
     file.integer(sphere.id).numbers(sphere.position).number(sphere.radius).number(sphere.mass);
     file.numbers(sphere.velocity).numbers(sphere.spin).text(model.materials[sphere.material].name);
     file.integer(sphere.fixed ? 1 : 0).end_row();
-  }
+  };
+  const std::span<const Ball> balls = solver.balls();
+  std::size_t next_ball = 0;
+  const auto write_balls_up_to = [&](std::uint64_t id) {
+    for (; next_ball < balls.size() && balls[next_ball].id <= id; ++next_ball) {
+      if (!balls[next_ball].solid) write(solver.sphere(solver.sphere_count() - balls.size() + next_ball));
+    }
+  };
+  solver.visit_grains_by_id([&](const SphereReport& grain) {
+    write_balls_up_to(grain.id);
+    write(grain);
+  });
+  write_balls_up_to(UINT64_MAX);
   file.flush();
   std::error_code error;
   std::filesystem::rename(draft, path, error);

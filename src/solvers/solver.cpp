@@ -31,6 +31,13 @@ std::unique_ptr<Solver> make_solver(const Model& model, Start start, const Hardw
   return std::make_unique<Stepper>(model, std::move(start), hardware);
 }
 
+std::vector<ContactReport> Solver::contacts() const {
+  const ContactList list = contact_list();
+  std::vector<ContactReport> all(list.size);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = list.at(i);
+  return all;
+}
+
 std::vector<std::uint32_t> order_by_id(const Solver& solver) {
   std::vector<std::pair<std::uint64_t, std::uint32_t>> keyed(solver.sphere_count());
   for (std::uint32_t i = 0; i < keyed.size(); ++i) keyed[i] = {solver.sphere(i).id, i};

@@ -20,6 +20,8 @@ struct SphereReport : SphereState {
   MaterialIndex material = 0;
 };
 
+using SphereVisitor = std::function<void(const SphereReport&)>;
+
 struct WalkerReport {
   std::size_t ball;
   double heading, turn_rate, speed, forward_force, side_force;
@@ -39,6 +41,13 @@ struct ContactReport {
   Vec3 normal;
   std::uint64_t id, other_id;  ///< `other_id` counts surfaces from 1 if it is one.
   bool with_surface = false;
+};
+
+/// Contacts that need not all be in this process at once. They are best read in order, and before the next
+/// step.
+struct ContactList {
+  std::size_t size = 0;
+  std::function<ContactReport(std::size_t)> at;
 };
 
 /// What a program may change between steps.
@@ -77,10 +86,12 @@ class Solver {
   /// Grains, in no particular order, and then balls.
   [[nodiscard]] virtual std::size_t sphere_count() const = 0;
   [[nodiscard]] virtual SphereReport sphere(std::size_t index) const = 0;
+  virtual void visit_grains_by_id(const SphereVisitor& /*visit*/) const {}
   [[nodiscard]] virtual Totals totals() const = 0;
   [[nodiscard]] virtual std::vector<SurfaceLoad> surface_loads() const = 0;
   /// With the forces of the last step. The precise solver has none to give.
-  [[nodiscard]] virtual std::vector<ContactReport> contacts() const { return {}; }
+  [[nodiscard]] virtual ContactList contact_list() const { return {}; }
+  [[nodiscard]] std::vector<ContactReport> contacts() const;
   /// In the order of the model's outlets.
   [[nodiscard]] virtual std::span<const OutletTally> outlets() const { return {}; }
   [[nodiscard]] virtual const std::vector<std::string>& warnings() const = 0;

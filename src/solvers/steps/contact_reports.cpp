@@ -68,12 +68,15 @@ void GrainSolver::add_contact_reports(std::vector<ContactReport>& reports) const
   }
 }
 
-std::vector<ContactReport> Stepper::contacts() const {
+ContactList Stepper::contact_list() const {
+  ContactList of_grains = grains_->contact_list();
   std::vector<ContactReport> reports;
-  grains_->add_contact_reports(reports);
   ball_pairs_.add_contact_reports(reports);
   balls_.add_contact_reports(reports);
-  return reports;
+  return {of_grains.size + reports.size(),
+          [first = std::move(of_grains), rest = std::move(reports)](std::size_t i) {
+            return i < first.size ? first.at(i) : rest[i - first.size];
+          }};
 }
 
 }  // namespace trundle

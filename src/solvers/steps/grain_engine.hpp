@@ -17,6 +17,7 @@ struct GrainSurvey {
 
   GrainSurvey() = default;
   explicit GrainSurvey(const Grains& grains);
+  void include(const Grains& grains, std::size_t i);
   void include(const GrainSurvey& other);
 };
 
@@ -84,11 +85,15 @@ class GrainEngine {
 
   /// With the motion at the clock's time. Most callers go through the indices in order.
   [[nodiscard]] virtual SphereReport report(std::size_t index, const Clock& clock) const = 0;
+  /// Reports every grain, by ascending id.
+  virtual void visit_by_id(const Clock& clock, const SphereVisitor& visit) const;
   /// In rad/s. It may also be asked right after `move`.
   [[nodiscard]] virtual bool spins_faster_than(double rate) const = 0;
   virtual void add_totals(const Clock& clock, Totals& totals) const = 0;
   virtual void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const = 0;
   virtual void add_contact_reports(std::vector<ContactReport>& reports) const = 0;
+  /// The same, for an engine that would rather not bring them all together.
+  [[nodiscard]] virtual ContactList contact_list() const;
   /// Asked only when a Strain has told of a collapse.
   [[nodiscard]] virtual std::optional<Collapse> find_collapse() const = 0;
 

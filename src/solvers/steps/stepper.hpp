@@ -32,9 +32,10 @@ class Stepper final : public Solver {
   [[nodiscard]] BodyState body(std::size_t ball) const override { return balls_.report(ball, clock_); }
   [[nodiscard]] std::size_t sphere_count() const override { return grains_->size() + balls_.size(); }
   [[nodiscard]] SphereReport sphere(std::size_t index) const override;
+  void visit_grains_by_id(const SphereVisitor& visit) const override { grains_->visit_by_id(clock_, visit); }
   [[nodiscard]] Totals totals() const override;
   [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const override;
-  [[nodiscard]] std::vector<ContactReport> contacts() const override;
+  [[nodiscard]] ContactList contact_list() const override;
   [[nodiscard]] std::span<const OutletTally> outlets() const override { return outlets_.tallies(); }
   [[nodiscard]] const std::vector<std::string>& warnings() const override { return watchdog_.warnings(); }
   [[nodiscard]] std::optional<double> broken_at(const Spring& spring) const override;

@@ -23,6 +23,9 @@ class ForceStage {
   /// Once the kick is planned: books the forces' work, and foresees the next step's velocities.
   void review(const Clock& clock, Ledger& power);
 
+  /// The motion that `review` has foreseen for each sphere, if any force needs it. It must go with a grain
+  /// that passes to another process.
+  std::span<Motion> expected() { return expected_; }
   [[nodiscard]] const Springs& springs() const { return springs_; }
   /// True if a force is still to begin, so that stillness now is not rest.
   [[nodiscard]] bool has_more_to_come(double time) const;

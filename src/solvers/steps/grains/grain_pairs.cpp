@@ -32,6 +32,22 @@ std::vector<Quad<Real>> law_table(const Materials& materials) {
   return table;
 }
 
+void drop_pairs_of_ghosts(std::span<const std::uint8_t> is_ghost, std::uint32_t first_grain,
+                          Candidates& found) {
+  const std::size_t rows = found.row_start.size() - 1;
+  const std::span own = is_ghost.subspan(first_grain, rows);
+  std::size_t row = std::ranges::find(own, 1) - own.begin();
+  std::uint32_t kept = found.row_start[row];
+  for (std::uint32_t k = kept; row < rows; found.row_start[++row] = kept) {
+    for (const std::uint32_t end = found.row_start[row + 1]; k < end; ++k) {
+      found.first[kept] = found.first[k];
+      found.second[kept] = found.second[k];
+      kept += own[row] != 0 && is_ghost[found.second[k]] != 0 ? 0 : 1;
+    }
+  }
+  found.count = kept;
+}
+
 template <class Real>
 class PairsIn final : public GrainPairs {
  public:
@@ -50,11 +66,12 @@ class PairsIn final : public GrainPairs {
               .history_quads = settings.history_quads};
   }
 
-  void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin) override {
+  void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin,
+              std::span<const std::uint8_t> is_ghost) override {
     carrier_.collect(blocks_, places, input_.history_quads, workers_);
     cut_into_blocks();
     sort_grains(grid.order());
-    search(grid, skin);
+    search(grid, skin, is_ghost);
     carrier_.link(blocks_, cuts_, input_.history_quads, workers_);
     is_relisted_ = true;
     point_probes();
@@ -113,6 +130,18 @@ class PairsIn final : public GrainPairs {
     }
   }
 
+  // They wait in one more block, which lasts until the grains are cut into blocks again.
+  void take_over(std::span<const Contact> contacts) override {
+    if (!contacts.empty()) blocks_.emplace_back();
+    for (const Contact& contact : contacts) append(contact, blocks_.back());
+  }
+
+  void probe(std::span<const std::uint32_t> grains) override {
+    if constexpr (kMixed) {
+      for (const std::uint32_t i : grains) kernels_.probe(grains_, input_.probes, i, i + 1);
+    }
+  }
+
   void clear() override {
     blocks_.clear();
     loads_.clear();
@@ -121,18 +150,7 @@ class PairsIn final : public GrainPairs {
   }
 
   void add_contact(std::uint32_t first, std::uint32_t second, const laws::History<double>& history) override {
-    PairBlock<Real>& block = blocks_[cuts_.of(first)];
-    const std::size_t quads = input_.history_quads, k = ++block.contacts.count;
-    block.contacts.candidate.resize(k + kSpare, UINT32_MAX);
-    block.contacts.candidate[k] = block.candidates.count++;
-    block.candidates.first.push_back(first);
-    block.candidates.second.push_back(second);
-    const std::array<Quad<Real>, 3> parts{
-        {{vector_cast<Real>(history.sliding), static_cast<Real>(history.shear_stiffness)},
-         {vector_cast<Real>(history.rolling), static_cast<Real>(history.twisting)},
-         {{}, static_cast<Real>(history.approach_speed)}}};
-    block.contacts.history.resize((k + kSpare) * quads);
-    std::copy_n(parts.begin(), quads, &block.contacts.history[k * quads]);
+    append({first, second, history}, blocks_[cuts_.of(first)]);
   }
 
   void transfer_lists(Archive& archive) override {
@@ -147,6 +165,21 @@ class PairsIn final : public GrainPairs {
 
  private:
   static constexpr bool kMixed = std::same_as<Real, float>;
+
+  void append(const Contact& contact, PairBlock<Real>& block) const {
+    const auto& [first, second, history] = contact;
+    const std::size_t quads = input_.history_quads, k = ++block.contacts.count;
+    block.contacts.candidate.resize(k + kSpare, UINT32_MAX);
+    block.contacts.candidate[k] = block.candidates.count++;
+    block.candidates.first.push_back(first);
+    block.candidates.second.push_back(second);
+    const std::array<Quad<Real>, 3> parts{
+        {{vector_cast<Real>(history.sliding), static_cast<Real>(history.shear_stiffness)},
+         {vector_cast<Real>(history.rolling), static_cast<Real>(history.twisting)},
+         {{}, static_cast<Real>(history.approach_speed)}}};
+    block.contacts.history.resize((k + kSpare) * quads);
+    std::copy_n(parts.begin(), quads, &block.contacts.history[k * quads]);
+  }
 
   void cut_into_blocks() {
     cuts_ = Blocks(grains_.size());
@@ -203,12 +236,13 @@ class PairsIn final : public GrainPairs {
     return {&grid, &grains_, model_.world.cell, skin, {phases[0], phases[1], phases[2]}, reach};
   }
 
-  void search(const SphereGrid& grid, double skin) {
+  void search(const SphereGrid& grid, double skin, std::span<const std::uint8_t> is_ghost) {
     const SearchInput input = prepare_search(grid, skin);
     workers_.for_each(blocks_.size(), [&](std::size_t b) {
       thread_local Candidates found;  // With room to grow, which the blocks then do not need.
       PairBlock<Real>& block = blocks_[b];
       kernels_.search(input, block.begin, block.end, found);
+      if (!is_ghost.empty()) drop_pairs_of_ghosts(is_ghost, block.begin, found);
       keep(found, block);
     });
     list_senders();

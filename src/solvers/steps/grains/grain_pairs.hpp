@@ -64,7 +64,9 @@ class GrainPairs {
 
   /// Puts the grains in the grid's order, lists their neighbours, and carries the contacts' history over.
   /// `places` holds the new index of each grain of the last list. The loads must be zero, and may move.
-  virtual void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin) = 0;
+  /// `is_ghost` is empty or in the new order, and no pair of two ghosts is listed.
+  virtual void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin,
+                      std::span<const std::uint8_t> is_ghost) = 0;
   /// Adds the forces between grains to their loads, but for those that `receive` brings.
   virtual Strain touch(double elapsed) = 0;
   /// Adds the forces that other blocks have left for this one.
@@ -76,6 +78,15 @@ class GrainPairs {
   /// Calls `visit(first, second, history)` for each of a block's contacts.
   using ContactVisitor = std::function<void(std::uint32_t, std::uint32_t, const laws::History<double>&)>;
   virtual void for_each_contact(std::size_t block, const ContactVisitor& visit) const = 0;
+
+  struct Contact {
+    std::uint32_t first, second;
+    laws::History<double> history;
+  };
+  /// Contacts from another process, for the next `relist` to carry over. Its `places` translate their grains.
+  virtual void take_over(std::span<const Contact> contacts) = 0;
+  /// Call when these grains have been changed from outside.
+  virtual void probe(std::span<const std::uint32_t> grains) = 0;
 
   /// For checkpoints: fits the blocks to the grains as they now are, with no loads and no lists.
   virtual void clear() = 0;

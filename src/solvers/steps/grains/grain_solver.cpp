@@ -41,7 +41,8 @@ void GrainSolver::wrap_into_cell(Ledger& ledger) {
       Vec3& position = grains_.position[i].xyz;
       if (cell.holds(position)) continue;
       const Vec3 wrapped = cell.wrap(position);
-      if (!grains_.is_fixed(i)) work -= grains_.mass[i] * dot(model_.world.gravity, wrapped - position);
+      if (!grains_.is_fixed(i) && !is_ghost(i))
+        work -= grains_.mass[i] * dot(model_.world.gravity, wrapped - position);
       position = wrapped;
     }
     works[b] = work;
@@ -57,7 +58,9 @@ void GrainSolver::relist(const StepContext& context, double skin, Ledger& ledger
   const std::vector<std::uint32_t> after_removal = places_after_removal();
   const std::span places = removed_.empty() ? grid_.places() : after_removal;
   removed_.clear();
-  pairs_->relist(grid_, places, skin);
+  returning_.clear();
+  if (!ghosts_.empty()) mark_ghosts(std::span(grid_.places()).last(ghosts_.size()));
+  pairs_->relist(grid_, places, skin, std::span(is_ghost_).first(ghosts_.empty() ? 0 : size()));
   loads_ = pairs_->loads();
   std::vector<NearSurface> before = take_near(places);
   blocks_.resize(cuts_.count());
@@ -74,6 +77,7 @@ std::vector<std::uint32_t> GrainSolver::places_after_removal() const {
     places.push_back(is_gone ? kGone : *kept++);
     if (is_gone) ++gone;
   }
+  for (const auto& [before, again] : returning_) places[before] = places[again];
   return places;
 }
 
@@ -91,7 +95,7 @@ void GrainSolver::find_faces(const StepContext& context, double skin, std::vecto
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     std::vector<Face> faces;
     for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
-      if (grains_.is_fixed(i) || grains_.radius(i) == 0) continue;
+      if (grains_.is_fixed(i) || grains_.radius(i) == 0 || is_ghost(i)) continue;
       context.surfaces.find_faces(grains_.position[i].xyz, grains_.radius(i) + skin, faces);
       if (!faces.empty()) context.surfaces.drop_passed(grains_.id[i], faces);
       if (faces.empty()) continue;
@@ -193,12 +197,14 @@ void GrainSolver::add_totals(const Clock& clock, Totals& totals) const {
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     Totals part;
     for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
+      if (is_ghost(i)) continue;
       const Sphere grain = sphere(i);
       const Motion now = motion_now(i, clock);
       add_sphere(model_.world, grain, now, part);
       part.dissipated += loads_.get(i).loss(grain.motion, now, clock.lag());
     }
     pairs_->for_each_contact(b, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
+      if (!counts_pair(i, j)) return;
       const PairLaw& pair = model_.materials.pair(grains_.material(i), grains_.material(j));
       add_contact(
           pair.energy(laws::reduced_radius(grains_.radius(i), grains_.radius(j)), depth_between(i, j)),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/steps/grain_engine.hpp"
+#include "solvers/steps/grains/ghosts.hpp"
 #include "solvers/steps/grains/grain_pairs.hpp"
 
 namespace trundle {
@@ -49,6 +50,7 @@ class GrainSolver final : public GrainEngine {
   [[nodiscard]] const Grains& all() const { return grains_; }
   /// For each grain, its index before the last `relist`.
   [[nodiscard]] std::span<const std::uint32_t> last_sorting() const { return grid_.order(); }
+  [[nodiscard]] const SphereGrid& grid() const { return grid_; }
   [[nodiscard]] Sphere sphere(std::size_t i) const { return sphere_of(grains_, i); }
   [[nodiscard]] Load load(std::size_t i) const { return loads_.get(i); }
   void set_load(std::size_t i, const Load& load) { loads_.set(i, load); }
@@ -66,6 +68,32 @@ class GrainSolver final : public GrainEngine {
     return motion_after(i, clock.lag(), clock);
   }
 
+  // For a run that is shared with other processes.
+
+  /// `relist` follows.
+  void regroup(Regrouping change);
+  /// After `restore`.
+  void mark_ghosts(std::span<const std::uint32_t> ghosts);
+  /// In the order in which they came.
+  [[nodiscard]] std::span<const std::uint32_t> ghosts() const { return ghosts_; }
+  [[nodiscard]] bool is_ghost(std::size_t i) const { return !ghosts_.empty() && is_ghost_[i] != 0; }
+  /// Of two processes that have a contact, the one that owns its grain of lower id.
+  [[nodiscard]] bool counts_pair(std::size_t i, std::size_t j) const {
+    return ghosts_.empty() || is_ghost_[grains_.id[i] < grains_.id[j] ? i : j] == 0;
+  }
+  /// Before `touch`: takes the ghosts' states from their owners.
+  void show_ghosts(std::span<const GhostState> states);
+  /// After `touch`: makes the ghosts fixed grains with no load, so that all else passes them over.
+  void hold_ghosts();
+  /// Takes the grains back into a periodic cell. `relist` does so too.
+  void wrap_into_cell(Ledger& ledger);
+
+  using TouchVisitor = std::function<void(std::uint32_t, std::span<const SurfaceContact>)>;
+  [[nodiscard]] StoredGrain stored(std::uint32_t i) const;
+  void for_each_pair(const GrainPairs::ContactVisitor& visit) const;
+  /// Visits the grains that touch surfaces.
+  void for_each_touching(const TouchVisitor& visit) const;
+
  private:
   struct NearSurface {
     std::uint32_t grain;
@@ -80,7 +108,6 @@ class GrainSolver final : public GrainEngine {
     Ledger ledger;
   };
 
-  void wrap_into_cell(Ledger& ledger);
   [[nodiscard]] std::vector<std::uint32_t> places_after_removal() const;
   [[nodiscard]] std::vector<NearSurface> take_near(std::span<const std::uint32_t> places);
   void find_faces(const StepContext& context, double skin, std::vector<NearSurface> before);
@@ -90,7 +117,10 @@ class GrainSolver final : public GrainEngine {
   const Workers& workers_;
   Grains grains_;
   std::vector<std::uint32_t> in_outlets_;
-  std::vector<std::uint32_t> removed_;  // Since the lists were made.
+  std::vector<std::uint32_t> removed_;                              // Since the lists were made.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> returning_;  // Some of those, and what each came as.
+  std::vector<std::uint32_t> ghosts_;
+  std::vector<std::uint8_t> is_ghost_;
   Blocks cuts_;
   std::vector<Block> blocks_;
   SphereGrid grid_;

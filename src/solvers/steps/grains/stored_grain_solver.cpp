@@ -10,35 +10,22 @@ namespace trundle {
 static_assert(IndexById::kUnknown == kGone);
 
 void GrainSolver::save(Archive& archive) const {
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    auto plan = blocks_[b].plans.begin();
-    for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
-      const bool is_planned = plan != blocks_[b].plans.end() && plan->grain == i;
-      write_record(archive, StoredGrain{grains_.id[i], grains_.position[i], grains_.velocity[i],
-                                        grains_.spin[i], grains_.mass[i], load(i),
-                                        is_planned ? std::optional(plan++->next) : std::nullopt});
-    }
-  }
+  for (std::uint32_t i = 0; i < size(); ++i) write_record(archive, stored(i));
   end_records(archive);
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    pairs_->for_each_contact(b, [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
-      write_record(archive, StoredPair{grains_.id[i], grains_.id[j], history});
-    });
-  }
+  for_each_pair([&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
+    write_record(archive, StoredPair{grains_.id[i], grains_.id[j], history});
+  });
   end_records(archive);
-  for (const Block& block : blocks_) {
-    for (const auto& [i, surfaces] : block.near) {
-      const std::span contacts = surfaces.contacts();
-      if (!contacts.empty())
-        write_record(archive, StoredTouches{grains_.id[i], {contacts.begin(), contacts.end()}});
-    }
-  }
+  for_each_touching([&](std::uint32_t i, std::span<const SurfaceContact> contacts) {
+    write_record(archive, StoredTouches{grains_.id[i], {contacts.begin(), contacts.end()}});
+  });
   end_records(archive);
 }
 
 void GrainSolver::restore(const StepContext& /*context*/, Archive& archive) {
   grains_ = {};
   grid_ = {};
+  ghosts_.clear();
   pairs_->clear();
   std::vector<Load> loads;
   std::vector<PlannedMotion> plans;

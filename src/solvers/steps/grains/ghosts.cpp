@@ -1,0 +1,90 @@
+// The GrainSolver's part in a run that it shares with other processes.
+#include <algorithm>
+
+#include "solvers/steps/grains/grain_solver.hpp"
+#include "solvers/steps/index_by_id.hpp"
+
+namespace trundle {
+
+// Until the lists are made, the grains that come are numbered on from the last of those before.
+void GrainSolver::regroup(Regrouping change) {
+  const auto first_new = static_cast<std::uint32_t>(size());
+  const IndexById coming(change.coming.id);
+  std::vector<bool> was_own(change.coming.size());
+  for (const std::uint32_t i : change.leaving) {
+    const std::uint32_t again = coming[grains_.id[i]];
+    if (again == kGone) continue;
+    returning_.emplace_back(i, first_new + again);
+    was_own[again] = !is_ghost(i);
+  }
+
+  // The contacts of a grain that has been this process's own are all here already.
+  std::vector<GrainPairs::Contact> contacts;
+  for (const StoredPair& pair : change.pairs) {
+    const std::uint32_t first = coming[pair.first], second = coming[pair.second];
+    if (first == kGone || second == kGone || was_own[first] || was_own[second]) continue;
+    contacts.push_back({first_new + first, first_new + second, pair.history});
+  }
+  pairs_->take_over(contacts);
+  if (blocks_.empty() && !change.touches.empty()) blocks_.emplace_back();
+  for (StoredTouches& touches : change.touches) {
+    NearSurface& near = blocks_.back().near.emplace_back(NearSurface{first_new + coming[touches.grain]});
+    near.surfaces.stored_contacts() = std::move(touches.contacts);
+  }
+
+  in_outlets_ = std::move(change.leaving);
+  exchange(change.coming);
+  ghosts_.resize(change.ghosts);
+  is_ghost_.assign(size() - change.ghosts, 0);
+  is_ghost_.resize(size(), 1);
+}
+
+void GrainSolver::mark_ghosts(std::span<const std::uint32_t> ghosts) {
+  ghosts_.assign(ghosts.begin(), ghosts.end());
+  is_ghost_.assign(size(), 0);
+  for (const std::uint32_t i : ghosts_) is_ghost_[i] = 1;
+}
+
+void GrainSolver::show_ghosts(std::span<const GhostState> states) {
+  for (std::size_t k = 0; k < ghosts_.size(); ++k) {
+    const std::uint32_t i = ghosts_[k];
+    grains_.position[i] = states[k].position;
+    grains_.velocity[i] = states[k].velocity;
+    grains_.spin[i] = states[k].spin;
+  }
+  pairs_->probe(ghosts_);
+}
+
+void GrainSolver::hold_ghosts() {
+  for (const std::uint32_t i : ghosts_) {
+    grains_.velocity[i].w = 0;
+    loads_.set(i, {});
+  }
+}
+
+StoredGrain GrainSolver::stored(std::uint32_t i) const {
+  const std::vector<PlannedMotion>& plans = blocks_[cuts_.of(i)].plans;
+  const auto plan = std::ranges::lower_bound(plans, i, {}, &PlannedMotion::grain);
+  const bool is_planned = plan != plans.end() && plan->grain == i;
+  return {grains_.id[i],
+          grains_.position[i],
+          grains_.velocity[i],
+          grains_.spin[i],
+          grains_.mass[i],
+          load(i),
+          is_planned ? std::optional(plan->next) : std::nullopt};
+}
+
+void GrainSolver::for_each_pair(const GrainPairs::ContactVisitor& visit) const {
+  for (std::size_t b = 0; b < blocks_.size(); ++b) pairs_->for_each_contact(b, visit);
+}
+
+void GrainSolver::for_each_touching(const TouchVisitor& visit) const {
+  for (const Block& block : blocks_) {
+    for (const auto& [i, surfaces] : block.near) {
+      if (!surfaces.contacts().empty()) visit(i, surfaces.contacts());
+    }
+  }
+}
+
+}  // namespace trundle
