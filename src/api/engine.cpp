@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/shared_run.hpp"
 #include "results/run.hpp"
 #include "scene/choose_step.hpp"
 #include "scene/force_rates.hpp"
@@ -12,8 +13,9 @@
 
 namespace trundle {
 
-Simulation::Engine::Engine(const Document& document, const Hardware& hardware)
-    : Engine(read_setup(document), document, hardware) {}
+Simulation::Engine::Engine(const Document& document, Hardware hardware)
+    : Engine(set_up_shared_run ? set_up_shared_run(document, hardware) : read_setup(document), document,
+             hardware) {}
 
 Simulation::Engine::Engine(Setup setup, const Document& document, const Hardware& hardware)
     : model_(std::move(setup.model)), fingerprint_(fingerprint_of(document, model_.input_files)) {

@@ -10,7 +10,7 @@ namespace trundle {
 /// that a thousand changes cost one search for contacts.
 class __attribute__((visibility("hidden"))) Simulation::Engine {
  public:
-  Engine(const Document& document, const Hardware& hardware);
+  Engine(const Document& document, Hardware hardware);
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] double time() const { return solver_->time(); }

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "cli/launch.hpp"
 #include "cli/progress_bar.hpp"
 #include "trundle/trundle.hpp"
 
@@ -58,7 +59,7 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
   const ProgressCallback on_progress = [&](const Progress& progress) {
     warn();
     if (!arguments.quiet) bar.show(progress);
-    return interrupted == 0;
+    return interrupted == 0 && !is_other_rank_interrupted();
   };
   if (arguments.resume && !std::filesystem::exists(folder / "checkpoint") &&
       !std::filesystem::exists(folder / "summary.json"))
@@ -74,6 +75,7 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
                finished ? "Done" : "Interrupted", simulation.time(), simulation.steps(),
                duration_text(bar.seconds()), folder.string());
     if (!finished && std::filesystem::exists(folder / "checkpoint")) fmt::print("To go on, add --resume\n");
+    fmt::print("{}", describe_ranks());
   }
   return finished ? kDone : kInterrupted;
 }

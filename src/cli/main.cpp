@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/launch.hpp"
 #include "trundle/trundle.hpp"
 
 namespace trundle::cli {
@@ -82,21 +83,25 @@ int dispatch(int argc, char** argv) {
   return kBadInput;
 }
 
-}  // namespace
-}  // namespace trundle::cli
-
-int main(int argc, char** argv) {
+int dispatch_and_report(int argc, char** argv) {
   const auto fail = [](const char* message, int status) {
     fmt::print(stderr, "error: {}\n", message);
     return status;
   };
   try {
-    return trundle::cli::dispatch(argc, argv);
-  } catch (const trundle::InputError& error) {
-    return fail(error.what(), trundle::cli::kBadInput);
+    return dispatch(argc, argv);
+  } catch (const InputError& error) {
+    return fail(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {
-    return fail("out of memory", trundle::cli::kRunFailed);
+    return fail("out of memory", kRunFailed);
   } catch (const std::exception& error) {
-    return fail(error.what(), trundle::cli::kRunFailed);
+    return fail(error.what(), kRunFailed);
   }
+}
+
+}  // namespace
+}  // namespace trundle::cli
+
+int main(int argc, char** argv) {
+  return trundle::cli::launch(argc, argv, [&] { return trundle::cli::dispatch_and_report(argc, argv); });
 }

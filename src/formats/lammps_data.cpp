@@ -51,15 +51,15 @@ class IdIndex {
 
 class DataReader {
  public:
-  DataReader(LineReader& lines, double length_unit, Portion portion) : lines_(lines), length_unit_(length_unit), portion_(portion) {}
+  DataReader(LineReader& lines, double length_unit, Portion portion)
+      : lines_(lines), length_unit_(length_unit), portion_(portion) {}
 
   SphereFile read() && {
     read_title();
     while (advance() && !at_section()) read_header_line();
     while (!words_.empty()) read_section();
     if (!count_) lines_.refuse_at(0, "the header lacks the number of spheres, a line such as '1000 atoms'");
-    if (spheres_.count != *count_)
-      lines_.refuse("the file ends without an Atoms section; is it cut off?");
+    if (spheres_.count != *count_) lines_.refuse("the file ends without an Atoms section; is it cut off?");
     return std::move(spheres_);
   }
 
@@ -137,7 +137,8 @@ class DataReader {
     check_atom_style();
     if (*count_ == 0) return;
     advance_to_row("Atoms", 0);
-    SphereRows rows(lines_, atom_columns(length_unit_, words_.size() == kAtomCells + kImageFlags), *count_, portion_);
+    SphereRows rows(lines_, atom_columns(length_unit_, words_.size() == kAtomCells + kImageFlags), *count_,
+                    portion_);
     rows.add(words_);
     for (std::size_t done = 1; done < *count_; ++done) {
       advance_to_row("Atoms", done);

@@ -111,8 +111,8 @@ void SphereRows::keep_last_if_in_portion() {
   SphereFile& all = spheres_;
   if (portion_.has(all.id.empty() ? all.count : all.id.back())) return all.row.push_back(all.count);
   const auto drop_last = [](auto&... columns) { ((columns.empty() ? void() : columns.pop_back()), ...); };
-  drop_last(all.line, all.position, all.velocity, all.spin, all.radius, all.mass, all.density, all.id, all.type,
-            all.fixed, all.material);
+  drop_last(all.line, all.position, all.velocity, all.spin, all.radius, all.mass, all.density, all.id,
+            all.type, all.fixed, all.material);
 }
 
 SphereFile SphereRows::finish() && {

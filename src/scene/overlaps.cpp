@@ -152,13 +152,15 @@ void report(const Spheres& spheres, const Overlap& overlap, std::vector<std::str
 }  // namespace
 
 void check_overlaps(const Model& model, double time, std::span<const Ball> balls, const Grains& grains,
-                    std::span<const std::uint32_t> lines, std::vector<std::string>& warnings, const std::function<bool(double)>& is_deepest) {
+                    std::span<const std::uint32_t> lines, std::vector<std::string>& warnings,
+                    const std::function<bool(double)>& is_deepest) {
   const Spheres spheres{model, balls, grains, lines};
   std::vector<Quad<double>> shapes;
   shapes.reserve(grains.size() + balls.size());
   shapes.assign(grains.position.begin(), grains.position.end());
   for (const Ball& ball : balls) shapes.push_back({ball.position, ball.radius});
-  for (const Overlap& overlap : {deepest_between(spheres, shapes), deepest_in_surfaces(spheres, time, shapes)}) {
+  for (const Overlap& overlap :
+       {deepest_between(spheres, shapes), deepest_in_surfaces(spheres, time, shapes)}) {
     if (!is_deepest || is_deepest(overlap.share)) report(spheres, overlap, warnings);
   }
 }

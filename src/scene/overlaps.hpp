@@ -10,6 +10,7 @@ namespace trundle {
 /// `lines` holds the line of each grain in its file. A caller that has only some of the grains gives
 /// `is_deepest`, which is asked twice whether an overlap, as a share of a radius, is the one to report.
 void check_overlaps(const Model& model, double time, std::span<const Ball> balls, const Grains& grains,
-                    std::span<const std::uint32_t> lines, std::vector<std::string>& warnings, const std::function<bool(double)>& is_deepest = {});
+                    std::span<const std::uint32_t> lines, std::vector<std::string>& warnings,
+                    const std::function<bool(double)>& is_deepest = {});
 
 }  // namespace trundle

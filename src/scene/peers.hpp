@@ -17,8 +17,8 @@ class Peers {
 
   /// What this process keeps of each table.
   [[nodiscard]] virtual Portion portion() const = 0;
-  /// Has one process call `filler` with everyone's grains that reach into `region`. Returns the portion of the
-  /// spheres that is `wanted`.
+  /// Has one process call `filler` with everyone's grains that reach into `region`. Returns the portion of
+  /// the spheres that is `wanted`.
   virtual SphereFile fill(const PeriodicCell& cell, const Bounds& region, const Grains& own, Portion wanted,
                           const Filler& filler) = 0;
   /// Makes a census of this process's grains one of all grains.

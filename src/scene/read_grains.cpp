@@ -53,7 +53,8 @@ void complete_fixed(const Table& table, SphereFile& file) {
 void complete_ids(std::uint64_t last_used, bool is_first, SphereFile& file) {
   if (file.id_range && (is_first || file.id_range->first > last_used)) return;
   file.id.resize(file.position.size());
-  for (std::size_t i = 0; i < file.id.size(); ++i) file.id[i] = last_used + 1 + (file.row.empty() ? i : file.row[i]);
+  for (std::size_t i = 0; i < file.id.size(); ++i)
+    file.id[i] = last_used + 1 + (file.row.empty() ? i : file.row[i]);
   file.id_range = {last_used + 1, last_used + file.count};
 }
 
@@ -87,7 +88,8 @@ void append(const SphereFile& file, const std::string& path, const Materials& ma
 
 }  // namespace
 
-GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start, GrainsRead& read) {
+GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
+                     GrainsRead& read) {
   const Table table = field.table({"material", "file", "unit", "radius", "fixed_types", "region", "count",
                                    "fraction", "shape", "spheres"});
   const std::optional<Field> source = table.find("file");
@@ -98,7 +100,8 @@ GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, 
   const std::size_t room =
       clump ? kMostClumps - std::min(kMostClumps, start.balls.size()) : kMostGrains - read.count;
   const Portion portion = read.peers != nullptr && !clump ? read.peers->portion() : Portion{};
-  SphereFile file = source ? read_file(table, path, portion) : read_filling(table, model, files, start, room, read.peers, portion);
+  SphereFile file = source ? read_file(table, path, portion)
+                           : read_filling(table, model, files, start, room, read.peers, portion);
   if (read.count + file.count > kMostGrains) {
     table.refuse(fmt::format("a scene may have at most {} grains", kMostGrains));
   }

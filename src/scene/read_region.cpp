@@ -124,19 +124,20 @@ SphereFile read_filling(const Table& table, const Model& model, InputFiles& file
   check_masses(table, sizes, model.materials[model.materials.of(table, Materials::kPlain)].density);
   const std::size_t count = read_count(table, sizes, region.volume(), most);
   const auto fill = [&](const Grains& obstacles) {
-  Random random(model.world.seed, model.grain_sets.size());
-  SphereFile spheres{.count = count};
-  spheres.radius = draw_radii(sizes, count, random);
-  spheres.position = fill_region(region, spheres.radius, model, {0, present.balls, obstacles}, random);
-  if (spheres.position.size() < spheres.radius.size()) {
-    table.get("region").refuse(
-        fmt::format("only {} of {} grains fit without touching anything; make the region larger",
-                    spheres.position.size(), spheres.radius.size()));
-  }
-  spheres.line.assign(spheres.radius.size(), 0);
-  return spheres;
+    Random random(model.world.seed, model.grain_sets.size());
+    SphereFile spheres{.count = count};
+    spheres.radius = draw_radii(sizes, count, random);
+    spheres.position = fill_region(region, spheres.radius, model, {0, present.balls, obstacles}, random);
+    if (spheres.position.size() < spheres.radius.size()) {
+      table.get("region").refuse(
+          fmt::format("only {} of {} grains fit without touching anything; make the region larger",
+                      spheres.position.size(), spheres.radius.size()));
+    }
+    spheres.line.assign(spheres.radius.size(), 0);
+    return spheres;
   };
-  return peers != nullptr ? peers->fill(model.world.cell, region.bounds(), present.grains, portion, fill) : fill(present.grains);
+  return peers != nullptr ? peers->fill(model.world.cell, region.bounds(), present.grains, portion, fill)
+                          : fill(present.grains);
 }
 
 void read_flow(const Table& scene, InputFiles& files, Model& model, Start& start) {

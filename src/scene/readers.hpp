@@ -41,6 +41,7 @@ struct GrainsRead {
 };
 
 /// Appends to the start's grains.
-GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start, GrainsRead& read);
+GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
+                     GrainsRead& read);
 
 }  // namespace trundle

@@ -1,0 +1,25 @@
+# trundle-mpi, to which the command hands over when a launcher has started it. Nothing else needs MPI.
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED TRUNDLE_MPI AND NOT TRUNDLE_SANITIZE)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+option(TRUNDLE_MPI "Build trundle-mpi, which shares a run among processes" ${MPI_FOUND})
+if(NOT TRUNDLE_MPI)
+  return()
+endif()
+find_package(MPI REQUIRED COMPONENTS CXX)
+
+# It is made of the command's and the library's own objects, since the library exports no way to its insides.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(trundle_mpi ${sources} $<TARGET_OBJECTS:trundle>
+  "$<FILTER:$<TARGET_OBJECTS:trundle_cli>,EXCLUDE,/launch[.]cpp>")
+get_target_property(of_library trundle LINK_LIBRARIES)
+get_target_property(of_command trundle_cli LINK_LIBRARIES)
+target_link_libraries(trundle_mpi PRIVATE ${of_command} ${of_library} MPI::MPI_CXX)
+target_link_options(trundle_mpi PRIVATE LINKER:--as-needed)
+set_target_properties(trundle_mpi PROPERTIES
+  OUTPUT_NAME trundle-mpi
+  UNITY_BUILD ON
+  UNITY_BUILD_BATCH_SIZE 0
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS trundle_mpi)
