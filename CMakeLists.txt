@@ -4,6 +4,8 @@ project(trundle VERSION 0.1.0 LANGUAGES CXX)
 option(TRUNDLE_TESTS "Build the C++ tests" OFF)
 option(TRUNDLE_PYTHON "Build the Python package; it needs nanobind" OFF)
 option(TRUNDLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(TRUNDLE_NVCC "" CACHE FILEPATH "The CUDA compiler; without it the build cannot use a GPU")
+set(TRUNDLE_CUDA_ARCH 90 CACHE STRING "The compute capability of the GPU, times ten")
 
 include(GNUInstallDirs)
 include(cmake/Embed.cmake)
@@ -14,6 +16,7 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
 add_subdirectory(src)
+add_subdirectory(src/cuda)
 include(cmake/Install.cmake)
 
 if(TRUNDLE_PYTHON)

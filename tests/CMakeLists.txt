@@ -11,3 +11,7 @@ foreach(suite IN LISTS suites)
   target_compile_options(test_${suite} PRIVATE -O0)
   add_test(NAME ${suite} COMMAND test_${suite})
 endforeach()
+
+# It holds the kernels, which are too slow unoptimised.
+set_source_files_properties(unit/cuda/host_device.cpp PROPERTIES COMPILE_OPTIONS -Og)
+target_compile_definitions(test_cuda PRIVATE $<$<BOOL:${TRUNDLE_NVCC}>:TRUNDLE_WITH_CUDA>)

@@ -32,12 +32,15 @@ struct Progress {
 /// Called about ten times a second. Returning false ends the run early, with its results in order.
 using ProgressCallback = std::function<bool(const Progress&)>;
 
+/// Where the grains are moved.
+enum class Device { kCpu, kCuda };
+
 /// A scene in motion. Bad arguments throw InputError. A run that blows up throws RunError, and then cannot go
 /// on. One thread at a time may use a simulation.
 class TRUNDLE_API Simulation {
  public:
   /// Checks the scene and loads its files. `threads` is 0 for every core; it changes no result.
-  explicit Simulation(const Scene& scene, unsigned threads = 0);
+  explicit Simulation(const Scene& scene, unsigned threads = 0, Device device = Device::kCpu);
   Simulation(Simulation&& other) noexcept;
   Simulation& operator=(Simulation&& other) noexcept;
   ~Simulation();
@@ -97,6 +100,7 @@ class TRUNDLE_API Simulation {
  private:
   class Engine;
   std::unique_ptr<Engine> engine_;
+  Device device_;
 };
 
 }  // namespace trundle

@@ -10,11 +10,11 @@
 namespace trundle::python {
 namespace {
 
-void construct(Guarded* place, const Scene& scene, unsigned threads) {
+void construct(Guarded* place, const Scene& scene, unsigned threads, bool on_gpu) {
   // Another thread may change the scene once the GIL is released.
   const auto own = std::make_unique<Scene>(scene);
   const nb::gil_scoped_release released;
-  new (place) Guarded(Simulation(*own, threads));
+  new (place) Guarded(Simulation(*own, threads, on_gpu ? Device::kCuda : Device::kCpu));
 }
 
 // In batches that grow to a few milliseconds, so that progress can be reported between them.

@@ -38,8 +38,8 @@ def _can_hold_ctrl_c() -> bool:
 
 
 class Engine(_core.Simulation):
-    def __init__(self, scene: _core.Scene, threads: int) -> None:
-        super().__init__(scene, threads)
+    def __init__(self, scene: _core.Scene, threads: int, on_gpu: bool) -> None:
+        super().__init__(scene, threads, on_gpu)
         # Owned here and only borrowed by C++, so that the garbage collector sees cycles through them.
         self._functions: list[object] = []
 

@@ -1,5 +1,7 @@
 """A scene in motion."""
 
+from typing import Literal
+
 import numpy as np
 
 from ._core import InputError
@@ -13,16 +15,19 @@ from ._values import FilePath, Quantity, Value, in_si, rows_of_three, table_keys
 
 class Simulation:
     """Checks a scene and loads its files. `threads` is 0 for every core; it changes no result.
+    With `device="cuda"` the grains are moved on a GPU.
 
     `step`, `advance_to` and `run` let other Python threads run, answer Ctrl-C, and stop early if the scene
     runs until rest and has come to it. `on_progress` is called about ten times a second, and ends the call
     early by returning False.
     """
 
-    def __init__(self, scene: Scene, threads: int = 0) -> None:
+    def __init__(self, scene: Scene, threads: int = 0, device: Literal["cpu", "cuda"] = "cpu") -> None:
         if not isinstance(scene, Scene):
             raise TypeError(f"expected a Scene, such as Scene.load(FILE), but got {type(scene).__name__}")
-        self._native = Engine(scene._native, whole(threads, "threads", bits=31))
+        if device not in ("cpu", "cuda"):
+            raise InputError(f'device: must be "cpu" or "cuda", but is {device!r}')
+        self._native = Engine(scene._native, whole(threads, "threads", bits=31), device == "cuda")
 
     def step(self, count: int = 1) -> None:
         with self._native.watched(None) as report:

@@ -4,6 +4,7 @@
 #include "api/engine.hpp"
 #include "api/values.hpp"
 #include "base/suggest.hpp"
+#include "cuda/limits.hpp"
 #include "scene/read_forces.hpp"
 
 namespace trundle {
@@ -67,6 +68,7 @@ void Simulation::remove(SpringId id) {
 
 void Simulation::add_force(ForceFunction function) {
   if (!function) refuse({}, "a force function cannot be empty");
+  if (device_ == Device::kCuda) cuda::check_function_for_gpu(engine_->model());
   engine_->add_function(std::move(function));
 }
 

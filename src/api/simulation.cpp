@@ -8,6 +8,9 @@
 #include "api/engine.hpp"
 #include "api/values.hpp"
 #include "base/suggest.hpp"
+#include "cuda/device_grains.hpp"
+#include "cuda/limits.hpp"
+#include "cuda/open_gpu.hpp"
 #include "results/pacer.hpp"
 #include "results/run.hpp"
 #include "scene/read_body.hpp"
@@ -41,8 +44,23 @@ void refuse_known_name(std::span<const Ball> balls, const std::string& name) {
 
 }  // namespace
 
-Simulation::Simulation(const Scene& scene, unsigned threads)
-    : engine_(std::make_unique<Engine>(*scene.document_, Hardware{threads})) {}
+Simulation::Simulation(const Scene& scene, unsigned threads, Device device) : device_(device) {
+  Hardware hardware{threads};
+  bool is_on_gpu = false;
+  if (device == Device::kCuda) {
+    hardware.make_grain_engine = [&](const Model& model, const Grains& grains, const Workers& workers) {
+      cuda::check_for_gpu(model);
+      is_on_gpu = true;
+      return cuda::make_device_grains(cuda::open_gpu(), model, grains, workers);
+    };
+  }
+  engine_ = std::make_unique<Engine>(*scene.document_, hardware);
+  if (device == Device::kCpu || is_on_gpu) return;
+  // The precise solver asks for no engine, and a run that is shared among processes brings its own.
+  cuda::check_for_gpu(engine_->model());
+  refuse({}, "a GPU cannot run as one of several processes; leave out mpirun, or use the device \"cpu\"");
+}
+
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;

@@ -106,3 +106,11 @@ def test_a_run_that_blows_up_stays_failed():
     for _ in range(2):
         with pytest.raises(RunError, match="blew up"):
             simulation.advance_to(1)
+
+
+def test_a_device_is_chosen_by_name(flight):
+    assert Simulation(flight, device="cpu").hash() == Simulation(flight).hash()
+    with pytest.raises(InputError, match="must be"):
+        Simulation(flight, device="gpu")
+    with pytest.raises(InputError, match="a GPU cannot run the precise solver"):
+        Simulation(Scene(world={"solver": "precise"}, ball={"a": {"radius": 1}}), device="cuda")
