@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT, Results
 from resumed_scenes import SCENES, bulk_scene, long_scene
 
-STORED = ROOT / "tests" / "stored"
+STORED = sorted((ROOT / "tests" / "stored").glob("format-*.zip"))
 
 
 def contents(folder):
@@ -214,3 +214,22 @@ def test_the_manuals_commands_extend_a_run(trundle):
     subprocess.run(["bash", "-c", script], cwd=trundle.folder, check=True, capture_output=True)
     results = Results(trundle.folder / "results" / "heap")
     assert results.summary["time"] == pytest.approx(0.02, abs=results.summary["step"])
+
+
+@pytest.mark.parametrize("name", ["grains", "balls", "walkers", "lengthened", "precise"])
+def test_runs_that_were_stored_in_each_format_go_on(trundle, name):
+    assert STORED
+    for archive in STORED:
+        folder = trundle.folder / archive.stem
+        shutil.unpack_archive(archive, folder)
+        results, scene = Results(folder / name), folder / f"{name}.toml"
+        stored, totals = results.final, results.totals["contacts", "kinetic", "elastic", "dissipated"][-1]
+        run(trundle, scene, results.folder, "--resume")
+        for column in ("id", "x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz"):
+            assert results.final[column] == pytest.approx(stored[column], rel=1e-12)
+        assert results.totals["contacts", "kinetic", "elastic", "dissipated"][-1] == pytest.approx(totals)
+
+        error, end = results.ledger_error(), results.summary["time"]
+        run(trundle, scene, results.folder, "--resume", "--set", f"world.duration={1.2 * end}")
+        assert results.summary["time"] > 1.1 * end
+        assert results.ledger_error() < 2 * error + 1e-3
