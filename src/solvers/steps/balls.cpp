@@ -8,13 +8,13 @@ namespace trundle {
 namespace {
 
 // Clumps in a pile count as at rest below this share of their radius a second, as other grains do.
-constexpr double kStillGrainRate = 1e-3;
+constexpr double kStillClumpRate = 1e-3;
 
 bool is_slower(const Motion& motion, double radius, double speed) {
   return length_squared(motion.velocity) + square(radius) * length_squared(motion.spin) <= square(speed);
 }
 
-Vec3 drift(Ball& ball, double step) {
+inline Vec3 drift(Ball& ball, double step) {
   ball.position += step * ball.velocity;
   if (ball.spin != Vec3{}) ball.rotation = normalized(rotation_by(step * ball.spin) * ball.rotation);
   return ball.velocity;
@@ -28,14 +28,15 @@ Balls::Balls(const Model& model, std::vector<Ball> balls) : model_(model), balls
 
 Speeds Balls::move(const Clock& clock, Ledger& ledger) {
   Speeds speeds;
-  for (std::size_t i = 0; i < size(); ++i) {
+  const double kick = clock.kick(), step = clock.step();
+  for (std::size_t i = 0, count = size(); i < count; ++i) {
     Ball& ball = balls_[i];
     State& state = states_[i];
-    ledger.dissipated += state.load.loss({ball.velocity, ball.spin}, state.next, clock.kick());
+    ledger.dissipated += state.load.loss({ball.velocity, ball.spin}, state.next, kick);
     state.load = {};
     ball.velocity = state.next.velocity;
     ball.spin = state.next.spin;
-    const Vec3 velocity = state.body ? state.body->drift(ball, clock.step()) : drift(ball, clock.step());
+    const Vec3 velocity = state.body ? state.body->drift(ball, step) : drift(ball, step);
     if (ball.radius > 0) speeds.include({{velocity, velocity}, length_squared(velocity)});
   }
   return speeds;
@@ -82,23 +83,32 @@ Strain Balls::touch_surfaces(const StepContext& context, std::vector<Impact>& im
 }
 
 void Balls::plan(const StepContext& context, Ledger& power) {
-  for (std::size_t i = 0; i < size(); ++i) {
+  const Vec3 gravity = model_.world.gravity;
+  const double kick = context.clock.kick();
+  for (std::size_t i = 0, count = size(); i < count; ++i) {
     State& state = states_[i];
-    const Sphere ball = sphere(i);
-    state.next = state.body ? state.body->kicked(balls_[i], state.load, model_.world.gravity, context.clock)
-                            : kicked(ball, state.load, model_.world.gravity, context.clock.kick());
+    state.next = state.body ? state.body->kicked(balls_[i], state.load, gravity, context.clock)
+                            : kicked(sphere(i), state.load, gravity, kick);
     bool stopped = false;
     if (!state.surfaces.contacts().empty()) {
+      const Sphere ball = sphere(i);
       stopped = state.body ? state.surfaces.resist(context, ball, *state.body, state.load, state.next)
                            : state.surfaces.resist(context, ball, state.load, state.next);
       power.add(state.surfaces.power(context, ball));
     }
-    watch_rest(context, ball, stopped, state);
+    if (stopped || length_squared(state.next.velocity) <= square(state.still_speed)) {
+      watch_rest(context, stopped, i);
+    } else {
+      state.rest_since.reset();
+      state.settled = state.was_still = false;
+    }
   }
 }
 
 // A ball is at rest at a step if it is so on both sides of that step's kick.
-void Balls::watch_rest(const StepContext& context, const Sphere& sphere, bool stopped, State& state) const {
+void Balls::watch_rest(const StepContext& context, bool stopped, std::size_t i) {
+  State& state = states_[i];
+  const Sphere sphere = this->sphere(i);
   const bool is_free = state.load.elastic == Vec3{};
   const bool floats = is_free ? state.next.velocity == Vec3{} && state.next.spin == Vec3{}
                               : is_slower(state.next, sphere.radius, state.still_speed);
@@ -144,7 +154,7 @@ void Balls::end_edit() {
     state.id = ball.id;
     state.inverse_mass = ball.fixed ? 0 : 1 / ball.mass;
     state.inverse_inertia = ball.fixed || ball.radius == 0 ? 0 : 1 / ball.inertia.x.x;
-    if (ball.is_grain) state.still_speed = kStillGrainRate * ball.contact_radius();
+    if (ball.is_grain) state.still_speed = kStillClumpRate * ball.contact_radius();
     if (ball.is_plain()) continue;
     state.body = std::make_unique<RigidBody>(ball);
     state.inverse_inertia = state.body->most_inverse_inertia();

@@ -55,17 +55,17 @@ class Balls {
     double inverse_mass = 0, inverse_inertia = 0;
     Load load;
     Motion next{};  // After the coming kick.
-    SurfaceContacts surfaces;
     std::unique_ptr<RigidBody> body;
-    BodyImpacts impacts;  // Of a body; those of a ball are kept with its contacts.
+    SurfaceContacts surfaces;
     double still_speed = kStill;
     bool was_still = false;  // Before the coming kick.
     bool settled = false;
     std::optional<double> rest_since;
+    BodyImpacts impacts;  // Of a body; those of a ball are kept with its contacts.
   };
 
   [[nodiscard]] Motion motion_now(std::size_t i, const Clock& clock) const;
-  void watch_rest(const StepContext& context, const Sphere& sphere, bool stopped, State& state) const;
+  void watch_rest(const StepContext& context, bool stopped, std::size_t i);
 
   const Model& model_;
   std::vector<Ball> balls_;

@@ -7,6 +7,9 @@
 
 namespace trundle {
 
+/// The likeness above which a touch continues a contact.
+inline constexpr double kSameContact = 0.7;
+
 /// How like last step's contact a touch is: the cosine between their normals, less for a change of place.
 template <class Contact, class Touch>
 TRUNDLE_PORTABLE inline double likeness(const Contact& contact, const Touch& touch) {
@@ -19,7 +22,6 @@ TRUNDLE_PORTABLE inline double likeness(const Contact& contact, const Touch& tou
 /// that have ended come last, for the caller to remove.
 template <class List, class Touch>
 TRUNDLE_PORTABLE void follow_touches(List& contacts, std::span<const Touch> touches) {
-  constexpr double kSameContact = 0.7;
   for (std::size_t k = 0; k < touches.size(); ++k) {
     std::size_t best = contacts.size();
     double most = kSameContact;

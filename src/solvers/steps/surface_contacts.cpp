@@ -8,6 +8,11 @@
 namespace trundle {
 namespace {
 
+[[gnu::noinline]] std::vector<SurfaceTouch>& touches_of_this_thread() {
+  thread_local std::vector<SurfaceTouch> touches;
+  return touches;
+}
+
 // With a body, the sphere is its pad. Only contacts that may be reported as impacts keep a log.
 TRUNDLE_INLINE void press(const StepContext& context, const Sphere& sphere, const RigidBody* body,
                           bool keeps_log, SurfaceContact& contact) {
@@ -45,13 +50,24 @@ double parting_speed(const StepContext& context, const Sphere& sphere, const Sur
 }
 
 // A contact's history carries over from face to face, and from surface to surface.
-void SurfaceContacts::follow(std::span<const SurfaceTouch> touches, std::vector<SurfaceContact>* ended) {
+[[gnu::noinline]] void SurfaceContacts::follow(std::span<const SurfaceTouch> touches,
+                                               std::vector<SurfaceContact>* ended) {
   follow_touches(contacts_, touches);
   for (std::size_t k = 0; k < touches.size(); ++k) contacts_[k].move_to(touches[k]);
   if (contacts_.size() == touches.size()) return;
   const auto first_ended = contacts_.begin() + std::ssize(touches);
   if (ended != nullptr) ended->insert(ended->end(), first_ended, contacts_.end());
   contacts_.erase(first_ended, contacts_.end());
+}
+
+// Most spheres are near one face, and touch it or not as they did. They need no lists.
+inline bool SurfaceContacts::follow_lone_face(const Surfaces& surfaces, const Sphere& sphere) {
+  if (faces.size() != 1 || contacts_.size() > 1) return false;
+  const SurfaceTouch touch = surfaces.nearest(faces[0], sphere.position, sphere.radius);
+  if (contacts_.empty()) return touch.depth <= 0;
+  if (touch.depth <= 0 || likeness(contacts_[0], touch) <= kSameContact) return false;
+  contacts_[0].move_to(touch);
+  return true;
 }
 
 void SurfaceContacts::seat(const StepContext& context, const Sphere& sphere, const RigidBody* body,
@@ -65,11 +81,13 @@ void SurfaceContacts::seat(const StepContext& context, const Sphere& sphere, con
   }
 }
 
-Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere, Load& load,
-                              std::vector<SurfaceContact>* ended) {
-  thread_local std::vector<SurfaceTouch> touches;
-  context.surfaces.find_touches(sphere.position, sphere.radius, faces, touches);
-  follow(touches, ended);
+[[gnu::flatten]] Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere, Load& load,
+                                               std::vector<SurfaceContact>* ended) {
+  if (!follow_lone_face(context.surfaces, sphere)) {
+    std::vector<SurfaceTouch>& touches = touches_of_this_thread();
+    context.surfaces.find_touches(sphere.position, sphere.radius, faces, touches);
+    follow(touches, ended);
+  }
   Strain strain;
   for (SurfaceContact& contact : contacts_) {
     press(context, sphere, nullptr, ended != nullptr, contact);
@@ -81,7 +99,7 @@ Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere, 
 
 Strain SurfaceContacts::touch(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
                               std::vector<SurfaceContact>* ended) {
-  thread_local std::vector<SurfaceTouch> touches;
+  std::vector<SurfaceTouch>& touches = touches_of_this_thread();
   context.surfaces.find_touches(whole.position, body.shape(), faces, touches);
   follow(touches, ended);
   Strain strain;

@@ -58,6 +58,8 @@ class SurfaceContacts {
   [[nodiscard]] std::optional<std::uint32_t> collapsed_into() const;
 
  private:
+  /// False if it takes `follow`.
+  bool follow_lone_face(const Surfaces& surfaces, const Sphere& sphere);
   void follow(std::span<const SurfaceTouch> touches, std::vector<SurfaceContact>* ended);
 
   std::vector<SurfaceContact> contacts_;
