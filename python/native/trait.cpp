@@ -12,12 +12,12 @@
 namespace trundle::python {
 namespace {
 
-using Guarded = Exclusive<lang::Program>;
+using GuardedProgram = Exclusive<lang::Program>;
 using Numbers = ColumnView<double>;
 
 nb::object to_array(lang::Array array) { return to_numpy<double>(std::move(array.values), array.shape); }
 
-nb::list steps(Guarded& guarded, const std::string& entry, std::size_t count,
+nb::list steps(GuardedProgram& guarded, const std::string& entry, std::size_t count,
                const std::vector<std::pair<std::string, std::string>>& recorded) {
   std::vector<lang::Program::FieldName> names;
   names.reserve(recorded.size());
@@ -46,17 +46,18 @@ nb::object call_law(const std::string& file, const std::string& law,
 void bind_trait(nb::module_& module) {
   module.def("law_source", [](const std::string& file) { return lang::law_source(file); });
   module.def("call_law", &call_law);
-  nb::class_<Guarded>(module, "Program")
+  nb::class_<GuardedProgram>(module, "Program")
       .def("__init__",
-           [](Guarded* place, const std::vector<std::string>& files, std::string_view text,
+           [](GuardedProgram* place, const std::vector<std::string>& files, std::string_view text,
               const std::map<std::string, std::vector<std::size_t>>& sizes) {
-             new (place) Guarded(lang::Program(files, text, sizes));
+             new (place) GuardedProgram(lang::Program(files, text, sizes));
            })
       .def("store",
-           [](Guarded& self, const std::string& object, const std::string& field, const Numbers& values) {
+           [](GuardedProgram& self, const std::string& object, const std::string& field,
+              const Numbers& values) {
              self.borrow()->store(object, field, {values.data(), values.size()});
            })
-      .def("load", [](Guarded& self, const std::string& object,
+      .def("load", [](GuardedProgram& self, const std::string& object,
                       const std::string& field) { return to_array(self.borrow()->load(object, field)); })
       .def("steps", &steps);
 }

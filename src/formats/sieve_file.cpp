@@ -21,7 +21,7 @@ struct Title {
   std::uint32_t line;
 };
 
-struct Layout {
+struct SieveLayout {
   char separator;
   std::size_t width, opening = 0, passing = 1;
   double to_diameter = 1;
@@ -45,7 +45,7 @@ std::optional<double> length_unit_in(std::string_view name) {
 }
 
 // The current line, without the signs of shares in per cent.
-std::string row_text(const LineReader& lines) {
+std::string sieve_row(const LineReader& lines) {
   std::string text(lines.text());
   std::erase(text, '%');
   return text;
@@ -63,7 +63,7 @@ bool is_skipped(std::string_view line) {
 std::vector<Title> read_titles(LineReader& lines) {
   std::vector<Title> titles;
   while (lines.next() && lines.number() <= kMostLines) {
-    if (!is_skipped(lines.text()) && looks_like_row(row_text(lines))) return titles;
+    if (!is_skipped(lines.text()) && looks_like_row(sieve_row(lines))) return titles;
     if (is_empty(lines.text())) continue;
     if (titles.size() == 2) titles.erase(titles.begin());
     titles.push_back({std::string(trimmed(lines.text())), lines.number()});
@@ -72,7 +72,8 @@ std::vector<Title> read_titles(LineReader& lines) {
 }
 
 // A header may have a second row, of units.
-ColumnNames names_in(const std::vector<Title>& titles, const Layout& layout, const LineReader& lines) {
+ColumnNames sieve_names_in(const std::vector<Title>& titles, const SieveLayout& layout,
+                           const LineReader& lines) {
   ColumnNames names(layout.width);
   for (const auto& [title, line] : titles) {
     const std::string text = lower_case(title.substr(title.starts_with('#') ? 1 : 0));
@@ -88,11 +89,11 @@ ColumnNames names_in(const std::vector<Title>& titles, const Layout& layout, con
   return names;
 }
 
-Layout read_layout(LineReader& lines) {
+SieveLayout read_sieve_layout(LineReader& lines) {
   const std::vector<Title> titles = read_titles(lines);
-  const std::string row = row_text(lines);
-  Layout layout{separator_of_row(row), filled_cells(row, separator_of_row(row)).size()};
-  const ColumnNames names = names_in(titles, layout, lines);
+  const std::string row = sieve_row(lines);
+  SieveLayout layout{separator_of_row(row), filled_cells(row, separator_of_row(row)).size()};
+  const ColumnNames names = sieve_names_in(titles, layout, lines);
   const auto column = [&](const auto& suits) -> std::size_t {
     return std::ranges::find_if(names, suits) - names.begin();
   };
@@ -131,13 +132,13 @@ bool is_pan_or_total(std::string_view cell) {
 
 SieveFile read_sieve_file(const std::filesystem::path& path) {
   LineReader lines(path);
-  const Layout layout = read_layout(lines);
+  const SieveLayout layout = read_sieve_layout(lines);
   SieveFile file{.unit = layout.unit};
   DecimalMarks marks;
   do {
     if (lines.number() > kMostLines)
       lines.refuse(fmt::format("the table has more than the limit of {} lines", kMostLines));
-    const std::string row = row_text(lines);
+    const std::string row = sieve_row(lines);
     const Cells cells = filled_cells(row, layout.separator);
     if (is_skipped(lines.text()) || std::ranges::any_of(cells, is_pan_or_total)) continue;
     if (cells.size() != layout.width)

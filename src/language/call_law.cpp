@@ -12,7 +12,7 @@
 namespace trundle::lang {
 namespace {
 
-using Arguments = std::map<std::string, std::vector<double>>;
+using NamedArguments = std::map<std::string, std::vector<double>>;
 
 const Function& law_named(const Module& module, const std::string& name, const Location& file) {
   std::vector<std::string> known;
@@ -23,7 +23,7 @@ const Function& law_named(const Module& module, const std::string& name, const L
   refuse(file, fmt::format("there is no law {}; {}", quoted_text(name), suggestion(name, known)));
 }
 
-void require_every_argument(const Function& law, const Arguments& arguments) {
+void require_every_argument(const Function& law, const NamedArguments& arguments) {
   std::vector<std::string> names;
   names.reserve(law.parameters.size());
   for (const Parameter& parameter : law.parameters) names.push_back(parameter.name);
@@ -39,7 +39,7 @@ void require_every_argument(const Function& law, const Arguments& arguments) {
 }
 
 // Set by the first argument that has other than a single value.
-std::size_t point_count(const Function& law, const Arguments& arguments) {
+std::size_t point_count(const Function& law, const NamedArguments& arguments) {
   for (const Parameter& parameter : law.parameters) {
     const std::size_t numbers = arguments.at(parameter.name).size();
     const std::size_t slots = parameter.type.slots();
@@ -50,7 +50,7 @@ std::size_t point_count(const Function& law, const Arguments& arguments) {
 
 }  // namespace
 
-Array call_law(const std::string& file, const std::string& law, const Arguments& arguments) {
+Array call_law(const std::string& file, const std::string& law, const NamedArguments& arguments) {
   Library library;
   const Function& function = law_named(library.load_file(file), law, {file});
   require_every_argument(function, arguments);

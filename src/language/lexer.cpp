@@ -12,8 +12,6 @@
 namespace trundle::lang {
 namespace {
 
-using Kind = Token::Kind;
-
 constexpr std::array<std::string_view, 10> kPairedSymbols{"<=", ">=", "==", "!=", "&&",
                                                           "||", "+=", "-=", "*=", "/="};
 constexpr std::string_view kSingleSymbols = "+-*/^<>=!?:(){},;.";
@@ -89,7 +87,7 @@ class Lexer {
                                                                                         : token());
       end = ahead(0);
     }
-    tokens.push_back({Kind::kEnd, end});
+    tokens.push_back({Token::Kind::kEnd, end});
     return tokens;
   }
 
@@ -121,7 +119,7 @@ class Lexer {
     std::size_t end = 0;
     while (continues_word(at(rest_, end)) || (at(rest_, end) == '.' && starts_word(at(rest_, end + 1))))
       ++end;
-    return {Kind::kName, take(end)};
+    return {Token::Kind::kName, take(end)};
   }
 
   Token number() {
@@ -136,7 +134,7 @@ class Lexer {
       end = unit_start + unit;
     }
     const Span span = take(end);
-    return {Kind::kNumber, span, read_at(span, parse_quantity, span.text)};
+    return {Token::Kind::kNumber, span, read_at(span, parse_quantity, span.text)};
   }
 
   [[noreturn]] void refuse_unit(std::string_view word) const {
@@ -150,15 +148,15 @@ class Lexer {
     const std::size_t close = rest_.find_first_of(">\n");
     if (at(rest_, close) != '>') fail(ahead(1), "this unit is never closed with '>'");
     const Span span = take(close + 1);
-    return {Kind::kUnit, span, read_at(span, parse_unit, span.text.substr(1, close - 1))};
+    return {Token::Kind::kUnit, span, read_at(span, parse_unit, span.text.substr(1, close - 1))};
   }
 
   Token symbol() {
-    if (std::ranges::count(kPairedSymbols, rest_.substr(0, 2)) > 0) return {Kind::kSymbol, take(2)};
+    if (std::ranges::count(kPairedSymbols, rest_.substr(0, 2)) > 0) return {Token::Kind::kSymbol, take(2)};
     for (const auto& [sign, advice] : kForeignSymbols) {
       if (rest_.starts_with(sign)) fail(ahead(sign.size()), fmt::format("unexpected '{}': {}", sign, advice));
     }
-    if (kSingleSymbols.find(rest_[0]) != std::string_view::npos) return {Kind::kSymbol, take(1)};
+    if (kSingleSymbols.find(rest_[0]) != std::string_view::npos) return {Token::Kind::kSymbol, take(1)};
     if (rest_[0] > ' ' && rest_[0] <= '~') fail(ahead(1), fmt::format("unexpected '{}'", rest_[0]));
     fail(ahead(1), "unexpected character; outside units and comments, write plain ASCII");
   }

@@ -7,11 +7,9 @@
 namespace trundle::lang {
 namespace {
 
-using Kind = Statement::Kind;
-
 Statement parse_statement(TokenStream& tokens);
 
-Statement ended_by_value(Kind kind, const Span& span, TokenStream& tokens) {
+Statement ended_by_value(Statement::Kind kind, const Span& span, TokenStream& tokens) {
   Statement statement{kind, span, parse_expression(tokens)};
   tokens.expect(";");
   return statement;
@@ -22,13 +20,13 @@ Statement parse_local(TokenStream& tokens) {
   if (!tokens.accept("let")) declared = parse_type(tokens);
   const Span name = tokens.expect_new_name();
   tokens.expect("=");
-  Statement local = ended_by_value(Kind::kLet, name, tokens);
+  Statement local = ended_by_value(Statement::Kind::kLet, name, tokens);
   local.declared = declared;
   return local;
 }
 
 Statement parse_if(TokenStream& tokens) {
-  Statement statement{Kind::kIf, tokens.expect("if")};
+  Statement statement{Statement::Kind::kIf, tokens.expect("if")};
   tokens.expect("(");
   statement.expression = parse_expression(tokens);
   tokens.expect(")");
@@ -44,11 +42,11 @@ Statement parse_assignment(TokenStream& tokens) {
                                                                            {"*=", Operator::kMultiply},
                                                                            {"/=", Operator::kDivide}}};
   const Span target = tokens.next().span;
-  if (tokens.accept("=")) return ended_by_value(Kind::kAssign, target, tokens);
+  if (tokens.accept("=")) return ended_by_value(Statement::Kind::kAssign, target, tokens);
   for (const auto& [symbol, operation] : kUpdates) {
     if (!tokens.at(symbol)) continue;
     Expression update{operation, target, tokens.next().span};
-    Statement statement = ended_by_value(Kind::kAssign, target, tokens);
+    Statement statement = ended_by_value(Statement::Kind::kAssign, target, tokens);
     update.span = target.through(statement.expression.span);
     update.operands.push_back({Operator::kName, target, target});
     update.operands.push_back(std::move(statement.expression));
@@ -67,7 +65,7 @@ Statement parse_statement(TokenStream& tokens) {
   if (tokens.at("let") || at_type(tokens)) return parse_local(tokens);
   if (tokens.at("if")) return parse_if(tokens);
   const Span first = tokens.peek().span;
-  if (tokens.accept("return")) return ended_by_value(Kind::kReturn, first, tokens);
+  if (tokens.accept("return")) return ended_by_value(Statement::Kind::kReturn, first, tokens);
   if (tokens.at("for") || tokens.at("while") || tokens.at("do")) {
     fail(first, fmt::format("'{}' is not covered: a law cannot loop", first.text));
   }
@@ -96,7 +94,7 @@ Type parse_type(TokenStream& tokens) {
 }
 
 Statement parse_block(TokenStream& tokens) {
-  Statement block{Kind::kBlock, tokens.expect("{")};
+  Statement block{Statement::Kind::kBlock, tokens.expect("{")};
   while (!tokens.accept("}")) block.statements.push_back(parse_statement(tokens));
   return block;
 }

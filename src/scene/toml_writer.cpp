@@ -10,7 +10,7 @@
 namespace trundle {
 namespace {
 
-using Entry = Node::Table::value_type;
+using TableEntry = Node::Table::value_type;
 
 bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7F'; }
 
@@ -37,12 +37,14 @@ std::string number_text(double number) {
 
 std::string value_text(const Node& node);
 
-std::string pair_text(const Entry& entry) { return key_text(entry.first) + " = " + value_text(entry.second); }
+std::string pair_text(const TableEntry& entry) {
+  return key_text(entry.first) + " = " + value_text(entry.second);
+}
 
 std::string value_text(const Node& node) {
   return std::visit(Overloaded{[](const Node::Table& table) {
                                  std::string text;
-                                 for (const Entry* entry : in_order(table))
+                                 for (const TableEntry* entry : in_order(table))
                                    text += (text.empty() ? " " : ", ") + pair_text(*entry);
                                  return "{" + text + (text.empty() ? "}" : " }");
                                },
@@ -58,17 +60,17 @@ std::string value_text(const Node& node) {
                     node.value);
 }
 
-bool is_table(const Entry& entry) { return std::holds_alternative<Node::Table>(entry.second.value); }
+bool is_table(const TableEntry& entry) { return std::holds_alternative<Node::Table>(entry.second.value); }
 
 // A table of nothing but tables only lends its name to their headers, as `ball` does to [ball.cue].
 void add_sections(const std::string& header, const Node::Table& table, std::string& text) {
   if (!table.empty() && std::ranges::all_of(table, is_table)) {
-    for (const Entry* entry : in_order(table))
+    for (const TableEntry* entry : in_order(table))
       add_sections(header + "." + key_text(entry->first), std::get<Node::Table>(entry->second.value), text);
     return;
   }
   text += (text.empty() ? "[" : "\n[") + header + "]\n";
-  for (const Entry* entry : in_order(table)) text += pair_text(*entry) + "\n";
+  for (const TableEntry* entry : in_order(table)) text += pair_text(*entry) + "\n";
 }
 
 }  // namespace
@@ -79,11 +81,11 @@ std::string toml_text(const Document& document) {
     std::ranges::replace_if(warning, is_control, '?');
     text += "# warning: " + warning + "\n";
   }
-  const std::vector<const Entry*> entries = in_order(std::get<Node::Table>(document.root.value));
-  for (const Entry* entry : entries) {
+  const std::vector<const TableEntry*> entries = in_order(std::get<Node::Table>(document.root.value));
+  for (const TableEntry* entry : entries) {
     if (!is_table(*entry)) text += pair_text(*entry) + "\n";
   }
-  for (const Entry* entry : entries) {
+  for (const TableEntry* entry : entries) {
     if (is_table(*entry))
       add_sections(key_text(entry->first), std::get<Node::Table>(entry->second.value), text);
   }

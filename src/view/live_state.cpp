@@ -12,7 +12,7 @@ namespace {
 
 using page::Json;
 
-constexpr std::size_t kMostContacts = 2000, kMostImpacts = 20, kMostGrains = 300'000;
+constexpr std::size_t kMostContacts = 2000, kMostImpacts = 20, kMostLiveGrains = 300'000;
 
 void add_bodies(const Solver& solver, Json& state) {
   report::Table bodies("t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz");
@@ -69,7 +69,7 @@ void add_grains(const Solver& solver, Json& state) {
   std::vector<std::uint64_t> body_ids;
   for (const std::size_t i : report::shown_bodies(solver)) body_ids.push_back(solver.balls()[i].id);
   const VisibleSpheres spheres(solver);
-  const std::size_t stride = spheres.size() / kMostGrains + 1;
+  const std::size_t stride = spheres.size() / kMostLiveGrains + 1;
   std::vector<report::Grain> grains;
   for (std::size_t i = 0; i < spheres.size(); ++i) {
     const SphereReport sphere = spheres[i];
