@@ -66,6 +66,15 @@ def test_every_bounce_has_the_restitution(run, law):
     assert quick["separation_speed"] / quick["approach_speed"] == pytest.approx(0.7, abs=0.005)
 
 
+def test_the_time_of_rest_is_known_to_the_shortest_step(run):
+    rolls = {**ON_FLOOR, "velocity": [0.1, 0, 0], "rolling": True}
+    summary = run({"world": {"until": "rest"}, "material.m": RESIN, **FLOOR, "ball.a": rolls}).summary
+    fine = run(
+        {"world": {"until": "rest", "step": summary["step"]}, "material.m": RESIN, **FLOOR, "ball.a": rolls}
+    )
+    assert summary["rest"]["a"] == pytest.approx(fine.summary["rest"]["a"], abs=2 * summary["step"])
+
+
 def test_rows_are_on_time_and_default_outputs_change_no_bit(run):
     scene = {"world": {"duration": 0.6}, "material.m": RESIN, **SCENES["a glancing hit"]}
     plain, framed = run(scene), run(scene, frames=None)

@@ -68,6 +68,15 @@ double step_for_contact(const Approach& approach, double gravity, double most) {
   return min(min(most, approach.step_for_load(gravity)), impact_step(approach, energy));
 }
 
+// Exact if it slows evenly. Steps shorten toward a stop, so that its time is known to a tick.
+double time_to_stop(const Motion& motion, const Motion& acceleration, double radius) {
+  const auto weighed = [&](const Motion& other) {
+    return dot(motion.velocity, other.velocity) + square(radius) * dot(motion.spin, other.spin);
+  };
+  const double size = weighed(motion), slowing = -weighed(acceleration);
+  return slowing > 0 && size > square(kStill) ? size / slowing : kInfinity;
+}
+
 }  // namespace
 
 void StepControl::restart(const Clock& clock, bool has_grains) {
@@ -88,7 +97,8 @@ bool StepControl::looks_after(const Clock& clock) {
   const double per_kick = 1 / clock.kick();
   accelerations_.resize(balls_.size());
   for (std::size_t i = 0; i < balls_.size(); ++i)
-    accelerations_[i] = per_kick * (balls_.next(i).velocity - balls_.all()[i].velocity);
+    accelerations_[i] = {per_kick * (balls_.next(i).velocity - balls_.all()[i].velocity),
+                         per_kick * (balls_.next(i).spin - balls_.all()[i].spin)};
   return true;
 }
 
@@ -102,10 +112,15 @@ double StepControl::allowed_by_surfaces(const StepContext& context, std::size_t 
                     sphere.inverse_mass,
                     place.depth,
                     -parting_speed(context, sphere, place),
-                    -dot(accelerations_[ball], place.normal)};
+                    -dot(accelerations_[ball].velocity, place.normal)};
   };
-  for (const SurfaceContact& contact : own.contacts())
+  for (const SurfaceContact& contact : own.contacts()) {
+    Motion along =
+        relative_motion(context.surfaces.placements()[contact.surface], context.clock, sphere, contact);
+    along.velocity = tangential(along.velocity, contact.normal);
+    most = min(most, 0.5 * (time_to_stop(along, accelerations_[ball], sphere.radius) - context.clock.lag()));
     most = step_for_contact(approach(contact), length(model_.world.gravity), most);
+  }
   if (own.faces.size() == own.contacts().size()) return most;
   for (const Face& face : own.faces) {
     const SurfaceTouch near = context.surfaces.nearest(face, sphere.position, sphere.radius);
@@ -134,7 +149,7 @@ double StepControl::allowed_by_pair(const Clock& clock, std::size_t i, std::size
                           a.inverse_mass + b.inverse_mass,
                           depth,
                           dot(b.motion.velocity - a.motion.velocity, offset) / distance,
-                          dot(accelerations_[j] - accelerations_[i], offset) / distance};
+                          dot(accelerations_[j].velocity - accelerations_[i].velocity, offset) / distance};
   return depth > 0 ? step_for_contact(approach, length(model_.world.gravity), most)
                    : step_for_gap(approach, clock.lag(), most);
 }
@@ -145,8 +160,8 @@ double StepControl::allowed_by_pair(const Clock& clock, std::size_t i, std::size
   if (const double interval = model_.world.duration.value_or(0) / kStopsInRun; interval > 0)
     stop = min(stop, interval * std::ceil((clock.time() - 0.5 * clock.tick()) / interval));
   double top_acceleration = 0;
-  for (const Vec3& acceleration : accelerations_)
-    top_acceleration = max(top_acceleration, length_squared(acceleration));
+  for (const Motion& acceleration : accelerations_)
+    top_acceleration = max(top_acceleration, length_squared(acceleration.velocity));
   const double speed = top_speed + 2 * sqrt(foresight_ * sqrt(top_acceleration));
   double most = min(min(longest_, foresight_ / speed), stop - clock.time() + 0.5 * clock.tick());
 

@@ -36,7 +36,7 @@ class StepControl {
   const BallPairs& pairs_;
   double longest_ = 0, foresight_ = 0;  // 0 if steps keep their length.
   std::uint32_t held_for_ = 0;          // Steps.
-  std::vector<Vec3> accelerations_;     // In the last kick.
+  std::vector<Motion> accelerations_;   // In the last kick.
 };
 
 }  // namespace trundle
