@@ -15,3 +15,13 @@ endforeach()
 # It holds the kernels, which are too slow unoptimised.
 set_source_files_properties(unit/cuda/host_device.cpp PROPERTIES COMPILE_OPTIONS -Og)
 target_compile_definitions(test_cuda PRIVATE $<$<BOOL:${TRUNDLE_NVCC}>:TRUNDLE_WITH_CUDA>)
+
+# The guide's examples are compiled as they stand there.
+set(guide ${PROJECT_SOURCE_DIR}/docs/extending.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
+file(READ ${guide} text)
+string(REPLACE "```cpp" "*/" text "${text}")
+string(REPLACE "```" "/*" text "${text}")
+set(examples "/* ${text} */")
+file(CONFIGURE OUTPUT guide_examples.hpp CONTENT "@examples@" @ONLY)
+target_include_directories(test_formats SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -13,7 +13,8 @@ namespace {
 void add_node(const Node& node, const std::string& key, Fingerprint& print) {
   if (key == "output" || key == "world.duration" || key == "world.until") return;
   const auto add_table = [&](const Node::Table& table) {
-    for (const auto& [name, entry] : table) add_node(entry, key.empty() ? name : key + "." + name, print);
+    for (const auto& [name, entry] : table)
+      add_node(entry, key.empty() ? name : fmt::format("{}.{}", key, name), print);
   };
   const auto add_list = [&](const Node::List& list) {
     for (std::size_t k = 0; k < list.size(); ++k) add_node(list[k], fmt::format("{}[{}]", key, k + 1), print);
