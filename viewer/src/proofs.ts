@@ -15,7 +15,7 @@ function readingText({ test, measured, expected, tolerance, y }: ProofEvidence):
     value === null ? "not finite" : numberText(value, digits) + unit;
   const within = tolerance ? ` ± ${text(tolerance, 2)}` : "";
   if (test === "order") return `Slope ${text(measured, 3)}, expected ${text(expected, 3)}${within}`;
-  return `Worst ${text(measured, 6)}, expected ${test === "at_most" ? "at most " : ""}${text(expected, 6)}${within}`;
+  return `Worst ${text(measured, 8)}, expected ${test === "at_most" ? "at most " : ""}${text(expected, 8)}${within}`;
 }
 
 function traces(proof: Proof & ProofEvidence): Trace[] {

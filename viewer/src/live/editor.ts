@@ -1,5 +1,5 @@
 import type { BodyData } from "../data/types";
-import { card, chooser, div, el, setOptions } from "../dom";
+import { card, chooser, div, el, fill, setOptions } from "../dom";
 import { Field, Form } from "./fields";
 import type { Inspection, Typed } from "./link";
 
@@ -20,6 +20,7 @@ export interface EditorActions {
   send(route: "edit" | "remove" | "push", request: object): Promise<unknown>;
   inspect(name: string): Promise<Inspection>;
   select(name: string): void;
+  isPlaying(): boolean;
 }
 
 /** The page of the side panel on which a live scene is changed. */
@@ -31,6 +32,7 @@ export class Editor {
   );
   private readonly bodyForm: Form;
   private readonly ofBody: HTMLElement;
+  private pushStatus: HTMLElement | undefined;
 
   constructor(
     private readonly actions: EditorActions,
@@ -59,6 +61,10 @@ export class Editor {
     if (bodies.length > 0) this.bodyForm.attempt(() => this.load());
   }
 
+  noteAdvance(): void {
+    this.pushStatus?.replaceChildren();
+  }
+
   private async load(): Promise<void> {
     for (const field of this.fields.values()) field.show(undefined);
     const { given, holds } = await this.actions.inspect(this.choice.value);
@@ -68,7 +74,7 @@ export class Editor {
         given[key],
         resistance
           ? `a resistance of ${resistance}`
-          : (holds[key] ?? (key === "position" ? ["0", "0", "0"] : "")),
+          : (holds[key]?.split(", so ")[0] ?? (key === "position" ? ["0", "0", "0"] : "")),
       );
     }
   }
@@ -81,7 +87,7 @@ export class Editor {
 
   private insertCard(usualSize: string, usualMass: string): HTMLElement {
     const size = new Field("Size").show(usualSize, usualSize);
-    const mass = new Field("Weighing").show(usualMass, usualMass);
+    const mass = new Field("Mass").show(usualMass, usualMass);
     const insert = (shape: string) => () =>
       this.actions.insert(shape, size.value ?? usualSize, mass.value ?? usualMass);
     const form = new Form([size, mass], { Sphere: insert("sphere"), Box: insert("box") });
@@ -94,13 +100,15 @@ export class Editor {
     const force = new Field("Force", true).show(undefined, hints("N"));
     const torque = new Field("Torque", true).show(undefined, hints("N m"));
     const duration = new Field("For").show("1 ms", "1 ms");
-    const push = (key: string, field: Field) => () =>
-      this.actions.send("push", {
+    const push = (key: string, field: Field) => async () => {
+      await this.actions.send("push", {
         name: this.choice.value,
         [key]: field.value ?? ["0", "0", "0"],
         duration: duration.value ?? "1 ms",
       });
-    const form = new Form([force, torque, duration], {
+      if (!this.actions.isPlaying()) fill(form.status, "It acts on play");
+    };
+    const form: Form = new Form([force, torque, duration], {
       "Apply force": push("force", force),
       "Apply torque": push("torque", torque),
     });
@@ -110,6 +118,7 @@ export class Editor {
       event.preventDefault();
       form.attempt(push("torque", torque));
     };
+    this.pushStatus = form.status;
     return card("Push", [], form.element);
   }
 }

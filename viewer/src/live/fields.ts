@@ -41,6 +41,7 @@ export class Field {
 /** Fields with buttons. What a button's action throws is shown under them. */
 export class Form {
   readonly element: HTMLFormElement;
+  readonly status = el("span", { className: "hint", role: "status" });
   private readonly problem = el("p", { className: "note bad", role: "alert", hidden: true });
 
   /** Enter does the first action. */
@@ -48,7 +49,7 @@ export class Form {
     const buttons = Object.keys(actions).map((value) => el("button", { value }, value));
     const grid = div("fields", ...fields.flatMap(({ parts }) => parts));
     const note = hint !== undefined && el("p", { className: "hint" }, hint);
-    this.element = el("form", {}, grid, note, this.problem, div("row end", ...buttons));
+    this.element = el("form", {}, grid, note, div("row end", this.status, ...buttons), this.problem);
     this.element.onsubmit = (event) => {
       event.preventDefault();
       this.attempt(actions[(event.submitter as HTMLButtonElement).value]);
@@ -57,12 +58,14 @@ export class Form {
 
   async attempt(action: () => Promise<unknown>): Promise<void> {
     this.element.ariaBusy = "true";
+    fill(this.status);
     try {
       await action();
       this.problem.hidden = true;
     } catch (error) {
       fill(this.problem, messageOf(error));
       this.problem.hidden = false;
+      this.problem.scrollIntoView({ block: "nearest" });
     }
     this.element.ariaBusy = "false";
   }

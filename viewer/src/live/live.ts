@@ -3,6 +3,7 @@ import { Box3, Vector3 } from "three";
 import { fromBase64 } from "../data/bytes";
 import { Frames } from "../data/frames";
 import { GrainFrame } from "../data/grain_frame";
+import { Motion } from "../data/motion";
 import { Run } from "../data/run";
 import type { SceneData } from "../data/types";
 import { button, div, el, fill, iconButton, messageOf, pageHeader, span, toggle } from "../dom";
@@ -11,6 +12,7 @@ import { outcomeCards, pairsCard } from "../panels/summary";
 import { Tabs } from "../panels/tabs";
 import { Transport } from "../panels/transport";
 import { Viewport } from "../panels/viewport";
+import { focusOf } from "../stage/framing";
 import { countText, numberText, quantityText, roundDown } from "../units";
 import { Editor } from "./editor";
 import { type Inspection, Link, type LiveState, type Typed } from "./link";
@@ -72,6 +74,7 @@ class Live {
             () => {},
           ),
         select,
+        isPlaying: () => this.transport.isPlaying,
       },
       this.usualNewcomer(),
     );
@@ -109,7 +112,7 @@ class Live {
   }
 
   private get view(): Box3 {
-    return this.viewport.stage?.focus ?? new Box3(new Vector3(-3, -3, 0), new Vector3(3, 3, 1));
+    return this.viewport.stage?.focus ?? focusOf(this.run, this.grains);
   }
 
   // In an empty world, Gazebo's metre and kilogram. Otherwise something that suits what is there.
@@ -177,7 +180,11 @@ class Live {
   }
 
   private take(state: LiveState): void {
-    if (state.starts !== this.state.starts) this.run = newRun(state.scene ?? this.run.scene);
+    if (state.summary.time !== this.state.summary.time) this.editor.noteAdvance();
+    if (state.starts !== this.state.starts) {
+      this.run = newRun(state.scene ?? this.run.scene);
+      this.room = new Box3();
+    }
     this.record(state);
     if (state.scene) {
       this.run.scene = state.scene;
@@ -213,6 +220,21 @@ class Live {
     this.room = this.view.clone();
   }
 
+  // With room to spare, since the whole picture is built again.
+  private keepBodiesInView(): void {
+    const { run, room } = this;
+    if (run.scene.has_grains || !this.viewport.stage) return;
+
+    const strays = run.scene.bodies
+      .map(({ name }) => run.series("bodies", name))
+      .map((series) => new Motion().setRow(series, series.t.length - 1).position)
+      .filter((position) => room.distanceToPoint(position) > 0.05 * room.max.distanceTo(room.min));
+    for (const position of strays) {
+      room.expandByPoint(room.clampPoint(position, new Vector3()).lerp(position, 4));
+    }
+    if (strays.length > 0) this.stage();
+  }
+
   private select(name: string | undefined): void {
     this.viewport.selected = name;
     if (name !== undefined) {
@@ -239,6 +261,7 @@ class Live {
     if (this.chips.textContent !== notes.join("")) {
       fill(this.chips, ...notes.map((note) => button(note, () => this.tabs.show("Summary"), "chip warn")));
     }
+    this.keepBodiesInView();
     this.viewport.recolour(this.grains);
   }
 

@@ -1,6 +1,6 @@
 // What all charts share.
 import uPlot from "uplot";
-import { numberText, scaleFor } from "../units";
+import { numberText, type Scale, scaleFor } from "../units";
 
 export interface AxisSpec {
   label: string;
@@ -10,14 +10,19 @@ export interface AxisSpec {
 
 const FONT = "11px system-ui, sans-serif";
 
+function unitOf(plot: uPlot, key: "x" | "y", { unit, log }: AxisSpec): Scale {
+  const { min, max } = plot.scales[key];
+  const best = scaleFor(Math.max(Math.abs(min ?? 0), Math.abs(max ?? 0)), unit);
+  // Ticks stand at round numbers of the SI unit, which are not round in hours or days.
+  return log || !Number.isInteger(Math.log10(best.factor)) ? { factor: 1, unit } : best;
+}
+
+export function titleOf(plot: uPlot, key: "x" | "y", spec: AxisSpec): string {
+  const { unit } = unitOf(plot, key, spec);
+  return unit ? `${spec.label} (${unit})` : spec.label;
+}
+
 export function axisFor(key: "x" | "y", spec: () => AxisSpec): uPlot.Axis {
-  const scale = (plot: uPlot): ReturnType<typeof scaleFor> => {
-    const { min, max } = plot.scales[key];
-    const { unit, log } = spec();
-    const best = scaleFor(Math.max(Math.abs(min ?? 0), Math.abs(max ?? 0)), unit);
-    // Ticks stand at round numbers of the SI unit, which are not round in hours or days.
-    return log || !Number.isInteger(Math.log10(best.factor)) ? { factor: 1, unit } : best;
-  };
   return {
     font: FONT,
     labelFont: FONT,
@@ -31,8 +36,8 @@ export function axisFor(key: "x" | "y", spec: () => AxisSpec): uPlot.Axis {
     size: (_, texts) =>
       key === "x" ? 18 : Math.max(34, ...(texts ?? []).map((text) => 8 + 6.5 * text.length)),
     filter: (_, ticks) => ticks,
-    label: (plot) => (scale(plot).unit ? `${spec().label} (${scale(plot).unit})` : spec().label),
-    values: (plot, ticks) => ticks.map((tick) => numberText(tick / scale(plot).factor, 10)),
+    label: (plot) => titleOf(plot, key, spec()),
+    values: (plot, ticks) => ticks.map((tick) => numberText(tick / unitOf(plot, key, spec()).factor, 10)),
   };
 }
 

@@ -1,7 +1,7 @@
 import type uPlot from "uplot";
 import { div, el, fill, span, swatch } from "../dom";
 import { quantityText } from "../units";
-import { type AxisSpec, axisFor, mount } from "./axes";
+import { type AxisSpec, axisFor, mount, titleOf } from "./axes";
 
 export type Point = [number, number];
 
@@ -68,7 +68,9 @@ export class XyChart {
   private readonly legend = div("readings");
   private readonly reading = el("output", { ariaLabel: "Point", ariaLive: "off" });
   private readonly dot = div("dot");
-  readonly element = div("", this.host, this.legend);
+  // Over the chart, since it may be longer than the axis is high.
+  private readonly title = div("axis-title");
+  readonly element = div("", this.title, this.host, this.legend);
   private plot: uPlot | undefined;
   private content: XyPlot | undefined;
 
@@ -93,9 +95,12 @@ export class XyChart {
         height: 170,
         series: [{}, { paths: () => null, points: { show: false } }],
         scales: { x: scaleOf(x, xs), y: scaleOf(y, ys) },
-        axes: [axis("x"), axis("y")],
+        axes: [axis("x"), { ...axis("y"), label: undefined }],
         cursor: { show: false },
-        hooks: { draw: traces.map((trace) => (plot: uPlot) => drawTrace(plot, trace)) },
+        hooks: {
+          drawAxes: [(plot) => fill(this.title, titleOf(plot, "y", y))],
+          draw: traces.map((trace) => (plot: uPlot) => drawTrace(plot, trace)),
+        },
       },
       [
         [1, 2],

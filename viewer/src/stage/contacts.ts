@@ -44,10 +44,12 @@ export class Contacts implements Layer {
   update(look: Look): void {
     for (const shape of [this.points, this.shafts, this.heads]) shape.begin();
     const { largestForce } = this;
-    const crowding = this.contacts.length > 100 ? 0.4 : 1;
+
     for (const contact of this.contacts) {
       const point = new Vector3().fromArray(contact);
       const force = new Vector3().fromArray(contact, 3);
+      // In a crowd the weak ones shrink, which lets the chains of force stand out.
+      const crowding = this.contacts.length > 100 ? 0.6 * Math.sqrt(force.length() / largestForce) : 1;
       const pixel = (crowding * look.pixelRatio * look.eye.distanceTo(point)) / look.focalLength;
       if (look.cut.distanceToPoint(point) < 0) continue;
       this.points.put(point, new Quaternion(), 5 * pixel, POINT);

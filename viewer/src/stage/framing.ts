@@ -58,7 +58,7 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
     });
     if (diagonal(bounds) < reach) focus.union(bounds);
   }
-  if (focus.isEmpty()) return new Box3(new Vector3(-3, -3, 0), new Vector3(3, 3, 1));
+  if (focus.isEmpty()) return new Box3(new Vector3(-2.6, -1.5, 0), new Vector3(2.6, 1.5, 1));
   // A ball that hardly moves gets room round it, and so does a lone point.
   const largest = Math.max(0, ...run.scene.bodies.map((body) => body.radius));
   return focus.expandByScalar(diagonal(focus) > 0 ? Math.max(0, largest - diagonal(focus) / 8) : 1);

@@ -4,6 +4,7 @@ import {
   HemisphereLight,
   type Material,
   type Mesh,
+  type Object3D,
   Plane,
   Raycaster,
   Scene,
@@ -19,7 +20,7 @@ import type { Colouring } from "./colouring";
 import { Contacts } from "./contacts";
 import { focusOf } from "./framing";
 import { Grains } from "./grains";
-import type { Layer } from "./layer";
+
 import { Surfaces } from "./surfaces";
 import { MOST_SEGMENTS, Trails } from "./trails";
 
@@ -49,6 +50,8 @@ export class Stage {
   private readonly sun = new DirectionalLight(0xffffff, 1.5);
   private readonly cut = new Plane();
   private layers: Layers | undefined;
+  // Kept until their successors are drawn, which then need not compile the same shaders again.
+  private readonly retired: Object3D[] = [];
 
   constructor(onChange: () => void) {
     this.renderer.shadowMap.enabled = true;
@@ -73,7 +76,7 @@ export class Stage {
 
   /** Builds everything anew. The view takes in at least `room`. */
   load(run: Run, samples: GrainFrame[], room = new Box3()): void {
-    for (const layer of Object.values(this.layers ?? {})) discard(layer);
+    for (const { object } of Object.values(this.layers ?? {})) this.retired.push(object.removeFromParent());
     this.focus = focusOf(run, samples).union(room);
     const size = this.focus.max.distanceTo(this.focus.min);
     this.layers = {
@@ -124,6 +127,7 @@ export class Stage {
     };
     for (const layer of [...Object.values(this.layers), this.contacts]) layer.update(look);
     this.renderer.render(this.scene, camera);
+    for (const object of this.retired.splice(0)) discard(object);
   }
 
   bodyAt(event: MouseEvent): string | undefined {
@@ -175,8 +179,8 @@ export class Stage {
   }
 }
 
-function discard({ object }: Layer): void {
-  object.removeFromParent().traverse((part) => {
+function discard(object: Object3D): void {
+  object.traverse((part) => {
     const { geometry, material } = part as Partial<
       Mesh<Mesh["geometry"], Material & { map?: { dispose(): void } }>
     >;

@@ -9,14 +9,16 @@ import {
   Group,
   LineBasicMaterial,
   LineSegments,
+  Matrix4,
   Mesh,
   Plane,
+  PlaneGeometry,
   Vector3,
 } from "three";
 import { surfaceAt, toQuaternion } from "../data/motion";
 import type { SceneData, SurfaceData } from "../data/types";
 import { roundDown } from "../units";
-import { setOpacity } from "./instances";
+import { setOpacity, UP } from "./instances";
 import type { Layer, Look } from "./layer";
 import { RuledMaterial } from "./ruled_material";
 import { boundsOf, geometryOf } from "./surface_shapes";
@@ -90,15 +92,16 @@ class SurfaceView extends Group {
     if (!isContainer) shorten(this.skin.geometry, surface, scene.periodic);
     this.skin.receiveShadow = true;
     this.add(this.skin);
+    const lines = new LineBasicMaterial({ color: "#8792a1", clippingPlanes });
     if (shape.kind === "plane") {
-      this.showPlane(new Vector3(...shape.normal), size);
+      this.showPlane(new Vector3(...shape.normal), lines);
     } else if (shape.kind === "terrain") {
       this.showContours();
     } else {
       if (isContainer) this.material.setValues({ color: "#b4b9c0", emissive: "#9a9ea5" });
       const edges = new EdgesGeometry(this.skin.geometry, 30);
       shorten(edges, surface, scene.periodic);
-      this.add(new LineSegments(edges, new LineBasicMaterial({ color: "#7b8696", clippingPlanes })));
+      this.add(new LineSegments(edges, lines));
     }
   }
 
@@ -118,15 +121,27 @@ class SurfaceView extends Group {
     }
   }
 
-  // A plane fades away round the scene. A wall is kept small and faint, or it would fill the picture.
-  private showPlane(normal: Vector3, size: number): void {
-    const isWall = normal.applyQuaternion(toQuaternion(this.surface.rotation)).z < 0.5;
-    this.material.setValues(
-      isWall ? { opacity: 0.45, depthWrite: false } : { color: "#e4e8ed", emissive: 0 },
+  // The ground fades away round the scene. A wall would fill the picture, so it is a pane that just covers the scene.
+  private showPlane(normal: Vector3, lines: LineBasicMaterial): void {
+    const { skin, material } = this;
+    const rotation = toQuaternion(this.surface.rotation);
+    const size = this.focus.getSize(new Vector3());
+    skin.renderOrder = -1;
+    if (normal.applyQuaternion(rotation).z >= 0.5) {
+      material.setValues({ color: "#e4e8ed", emissive: 0 });
+      material.reach = PLANE_REACH * size.length();
+      return;
+    }
+    const across = Math.abs(normal.z) > 0.999 ? new Vector3(1, 0, 0) : UP.clone().cross(normal).normalize();
+    const up = normal.clone().cross(across);
+    const [width, height] = [across, up].map(({ x, y, z }) =>
+      size.dot(new Vector3(Math.abs(x), Math.abs(y), Math.abs(z))),
     );
-    this.material.reach = (isWall ? 0.45 : PLANE_REACH) * size;
-    this.skin.receiveShadow = !isWall;
-    this.skin.renderOrder = -1;
+    const pane = new PlaneGeometry(width, height).applyMatrix4(new Matrix4().makeBasis(across, up, normal));
+    skin.geometry = pane.applyQuaternion(rotation.invert());
+    skin.receiveShadow = false;
+    skin.add(new LineSegments(new EdgesGeometry(pane), lines));
+    material.setValues({ opacity: 0.3, depthWrite: false });
   }
 
   private showContours(): void {
