@@ -29,6 +29,8 @@ std::vector<FrameEntry> list_frames(const std::filesystem::path& folder) {
     if (std::string_view(entry.attribute("name").value()) != "spheres") continue;
     // Only the name counts, so that a collection cannot lead out of its folder.
     const std::filesystem::path name = std::filesystem::path(entry.attribute("file").value()).filename();
+    // Removing frames is how people make room on a full disk.
+    if (!std::filesystem::exists(folder / "frames" / name)) continue;
     frames.push_back({entry.attribute("timestep").as_double(), folder / "frames" / name});
   }
   return frames;

@@ -15,7 +15,7 @@ struct FrameEntry {
   std::filesystem::path file;
 };
 
-/// The files of spheres that frames.pvd lists; none if there is no such file.
+/// The files of spheres that frames.pvd lists and that are there; none if there is no such file.
 std::vector<FrameEntry> list_frames(const std::filesystem::path& folder);
 
 class FrameFile {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "geometry/solids/solid.hpp"
 #include "report/shape_json.hpp"
 #include "scene/describe_pair.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 using page::Json;
 
 constexpr std::size_t kMostTriangles = 80'000;  // Of all meshes and terrains together.
-constexpr std::size_t kMostPairs = 200, kMostSprings = 20'000;
+constexpr std::size_t kMostPairs = 200, kMostSprings = 20'000, kMostClumpSpheres = 20'000;
 
 // A scene that a program has built or parsed has no file to be named after.
 std::string title_of(const World& world) {
@@ -125,8 +126,13 @@ void add_bodies(const Model& model, const Solver& solver, Json& scene) {
 
 std::vector<std::size_t> shown_bodies(const Solver& solver) {
   std::vector<std::size_t> shown;
+  std::size_t clump_spheres = 0;
   for (std::size_t i = 0; i < solver.balls().size() && shown.size() < kMostBodies; ++i) {
-    if (!solver.balls()[i].is_grain) shown.push_back(i);
+    const Ball& ball = solver.balls()[i];
+    if (ball.is_grain) continue;
+    clump_spheres += ball.solid ? ball.solid->spheres().size() : 0;
+    if (clump_spheres > kMostClumpSpheres) break;
+    shown.push_back(i);
   }
   return shown;
 }

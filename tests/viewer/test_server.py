@@ -64,6 +64,8 @@ def test_a_replay_has_every_frame_and_serves_no_file(run, view):
         assert server.request(route)[0] == 404
     (results.folder / "frames/spheres_00001.vtp").write_bytes(b"cut")
     assert b"spheres_00001.vtp: is not a whole frame" in server.request("frames/1")[1]
+    (results.folder / "frames/spheres_00001.vtp").unlink()
+    assert len(page_data(server.request("")[1].decode())["frames"]) == 3
 
 
 @pytest.mark.parametrize(
