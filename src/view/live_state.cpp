@@ -1,11 +1,10 @@
 #include "view/live_state.hpp"
 
-#include <unordered_map>
-
 #include "report/grains.hpp"
 #include "report/scene_json.hpp"
 #include "report/table.hpp"
 #include "results/bodies.hpp"
+#include "view/contact_points.hpp"
 
 namespace trundle::view {
 namespace {
@@ -85,23 +84,13 @@ void add_grains(const Solver& solver, Json& state) {
 
 // The strongest, each as its point and its force.
 Json contacts_json(const Solver& solver) {
-  std::vector<ContactReport> contacts = solver.contacts();
+  std::vector<PointForce> contacts = contact_points(solver);
   std::ranges::sort(contacts, std::greater(),
-                    [](const ContactReport& contact) { return length_squared(contact.force); });
+                    [](const PointForce& contact) { return length_squared(contact.force); });
   contacts.resize(std::min(contacts.size(), kMostContacts));
-  std::unordered_map<std::uint64_t, double> radii;
-  for (const ContactReport& contact : contacts) radii[contact.id] = 0;
-  for (std::size_t i = 0; i < solver.sphere_count(); ++i) {
-    if (const SphereReport sphere = solver.sphere(i); radii.contains(sphere.id))
-      radii[sphere.id] = sphere.radius;
-  }
   Json list = Json::array();
-  for (const ContactReport& contact : contacts) {
-    const Vec3 of_sphere =
-        contact.with_surface ? contact.end : contact.start - radii[contact.id] * contact.normal;
-    const Vec3 point = of_sphere, &force = contact.force;
+  for (const auto& [point, force] : contacts)
     list.push_back({point.x, point.y, point.z, force.x, force.y, force.z});
-  }
   return list;
 }
 

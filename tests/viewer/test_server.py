@@ -156,6 +156,23 @@ def test_a_run_that_blows_up_says_so_and_can_be_reset(trundle, view):
     assert server.post("remove", name="a")["summary"]["spheres"] == 1
 
 
+def test_contacts_between_boxes_stand_at_their_corners(view):
+    server = view()
+    server.post("insert", shape="box", size="1", mass="1", position=["0", "0", "0.5"], on="ground")
+    server.post("insert", shape="box", size="0.5", mass="1", position=["0", "0", "1.25"])
+    server.advance_to(0.1)
+    contacts = np.array(server.post("advance", seconds=0, contacts=True)["contacts"])
+    between = contacts[contacts[:, 2] > 0.5]
+    assert np.abs(between[:, :3]) == approx(np.tile([0.25, 0.25, 1], (4, 1)), abs=1e-3)
+    assert np.abs(between[:, 5]).sum() == approx(G, rel=0.01)
+
+
+def test_two_balls_touch_between_their_centres(trundle, view):
+    balls = {"ball.a": {"radius": 0.1, "fixed": True}, "ball.b": {"radius": 0.3, "position": [0, 0, 0.3999]}}
+    (contact,) = view(trundle.write(balls)).post("advance", seconds=0, contacts=True)["contacts"]
+    assert contact[:3] == approx([0, 0, 0.1], abs=1e-4)
+
+
 def test_a_ball_is_put_among_grains_of_two_materials_without_changing_their_run(trundle, view):
     region = {"min": [0, 0, 0], "max": [0.1, 0.1, 0.1]}
     scene = {"world": {"step": 5e-5}, "surface.floor": {"shape": "plane"}}

@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import { indexAt } from "../data/series";
+
 import { div, el, fill, span, swatch } from "../dom";
 import { seriesColour } from "../palette";
 import { quantityText } from "../units";
@@ -53,8 +53,7 @@ export class TimeChart {
     if (!plot) return;
     const { min, max } = plot.scales.x;
     this.marker.style.left = `${(100 * (time - (min ?? 0))) / ((max ?? 1) - (min ?? 0))}%`;
-    const times = plot.data[0];
-    const row = plot.cursor.idx ?? Math.max(0, indexAt(times, time));
+    const row = plot.cursor.idx ?? plot.valToIdx(time);
     this.outputs.forEach((output, column) => {
       const value = plot.data[column][row];
       const text =
@@ -84,7 +83,7 @@ export class TimeChart {
     );
     // Columns of one width keep the panel still while the numbers change.
     const longest = Math.min(16, Math.max(...curves.map(({ label }) => label.length)));
-    this.legend.style.setProperty("--column", `${5.8 * longest + 84}px`);
+    this.legend.style.setProperty("--column", `${5.8 * longest + 82}px`);
     this.plot?.destroy();
     fill(this.host, span("reading moment", span("hint", "at"), this.outputs[0]));
     const refresh = (): void => this.showTime(this.time);

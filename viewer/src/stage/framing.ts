@@ -48,7 +48,8 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
     if (near && near.distanceToPoint(position) > body.radius) continue;
     focus.union(new Box3(position.clone(), position.clone()).expandByScalar(body.radius));
   }
-  const reach = diagonal(focus) > 0 ? 4 * diagonal(focus) : Infinity;
+  // Surfaces are taken in unless they would dwarf what moves, and grains are dwarfed sooner.
+  const reach = diagonal(focus) > 0 ? (near ? 2 : 4) * diagonal(focus) : Infinity;
   for (const surface of surfaces.filter(({ shape }) => shape.kind !== "plane")) {
     const bounds = boundsOf(surface);
     periodic.period.forEach((length, axis) => {
