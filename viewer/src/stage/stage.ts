@@ -58,7 +58,7 @@ export class Stage {
     this.renderer.localClippingEnabled = true;
     this.orbit = new Orbit(this.canvas, onChange);
     this.sun.castShadow = true;
-    this.sun.shadow.mapSize.setScalar(2048);
+    this.sun.shadow.mapSize.setScalar(innerWidth * devicePixelRatio < 1000 ? 1024 : 2048);
     this.sun.shadow.intensity = 0.75;
     this.sun.shadow.radius = 2.5;
     const sky = new HemisphereLight(0xffffff, 0xb9bec6, 1.9);
