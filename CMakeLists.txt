@@ -16,7 +16,6 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
 add_subdirectory(src)
-add_subdirectory(src/cuda)
 include(cmake/Install.cmake)
 
 if(TRUNDLE_PYTHON)

@@ -12,6 +12,7 @@ from bench import (
     crowd,
     crowd_flow,
     forces,
+    gpu,
     memory,
     mixed_sizes,
     one_ball,
@@ -27,6 +28,7 @@ from bench.workloads import WORKLOADS
 BENCHMARKS: dict[str, Callable[[Options], None]] = {
     **{name: partial(comparison.run, workload) for name, workload in WORKLOADS.items()},
     "threads": threads.run,
+    "gpu": gpu.run,
     "memory": memory.run,
     "scaling": scaling.run,
     "boulder": mixed_sizes.run_boulder,
@@ -46,7 +48,7 @@ BENCHMARKS: dict[str, Callable[[Options], None]] = {
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
+    add("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all but gpu)")
     add(
         "--precision",
         choices=("mixed", "double"),
@@ -71,7 +73,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     settings = vars(parse_arguments())
-    names = settings.pop("names") or list(BENCHMARKS)
+    names = settings.pop("names") or [name for name in BENCHMARKS if name != "gpu"]
     failures = 0
     for name in names:
         print(f"\n{name}, on {describe_cpu()}", flush=True)

@@ -23,6 +23,7 @@ class Job:
     scene: str
     settings: dict[str, object] = field(default_factory=dict)
     threads: int = 1
+    device: str = "cpu"
 
     @property
     def results(self) -> Path:
@@ -35,7 +36,7 @@ class Job:
         command: list[str | Path] = [self.options.trundle.resolve(), "run", scene, "-o", self.results]
         for key, value in settings.items():
             command += ["--set", f"{key}={json.dumps(value)}"]  # These values read the same in JSON and TOML.
-        return [*command, "--threads", str(self.threads), "--quiet"]
+        return [*command, "--threads", str(self.threads), "--device", self.device, "--quiet"]
 
     def summary(self, key: str) -> str:
         return str(json.loads((self.results / "summary.json").read_text())[key])

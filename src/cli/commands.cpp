@@ -39,7 +39,8 @@ Scene load_scene(const SceneArguments& arguments) {
 }
 
 int run_command(const SceneArguments& scene, const RunArguments& arguments) {
-  Simulation simulation(load_scene(scene), arguments.threads);
+  Simulation simulation(load_scene(scene), arguments.threads,
+                        arguments.device == "cuda" ? Device::kCuda : Device::kCpu);
   const std::filesystem::path folder = arguments.folder.empty()
                                            ? "results" / std::filesystem::path(scene.file).stem()
                                            : std::filesystem::path(arguments.folder);

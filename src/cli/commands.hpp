@@ -19,6 +19,7 @@ struct SceneArguments {
 struct RunArguments {
   std::string folder;
   unsigned threads = 0;
+  std::string device = "cpu";
   bool resume = false;
   bool quiet = false;
 };

@@ -54,6 +54,8 @@ int dispatch(int argc, char** argv) {
       ->type_name("DIR");
   run.add_option("--threads", arguments.threads, "How many threads to use (all cores); it changes no result")
       ->check(CLI::Range(1, 1024));
+  run.add_option("--device", arguments.device, "Where the grains are moved (cpu)")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
   run.add_flag("--resume", arguments.resume, "Go on from the folder's checkpoint, or extend a finished run");
   run.add_flag("--quiet", arguments.quiet, "Print only warnings and errors");
   CLI::App& check =
