@@ -143,6 +143,7 @@ class PairsIn final : public GrainPairs {
   }
 
   void clear() override {
+    is_relisted_ = false;
     blocks_.clear();
     loads_.clear();
     cut_into_blocks();
