@@ -19,7 +19,5 @@ target_link_libraries(trundle_mpi PRIVATE ${of_command} ${of_library} MPI::MPI_C
 target_link_options(trundle_mpi PRIVATE LINKER:--as-needed)
 set_target_properties(trundle_mpi PROPERTIES
   OUTPUT_NAME trundle-mpi
-  UNITY_BUILD ON
-  UNITY_BUILD_BATCH_SIZE 0
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS trundle_mpi)

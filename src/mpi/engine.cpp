@@ -266,7 +266,7 @@ class SharedGrains final : public GrainEngine {
     reports_.count(counts);
     size_ = reports_.size();
     standing_.description = fmt::format(
-        "{} ranks hold {} to {} grains each, and up to {} ghosts from {} neighbours\n"
+        "{} ranks hold {} to {} grains each, and up to {} ghosts; most neighbours: {}\n"
         "Lists made: {}, rebalancings: {}, grains handed over: {}\n",
         holdings.size(), fewest, most.grains, most.ghosts, most.neighbours, lists_, balancings_, crossings_);
   }
