@@ -17,6 +17,7 @@ from bench import (
     mixed_sizes,
     one_ball,
     pool_break,
+    ranks,
     scaling,
     street,
     threads,
@@ -28,6 +29,9 @@ from bench.workloads import WORKLOADS
 BENCHMARKS: dict[str, Callable[[Options], None]] = {
     **{name: partial(comparison.run, workload) for name, workload in WORKLOADS.items()},
     "threads": threads.run,
+    "ranks": ranks.run_speed,
+    "halos": ranks.run_halos,
+    "rank-memory": ranks.run_memory,
     "gpu": gpu.run,
     "memory": memory.run,
     "scaling": scaling.run,

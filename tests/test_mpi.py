@@ -291,6 +291,7 @@ def test_what_cannot_be_shared_is_refused_by_name(trundle, on):
     )
     lonely = {"ball.a": {"radius": 0.01}}
     assert "precise" in the_one_error(on(2, world(0.01, solver="precise") | lonely, status=2))
+    assert "--device cuda" in the_one_error(on(2, row_of_grains(trundle), "--device", "cuda", status=2))
     assert "rank 0 does all the work" in on(2, world(0.01) | lonely).stderr
 
 
