@@ -146,7 +146,7 @@ Json scene_json(const Model& model, const Solver& solver) {
              {"surfaces", surfaces_json(model.surfaces)}};
   for (const char* list : {"materials", "bodies", "springs", "sources", "outlets", "pairs", "thinned"})
     scene[list] = Json::array();
-  for (MaterialIndex index = Materials::kPlain; index < model.materials.size(); ++index)
+  for (MaterialIndex index = Materials::kPlain; index <= model.materials.of_walkers(); ++index)
     scene["materials"].push_back(material_title(model.materials, index));
   for (const Source& source : model.sources)
     scene["sources"].push_back(region_json(model.grain_sets[source.grain_set].name, source.region.bounds()));
