@@ -67,7 +67,7 @@ def periodic(shape, axes="xyz"):
 
 
 def assert_alike(shared, alone, length=1e-11):
-    """A contact that lost its history, or was missed for one step, would move its grains by over 1e-8 m."""
+    """Positions agree to `length`, in metres, and all else in proportion: room for rounding alone."""
     assert shared.final["id"].tolist() == alone.final["id"].tolist()
     assert shared.final.position == approx(alone.final.position, abs=length, rel=0)
     assert shared.final.spin == approx(alone.final.spin, abs=1e6 * length, rel=0)
