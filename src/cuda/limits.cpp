@@ -27,8 +27,8 @@ void check_formulas(const Model& model) {
     if (relief != nullptr) check_size(relief->formula, surface.origin, "height");
   }
   const Materials& materials = model.materials;
-  for (MaterialIndex a = 0; a < materials.size(); ++a) {
-    for (MaterialIndex b = 0; b <= a; ++b) {
+  for (std::size_t a = 0; a < materials.size(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
       const PairLaw& pair = materials.pair(a, b);
       if (pair.features.formula)
         check_size(pair.keys.normal_force->formula(), pair.keys.normal_force->origin(), "normal_force");

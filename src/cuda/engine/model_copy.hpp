@@ -62,8 +62,8 @@ class ModelCopy {
   LawTable<Law> table(const Flatten& flatten) {
     const Materials& materials = model_.materials;
     std::vector<Law> pairs;
-    for (MaterialIndex a = 0; a < materials.size(); ++a) {
-      for (MaterialIndex b = 0; b < materials.size(); ++b) pairs.push_back(flatten(materials.pair(a, b)));
+    for (std::size_t a = 0; a < materials.size(); ++a) {
+      for (std::size_t b = 0; b < materials.size(); ++b) pairs.push_back(flatten(materials.pair(a, b)));
     }
     return {of<Law>(pairs).data(), static_cast<std::uint32_t>(materials.size())};
   }
