@@ -74,7 +74,7 @@ class Materials {
   /// Reads [material] and [contact].
   Materials(const Table& scene, const lang::Library& library);
 
-  [[nodiscard]] std::size_t size() const { return materials_.size(); }
+  [[nodiscard]] MaterialIndex size() const { return static_cast<MaterialIndex>(materials_.size()); }
   [[nodiscard]] const Material& operator[](MaterialIndex index) const { return materials_[index]; }
   [[nodiscard]] const PairLaw& pair(MaterialIndex a, MaterialIndex b) const { return pairs_[a * size() + b]; }
 

@@ -33,7 +33,7 @@ def test_the_wheel_stands_alone(tmp_path):
     package = site / "trundle"
     assert (package / "py.typed").exists() and (package / "_core.pyi").exists()
     notices = " ".join(path.name for path in (package / "notices").iterdir())
-    assert "nanobind" in notices
+    assert "nanobind" in notices and "robin_map" in notices
     if Path("/etc/debian_version").exists():
         assert all(library in notices for library in ["tbb", "hwy", "fmt", "toml", "cli11", "json"])
 

@@ -18,6 +18,22 @@ void check(cudaError_t error) {
   throw RunError(fmt::format("the GPU failed: {} ({})", cudaGetErrorString(error), cudaGetErrorName(error)));
 }
 
+// CUDA keeps a current GPU for each thread, and the program round Trundle may have chosen another.
+class OnFirstGpu {
+ public:
+  OnFirstGpu() {
+    if (cudaGetDevice(&before_) == cudaSuccess && before_ != 0) cudaSetDevice(0);
+  }
+  OnFirstGpu(const OnFirstGpu&) = delete;
+  OnFirstGpu& operator=(const OnFirstGpu&) = delete;
+  ~OnFirstGpu() {
+    if (before_ != 0) cudaSetDevice(before_);
+  }
+
+ private:
+  int before_ = 0;
+};
+
 // Everything goes through the default stream, which keeps it in order.
 class Gpu final : public Device {
  public:
@@ -30,6 +46,7 @@ class Gpu final : public Device {
   }
 
   void* allocate(std::size_t bytes) override {
+    const OnFirstGpu here;
     void* memory = nullptr;
     const cudaError_t error = cudaMalloc(&memory, bytes);
     if (error != cudaErrorMemoryAllocation) {
@@ -46,22 +63,27 @@ class Gpu final : public Device {
 
   // It waits for the kernels that may still use the memory.
   void release(void* memory) noexcept override {
+    const OnFirstGpu here;
     cudaDeviceSynchronize();
     cudaFree(memory);
   }
 
   // Memory that is not pinned has been read when the call returns, so the caller may change it.
   void upload(void* to, const void* from, std::size_t bytes) override {
+    const OnFirstGpu here;
     check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
   }
   void download(void* to, const void* from, std::size_t bytes) override {
+    const OnFirstGpu here;
     check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
   }
   void copy(void* to, const void* from, std::size_t bytes) override {
+    const OnFirstGpu here;
     check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice));
   }
 
   void launch(const Kernel& kernel, std::uint32_t threads, void* sum) override {
+    const OnFirstGpu here;
     check(launch_kernel(kernel, threads, scratch((blocks_for(threads) + 1) * kMostSumBytes), sum));
   }
 
@@ -78,6 +100,7 @@ class Gpu final : public Device {
 
   void evaluate(const lang::Formula& formula, const double* inputs, double* outputs,
                 std::uint32_t points) override {
+    const OnFirstGpu here;
     std::array<void*, 3> arguments{&inputs, &outputs, &points};
     check(cudaLaunchKernel(kernel_of(formula), blocks_for(points), kBlockThreads, arguments.data(), 0,
                            nullptr));
@@ -97,6 +120,7 @@ class Gpu final : public Device {
 
   template <class Launch>
   void with_scratch(const Launch& launch) {
+    const OnFirstGpu here;
     std::size_t bytes = 0;
     check(launch(nullptr, bytes));
     check(launch(scratch(bytes), bytes));
@@ -136,6 +160,7 @@ std::shared_ptr<Device> open_gpu() {
   }
   if (error != cudaSuccess) refuse_gpu(fmt::format("no GPU can be used: {}", cudaGetErrorString(error)));
 
+  const OnFirstGpu here;
   cudaDeviceProp gpu{};
   check(cudaGetDeviceProperties(&gpu, 0));
   const int architecture = 10 * gpu.major + gpu.minor;

@@ -83,8 +83,8 @@ const char* Solid::kind() const {
 }
 
 std::vector<Vec3> Solid::extremities() const {
-  std::vector<Vec3> points;
-  for (const Quad<double>& sphere : spheres_) points.push_back(sphere.xyz);
+  std::vector<Vec3> points(spheres_.size());
+  std::ranges::transform(spheres_, points.begin(), &Quad<double>::xyz);
   if (is_clump()) return points;
   const Vec3 half = bounds_of(shape_).high;
   const double inward = std::holds_alternative<BoxShape>(shape_) ? 1 : sqrt(0.5);

@@ -53,8 +53,8 @@ void Surroundings::update(const StepContext& context, std::span<const Ball> bodi
 }
 
 // Only a third of the list is ahead and in sight. Picking those out without a branch halves the time.
-std::span<const Surroundings::Ahead> Surroundings::look_ahead(const Lists& lists, const PeriodicCell& cell, const Vec3& facing,
-                                                              double sight) const {
+std::span<const Surroundings::Ahead> Surroundings::look_ahead(const Lists& lists, const PeriodicCell& cell,
+                                                              const Vec3& facing, double sight) const {
   thread_local std::vector<Ahead> found;
   if (found.size() < lists.bodies.size()) found.resize(lists.bodies.size());
   const bool repeats = cell.repeats();
@@ -64,13 +64,14 @@ std::span<const Surroundings::Ahead> Surroundings::look_ahead(const Lists& lists
     Vec3 offset{sighted[index].x - x, sighted[index].y - y, 0};
     if (repeats) offset = cell.shortest(offset);
     *out = {offset.x, offset.y, index};
-    out += static_cast<int>(offset.x * along_x + offset.y * along_y > 0) & static_cast<int>(square(offset.x) + square(offset.y) <= sight * sight);
+    out += static_cast<int>(offset.x * along_x + offset.y * along_y > 0) &
+           static_cast<int>(square(offset.x) + square(offset.y) <= sight * sight);
   }
   return {found.data(), out};
 }
 
-void Surroundings::sense(const StepContext& context, std::size_t walker, const Ball& body, const Vec3& facing, std::uint32_t goal,
-                         laws::Senses& senses) const {
+void Surroundings::sense(const StepContext& context, std::size_t walker, const Ball& body, const Vec3& facing,
+                         std::uint32_t goal, laws::Senses& senses) const {
   const laws::WalkingLaw& law = context.model.gaits[*body.gait].law;
   const Lists& lists = lists_[walker];
   const Sighted& own = sighted[lists.body];
@@ -78,12 +79,14 @@ void Surroundings::sense(const StepContext& context, std::size_t walker, const B
   senses.gap = law.sight + law.speed * law.headway;  // As good as none.
   for (const auto& [x, y, index] : look_ahead(lists, context.model.world.cell, facing, law.sight)) {
     const double ahead = x * facing.x + y * facing.y, across = y * facing.x - x * facing.y;
-    if (index != goal) add_proximity(laws::proximity(ahead, x * x + y * y, square(law.personal_space)), across, left, right);
+    if (index != goal)
+      add_proximity(laws::proximity(ahead, x * x + y * y, square(law.personal_space)), across, left, right);
     const Sighted& other = sighted[index];
     const double width = own.radius + other.radius;
     if (abs(across) >= width) continue;
     // Seen across a periodic face, the other is that much further along its way.
-    const double way = other.way - (x - (other.x - own.x)) * other.aim_x - (y - (other.y - own.y)) * other.aim_y;
+    const double way =
+        other.way - (x - (other.x - own.x)) * other.aim_x - (y - (other.y - own.y)) * other.aim_y;
     if (way < own.way) senses.gap = min(senses.gap, ahead - sqrt(width * width - across * across));
   }
   senses.left = left;
