@@ -48,7 +48,8 @@ def test_log_normal_sizes(run, by):
         "1000,0\n2000,30\n4000,100\n",
         "\ufeffSample 7\r\nOpening (um);Passing\r\n4000;1,0\r\n2000;0,3\r\n1000;0\r\n",
         "# sieves\n1000\t0,0\n2000\t30,0\n4000\t100\n",
-        "Sand 7\nSieve,Opening,Retained,Percent passing\n-,MM,g,-\n#5,4.0,0,100%\n#10,2.0,70,30%\n#18,1.0,30,0%\nPan,,0,\n",
+        "Sand 7\nSieve,Opening,Retained,Percent passing\n-,MM,g,-\n"
+        "#5,4.0,0,100%\n#10,2.0,70,30%\n#18,1.0,30,0%\nPan,,0,\n",
         "finer [%]|radius [mm]\n0|0.5\n30|1\n100|2\n",
     ],
 )
