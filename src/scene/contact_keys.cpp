@@ -118,7 +118,7 @@ ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const
   if (mixed.normal == NormalLaw::kLinear && !mixed.stiffness) fault = "the linear law needs a 'stiffness'";
   if (!mixed.normal && mixed.stiffness) fault = "a 'stiffness' is set, which needs normal = \"linear\"";
   if (mixed.cohesion.value_or(0) > 0 && mixed.normal.value_or(NormalLaw::kHertz) != NormalLaw::kHertz)
-    fault = "'cohesion' needs normal = \"hertz\"";
+    fault = "'cohesion' needs normal = \"hertz\", and no 'normal_force'";
   return mixed;
 }
 
