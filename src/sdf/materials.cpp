@@ -122,7 +122,7 @@ void MaterialSet::explain_endless_spin(const Material& moving, Report& report) c
     return report.advise(
         moving.first->element["surface"],
         fmt::format("sphere {}{} would spin for ever on {}: torsional friction needs a contact patch, but "
-                    "{}; or set {} and the patch_radius beside it",
+                    "{}; or set patch_radius, and beside it {}",
                     quoted_text(ball.name), others, quoted_text(ground.name),
                     torsion_advice(moving.first->surface, contact, ball.collisions[0].radius),
                     dotted_key(key)),
