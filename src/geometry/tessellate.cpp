@@ -11,9 +11,12 @@ constexpr int kTerrainCells = 96;
 // Covers the unit square with `columns` by `rows` pairs of triangles, and maps it through `place(u, v)`.
 template <class Place>
 void add_patch(std::vector<Triangle>& triangles, int columns, int rows, const Place& place) {
-  const auto at = [&](int i, int j) {
-    return place(static_cast<double>(i) / columns, static_cast<double>(j) / rows);
-  };
+  std::vector<Vec3> corners;
+  for (int i = 0; i <= columns; ++i) {
+    for (int j = 0; j <= rows; ++j)
+      corners.push_back(place(static_cast<double>(i) / columns, static_cast<double>(j) / rows));
+  }
+  const auto at = [&](int i, int j) { return corners[i * (rows + 1) + j]; };
   for (int i = 0; i < columns; ++i) {
     for (int j = 0; j < rows; ++j) {
       triangles.push_back({at(i, j), at(i + 1, j), at(i + 1, j + 1)});

@@ -7,14 +7,12 @@ std::string json_text(const Json& data) { return data.dump(-1, ' ', false, Json:
 std::string data_element(const Json& data) {
   std::string element = R"(<script id="data" type="application/json">)";
   // In JSON a '<' can only stand in a string, where its escape means the same.
-  for (const char c : json_text(data)) {
-    if (c == '<') {
-      element += "\\u003c";
-    } else {
-      element += c;
-    }
-  }
-  return element + "</script>\n";
+  const std::string text = json_text(data);
+  std::string_view rest = text;
+  for (std::size_t at = 0; (at = rest.find('<')) != std::string_view::npos; rest.remove_prefix(at + 1))
+    element.append(rest.substr(0, at)).append("\\u003c");
+  element.append(rest).append("</script>\n");
+  return element;
 }
 
 std::string base64(std::string_view bytes) {

@@ -14,7 +14,14 @@ Frames::Frames(const Model& model, std::filesystem::path folder, Bookmark& bookm
   // Removing frames is how people make room on a full disk.
   std::erase_if(bookmark_.frame_files,
                 [&](const PvdEntry& entry) { return !std::filesystem::exists(folder_ / entry.file); });
-  if (!bookmark_.frame_files.empty()) write_pvd(folder_ / "frames.pvd", bookmark_.frame_files);
+  flush();
+}
+
+void Frames::flush() {
+  if (listed_ == bookmark_.frame_files.size()) return;
+  write_pvd(folder_ / "frames.pvd", bookmark_.frame_files);
+  listed_ = bookmark_.frame_files.size();
+  flushed_ = std::chrono::steady_clock::now();
 }
 
 void Frames::add(const Solver& solver) {
@@ -44,7 +51,8 @@ void Frames::add(const Solver& solver) {
   if (*has_still_surfaces_) entries.push_back({time, part++, "surfaces", still});
   if (write_surfaces(true, time, moving))
     entries.push_back({time, part, "planes and moving surfaces", moving});
-  write_pvd(folder_ / "frames.pvd", entries);
+  // It is written anew each time, which for many quick frames would cost more than they do.
+  if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
 }
 
 void Frames::write_spheres(const Solver& solver, const std::string& file) {

@@ -36,7 +36,7 @@ bool Recorder::run(const ProgressCallback& on_progress) {
   // Before the last row and frame, which a run that goes on from here would not have.
   save();
   record(true);
-  tables_.flush();
+  flush();
   return goes_on || is_done();
 }
 
@@ -73,8 +73,13 @@ void Recorder::record(bool at_end) {
   }
 }
 
-void Recorder::save() {
+void Recorder::flush() {
   tables_.flush();
+  frames_.flush();
+}
+
+void Recorder::save() {
+  flush();
   bookmark_.seconds = seconds();
   checkpoints_.save(bookmark_, solver_);
 }

@@ -16,7 +16,7 @@ class Recorder {
 
   /// False if the callback ended the run early.
   bool run(const ProgressCallback& on_progress);
-  void flush() { tables_.flush(); }
+  void flush();
   /// On the clock, with those before the run was resumed.
   [[nodiscard]] double seconds() const;
 
