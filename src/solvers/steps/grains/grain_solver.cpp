@@ -183,6 +183,26 @@ SphereReport GrainSolver::report(std::size_t i, const Clock& clock) const {
           grains_.material(i)};
 }
 
+// A range of ids at a time, since an order of all grains would set the run's peak of memory.
+void GrainSolver::visit_by_id(const Clock& clock, const SphereVisitor& visit) const {
+  constexpr std::size_t kSample = 1024, kSamplesInRange = 128;
+  std::vector<std::uint64_t> sample;
+  for (std::size_t i = 0; i < size(); i += size() / kSample + 1) sample.push_back(grains_.id[i]);
+  std::ranges::sort(sample);
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> order;
+  for (std::size_t k = 0; k < sample.size(); k += kSamplesInRange) {
+    const std::uint64_t first = k == 0 ? 0 : sample[k];
+    const std::uint64_t last =
+        k + kSamplesInRange < sample.size() ? sample[k + kSamplesInRange] - 1 : UINT64_MAX;
+    order.clear();
+    for (std::uint32_t i = 0; i < size(); ++i) {
+      if (grains_.id[i] >= first && grains_.id[i] <= last) order.emplace_back(grains_.id[i], i);
+    }
+    std::ranges::sort(order);
+    for (const auto& [id, i] : order) visit(report(i, clock));
+  }
+}
+
 bool GrainSolver::spins_faster_than(double rate) const {
   return std::ranges::any_of(grains_.spin, [&](const Quad<double>& spin) { return length(spin.xyz) > rate; });
 }

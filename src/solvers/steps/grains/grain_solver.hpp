@@ -37,6 +37,7 @@ class GrainSolver final : public GrainEngine {
   Grains& edit() override { return grains_; }
 
   [[nodiscard]] SphereReport report(std::size_t i, const Clock& clock) const override;
+  void visit_by_id(const Clock& clock, const SphereVisitor& visit) const override;
   [[nodiscard]] bool spins_faster_than(double rate) const override;
   void add_totals(const Clock& clock, Totals& totals) const override;
   void add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const override;
