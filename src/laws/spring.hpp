@@ -20,17 +20,26 @@ template <class T>
 struct SpringForce {
   Vector3<T> elastic, lossy;
   T tension;
+  Vector3<T> along;  ///< To the second end.
 };
 
-/// `offset` and `velocity` are the second end's less the first's. Ends that coincide have no direction, and
-/// no force.
+/// The spring alone. `offset` is the second end's place less the first's. Ends that coincide have no
+/// direction, and no force.
+template <class T>
+TRUNDLE_INLINE SpringForce<T> spring_force(const SpringLaw<T>& law, const Vector3<T>& offset) {
+  const T distance = length(offset);
+  const Vector3<T> along = select(distance > T(0), T(1) / distance, T(0)) * offset;
+  const T tension = select(distance > T(0), law.stiffness * (distance - law.length), T(0));
+  return {tension * along, {T(0), T(0), T(0)}, tension, along};
+}
+
+/// With the dashpot. `velocity` is the second end's less the first's.
 template <class T>
 TRUNDLE_INLINE SpringForce<T> spring_force(const SpringLaw<T>& law, const Vector3<T>& offset,
                                            const Vector3<T>& velocity) {
-  const T distance = length(offset);
-  const Vector3<T> along = select(distance > T(0), T(1) / distance, T(0)) * offset;
-  const T elastic = law.stiffness * (distance - law.length), lossy = law.damping * dot(velocity, along);
-  return {elastic * along, lossy * along, select(distance > T(0), elastic + lossy, T(0))};
+  const SpringForce<T> spring = spring_force(law, offset);
+  const T lossy = law.damping * dot(velocity, spring.along);
+  return {spring.elastic, lossy * spring.along, spring.tension + lossy, spring.along};
 }
 
 /// J.

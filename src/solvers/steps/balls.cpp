@@ -29,16 +29,25 @@ Balls::Balls(const Model& model, std::vector<Ball> balls) : model_(model), balls
 Speeds Balls::move(const Clock& clock, Ledger& ledger) {
   Speeds speeds;
   const double kick = clock.kick(), step = clock.step();
+  double dissipated = ledger.dissipated;
   for (std::size_t i = 0, count = size(); i < count; ++i) {
     Ball& ball = balls_[i];
     State& state = states_[i];
-    ledger.dissipated += state.load.loss({ball.velocity, ball.spin}, state.next, kick);
+    if (state.is_point) {
+      dissipated -= 0.5 * kick * dot(state.load.lossy, ball.velocity + state.next.velocity);
+      state.load = {};
+      ball.velocity = state.next.velocity;
+      ball.position += step * ball.velocity;
+      continue;
+    }
+    dissipated += state.load.loss({ball.velocity, ball.spin}, state.next, kick);
     state.load = {};
     ball.velocity = state.next.velocity;
     ball.spin = state.next.spin;
     const Vec3 velocity = state.body ? state.body->drift(ball, step) : drift(ball, step);
     if (ball.radius > 0) speeds.include({{velocity, velocity}, length_squared(velocity)});
   }
+  ledger.dissipated = dissipated;
   return speeds;
 }
 
@@ -87,8 +96,12 @@ void Balls::plan(const StepContext& context, Ledger& power) {
   const double kick = context.clock.kick();
   for (std::size_t i = 0, count = size(); i < count; ++i) {
     State& state = states_[i];
-    state.next = state.body ? state.body->kicked(balls_[i], state.load, gravity, context.clock)
-                            : kicked(sphere(i), state.load, gravity, kick);
+    if (state.is_point) {
+      state.next.velocity = kicked(sphere(i), state.load, gravity, kick).velocity;
+    } else {
+      state.next = state.body ? state.body->kicked(balls_[i], state.load, gravity, context.clock)
+                              : kicked(sphere(i), state.load, gravity, kick);
+    }
     bool stopped = false;
     if (!state.surfaces.contacts().empty()) {
       const Sphere ball = sphere(i);
@@ -106,7 +119,7 @@ void Balls::plan(const StepContext& context, Ledger& power) {
 }
 
 // A ball is at rest at a step if it is so on both sides of that step's kick.
-void Balls::watch_rest(const StepContext& context, bool stopped, std::size_t i) {
+[[gnu::noinline]] void Balls::watch_rest(const StepContext& context, bool stopped, std::size_t i) {
   State& state = states_[i];
   const Sphere sphere = this->sphere(i);
   const bool is_free = state.load.elastic == Vec3{};
@@ -155,6 +168,8 @@ void Balls::end_edit() {
     state.inverse_mass = ball.fixed ? 0 : 1 / ball.mass;
     state.inverse_inertia = ball.fixed || ball.radius == 0 ? 0 : 1 / ball.inertia.x.x;
     if (ball.is_grain) state.still_speed = kStillClumpRate * ball.contact_radius();
+    state.is_point = ball.is_plain() && ball.radius == 0 && ball.spin == Vec3{};
+    if (state.is_point) state.next.spin = {};
     if (ball.is_plain()) continue;
     state.body = std::make_unique<RigidBody>(ball);
     state.inverse_inertia = state.body->most_inverse_inertia();

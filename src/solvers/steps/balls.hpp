@@ -58,6 +58,7 @@ class Balls {
     std::unique_ptr<RigidBody> body;
     SurfaceContacts surfaces;
     double still_speed = kStill;
+    bool is_point = false;   // It has no size and no spin, so half of the work can be left out.
     bool was_still = false;  // Before the coming kick.
     bool settled = false;
     std::optional<double> rest_since;

@@ -26,24 +26,35 @@ Vec3 Springs::offset(const Link& link) const {
   return is_periodic_ ? model_.world.cell.shortest(offset) : offset;
 }
 
-[[gnu::flatten]] void Springs::apply(const Clock& clock, std::span<const Motion> expected, Ledger& ledger) {
-  const std::size_t broken_before = broken_.size();
+template <bool kDamped>
+[[gnu::flatten]] void Springs::pull(const Clock& clock, std::span<const Motion> expected, Ledger& ledger) {
   for (const Link& link : links_) {
-    const Vec3 velocity =
-        have_dashpots_ ? expected[link.second].velocity - expected[link.first].velocity : Vec3{};
-    const laws::SpringForce<double> force = laws::spring_force(link.law, offset(link), velocity);
+    const laws::SpringForce<double> force =
+        kDamped ? laws::spring_force(link.law, offset(link),
+                                     expected[link.second].velocity - expected[link.first].velocity)
+                : laws::spring_force(link.law, offset(link));
     if (force.tension > link.breaks_at) [[unlikely]] {
-      ledger.dissipated += laws::spring_energy(link.law, length(offset(link)));
-      broken_.emplace(link.id, clock.time());
+      snap(link, clock, ledger);
       continue;
     }
     Load &first = balls_.load(link.first), &second = balls_.load(link.second);
     first.elastic += force.elastic;
     second.elastic -= force.elastic;
-    if (!have_dashpots_) continue;
-    first.lossy += force.lossy;
-    second.lossy -= force.lossy;
+    if constexpr (kDamped) {
+      first.lossy += force.lossy;
+      second.lossy -= force.lossy;
+    }
   }
+}
+
+[[gnu::noinline]] void Springs::snap(const Link& link, const Clock& clock, Ledger& ledger) {
+  ledger.dissipated += laws::spring_energy(link.law, length(offset(link)));
+  broken_.emplace(link.id, clock.time());
+}
+
+void Springs::apply(const Clock& clock, std::span<const Motion> expected, Ledger& ledger) {
+  const std::size_t broken_before = broken_.size();
+  have_dashpots_ ? pull<true>(clock, expected, ledger) : pull<false>(clock, expected, ledger);
   if (broken_.size() > broken_before)
     std::erase_if(links_, [&](const Link& link) { return broken_.contains(link.id); });
 }

@@ -31,6 +31,9 @@ class Springs {
   };
 
   [[nodiscard]] Vec3 offset(const Link& link) const;
+  template <bool kDamped>
+  void pull(const Clock& clock, std::span<const Motion> expected, Ledger& ledger);
+  void snap(const Link& link, const Clock& clock, Ledger& ledger);
 
   const Model& model_;
   Balls& balls_;
