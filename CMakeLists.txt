@@ -3,6 +3,8 @@ project(trundle VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRUNDLE_TESTS "Build the C++ tests" OFF)
 option(TRUNDLE_PYTHON "Build the Python package; it needs nanobind" OFF)
+# Not sought by default, since FindMPI stops with an error where Open MPI is installed without its headers.
+option(TRUNDLE_MPI "Build trundle-mpi, which shares a run among processes" OFF)
 option(TRUNDLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 set(TRUNDLE_NVCC "" CACHE FILEPATH "The CUDA compiler; without it the build cannot use a GPU")
 set(TRUNDLE_CUDA_ARCH 90 CACHE STRING "The compute capability of the GPU, times ten")

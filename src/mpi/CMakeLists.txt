@@ -1,12 +1,8 @@
 # trundle-mpi, to which the command hands over when a launcher has started it. Nothing else needs MPI.
-set(MPI_CXX_SKIP_MPICXX ON)
-if(NOT DEFINED TRUNDLE_MPI AND NOT TRUNDLE_SANITIZE)
-  find_package(MPI QUIET COMPONENTS CXX)
-endif()
-option(TRUNDLE_MPI "Build trundle-mpi, which shares a run among processes" ${MPI_FOUND})
 if(NOT TRUNDLE_MPI)
   return()
 endif()
+set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
 # It is made of the command's and the library's own objects, since the library exports no way to its insides.
