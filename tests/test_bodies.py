@@ -125,6 +125,15 @@ def test_a_plank_rests_on_a_hump_of_terrain(run):
     )
 
 
+@pytest.mark.parametrize("radius", ["30 m", "300 m", "3000 m"])
+def test_a_box_settles_where_its_whole_face_presses_on_a_gentle_dome(run, radius):
+    dome = {"shape": "terrain", "height": f"-(x^2 + y^2) / {radius}", "extent": {"x": [-1, 1], "y": [-1, 1]}}
+    box = body(CUBE, size=[0.1, 0.1, 0.1], position=[0, 0, 0.055])
+    results = run(world(2, until="rest") | soft(restitution=0.2) | {"surface.dome": dome} | box)
+    assert results.summary["rest"]["a"] < 1
+    assert results.ledger_error() < 0.01
+
+
 @each_shape
 @pytest.mark.parametrize(
     "container",

@@ -149,14 +149,7 @@ REFUSED = {
     for solver in ("precise solver", "held ball")
     for feature, words in NOT_PRECISE.items()
 } | {frozenset(["cohesion", "normal law"]): ["cohesion", "hertz"]}
-# These fail, and pytest says so if one starts to pass.
-KNOWN_FAULTS = {("terrain", "box"): "a box that lands flat on a bump loses 1.05 % of the ledger, at any step"}
-PAIRS = [
-    pytest.param(*pair, marks=pytest.mark.xfail(reason=KNOWN_FAULTS[pair], strict=True))
-    if pair in KNOWN_FAULTS
-    else pair
-    for pair in itertools.combinations(FEATURES, 2)
-]
+PAIRS = list(itertools.combinations(FEATURES, 2))
 
 
 def is_named(scene, side):

@@ -60,7 +60,8 @@ inline void add_footing_on_plane(const Convex& body, const Vec3& origin, const V
 }
 
 /// Appends where bumps press into the face or side that looks down, as far as a grid of a quarter of its size
-/// can tell. A point counts only for the depth that it has beyond the corners', so flat ground adds nothing.
+/// can tell. A point counts only if the ground bulges up to it from between the corners, so flat ground adds
+/// nothing. That weight does not change as the body sinks or tilts, and so the force keeps its potential.
 template <class NearestTo>
 void add_bumps(const Convex& body, const NearestTo& nearest_to, std::vector<ContactPoint>& points) {
   const Nearest below = nearest_to(body.centre());
@@ -70,22 +71,23 @@ void add_bumps(const Convex& body, const NearestTo& nearest_to, std::vector<Cont
   // Of a cylinder's end, the square within it.
   const std::size_t stride = std::max<std::size_t>(1, corners.size() / 4);
   std::array<Vec3, 4> square;
-  std::array<double, 4> depths{};
+  std::array<double, 4> heights{};
   for (std::size_t i = 0; i < 4; ++i) {
     square[i] = corners[i * stride % corners.size()];
     if (stride > 1) square[i] = body.nearest(square[i]).point;
-    depths[i] = max(0.0, -nearest_to(square[i]).distance);
+    heights[i] = nearest_to(square[i]).distance;
   }
+  // A row of five points then counts as the two ends of a line do.
+  const double most_weight = 0.4, full_bulge = 1e-4 * length(square[0] - body.centre());
   const auto blend = [](const auto& at, double u, double v) {
     return (1 - v) * ((1 - u) * at[0] + u * at[1]) + v * ((1 - u) * at[3] + u * at[2]);
   };
   for (int j = 0; j <= (face.is_line() ? 0 : 4); ++j) {
     for (int i = 0; i <= 4; ++i) {
       if (i % 4 == 0 && j % 4 == 0) continue;
-      Nearest nearest = nearest_to(blend(square, i / 4.0, j / 4.0));
-      const double of_corners = blend(depths, i / 4.0, j / 4.0);
-      nearest.distance += 1.001 * of_corners;
-      footing::add(nearest, 1, points);
+      const Nearest nearest = nearest_to(blend(square, i / 4.0, j / 4.0));
+      const double bulge = blend(heights, i / 4.0, j / 4.0) - nearest.distance;
+      footing::add(nearest, most_weight * min(1.0, bulge / full_bulge), points);
     }
   }
 }
