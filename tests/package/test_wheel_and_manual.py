@@ -34,6 +34,8 @@ def test_the_wheel_stands_alone(tmp_path):
     assert (package / "py.typed").exists() and (package / "_core.pyi").exists()
     notices = " ".join(path.name for path in (package / "notices").iterdir())
     assert "nanobind" in notices and "robin_map" in notices
+    has_cuda = re.search(r"TRUNDLE_NVCC:FILEPATH=\S", (ROOT / "build" / "CMakeCache.txt").read_text())
+    assert ("cuda-runtime" in notices) == bool(has_cuda)
     if Path("/etc/debian_version").exists():
         assert all(library in notices for library in ["tbb", "hwy", "fmt", "toml", "cli11", "json"])
 
