@@ -1,9 +1,9 @@
 // The force of a fluid on a sphere of radius r that moves through it at u, in N:
 //
-//   Stokes (1851):              F = -6 pi eta r u, for Re under about 1
-//   Newton:                     F = -(1/2) Cd rho pi r^2 |u| u
-//   Schiller and Naumann (1933): Stokes's times 1 + 0.15 Re^0.687, and Newton's with Cd = 0.44 above Re =
-//   1000 Magnus lift:                F = (1/2) Cl rho pi r^3 w x u
+//   Stokes (1851):               F = -6 pi eta r u, for Re under about 1
+//   Newton:                      F = -(1/2) Cd rho pi r^2 |u| u
+//   Schiller and Naumann (1933): Stokes's times 1 + 0.15 Re^0.687; above Re = 1000, Newton's with Cd = 0.44
+//   Lift, after Magnus (1853):   F = (1/2) Cl rho pi r^3 w x u
 //
 // with Re = 2 r rho |u| / eta. A given magnitude stands for all that comes before u in the first two.
 #pragma once

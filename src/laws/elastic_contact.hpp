@@ -1,4 +1,4 @@
-// The laws of a contact put together, with elastic friction.
+// The laws of a contact put together: F = Fn n + elastic friction + slip damping, in N.
 #pragma once
 
 #include "laws/cohesion.hpp"

@@ -2,7 +2,8 @@
 //
 //   s <- cap(s min(1, kt / kt_before) - kt u dt)        F = cap(s - ct u)
 //
-// s and F are in N, and cap() shortens its argument to the friction limit. Scaling s down while the contact
+// s and F are in N, and cap() shortens its argument to the friction limit (Cundall and Strack, 1979).
+// Scaling s down while the contact
 // unloads keeps it from returning more energy than it took (Thornton, Cummins and Cleary, 2011).
 //
 // Sliding, rolling and twisting are this one element behind levers of 1, R* and a / sqrt(2). So u is the slip
@@ -47,6 +48,17 @@ TRUNDLE_INLINE Vector3<T> carried(const Vector3<T>& spring, const Touch<T>& touc
          (kept * touch.twirl) * cross(touch.normal, spring);
 }
 
+/// In single precision kt flickers with the rounding of the depth. Every dip would shorten the spring, and a
+/// heap would creep; so there the remembered kt follows a fall only once that is beyond such noise.
+template <class T>
+TRUNDLE_INLINE T remembered_stiffness(const T& before, const T& now, const Touch<T>& touch) {
+  if constexpr (kIsSingle<T>) {
+    const T rounding = T(0x1p-20) * touch.radius;
+    return max(now, min(before, now + now * (rounding / (touch.depth + T(16) * rounding))));
+  }
+  return now;
+}
+
 /// Advances one element whose spring has been carried over, and returns its force. V is T or a vector of T.
 template <class V, class T>
 TRUNDLE_INLINE V slider_force(V& spring, const V& rate, const T& stretch, const T& dashpot, const T& limit) {
@@ -58,10 +70,11 @@ template <class T>
 TRUNDLE_INLINE Friction<T> elastic_friction(const Features& features, const Touch<T>& touch,
                                             const FrictionSpring<T>& spring, const FrictionLimits<T>& limits,
                                             const T& widest_lever, const T& elapsed, History<T>& history) {
-  const T kept = spring.stiffness / max(max(history.shear_stiffness, spring.stiffness), T(kTiny));
+  const T remembered = remembered_stiffness(history.shear_stiffness, spring.stiffness, touch);
+  const T kept = remembered / max(max(history.shear_stiffness, remembered), T(kTiny));
   const T stretch = spring.stiffness * elapsed;
   const T twist = dot(touch.spin, touch.normal);
-  history.shear_stiffness = spring.stiffness;
+  history.shear_stiffness = remembered;
   history.sliding = carried(history.sliding, touch, kept);
   Friction<T> friction{slider_force(history.sliding, touch.slip, stretch, spring.dashpot, limits.sliding),
                        {T(0), T(0), T(0)}};

@@ -2,10 +2,9 @@
 //
 //   Sliding:   force   mu N                    Coulomb
 //   Rolling:   torque  mu_r R* N               Ai, Chen, Rotter and Ooi (2011)
-//   Twisting:  torque  (3 pi / 16) a mu_t N    Coulomb friction summed over Hertz's pressure in a patch of
-//   radius a
+//   Twisting:  torque  (3 pi / 16) a mu_t N    Coulomb friction summed over Hertz's pressure, as in Gazebo
 //
-// a is Hertz's patch, or a fixed radius, or sqrt(R d) for a given surface radius R.
+// a is the radius of Hertz's patch, or a fixed radius, or sqrt(R d) for a given surface radius R.
 #pragma once
 
 #include "laws/normal_spring.hpp"

@@ -1,6 +1,7 @@
 // A viscous force against slip, outside the limit of sliding friction: F = -s N u, in N, for the slip
 // velocity u in m/s, the normal force N and the coefficient s in s/m. It is Coulomb's law with a coefficient
-// that grows in proportion to slip, as in a thin lubricating film.
+// that grows in proportion to slip, as in a thin lubricating film. Source: the impacts of the SymPy example
+// "Two Balls Rolling on an Uneven Street".
 #pragma once
 
 #include "laws/contact.hpp"

@@ -1,4 +1,4 @@
-// The operations that a law may use, for plain numbers. math/wide.hpp has the same for SIMD lanes.
+// The operations that a law may use, for plain numbers. math/wide-inl.hpp has the same for SIMD lanes.
 #pragma once
 
 #include <cmath>
@@ -10,6 +10,12 @@
 namespace trundle {
 
 inline constexpr double kPi = std::numbers::pi;
+
+/// True if T, a plain number or a type of lanes, is in single precision.
+template <class T>
+inline constexpr bool kIsSingle = std::same_as<T, float>;
+template <template <class> class Lanes>
+inline constexpr bool kIsSingle<Lanes<float>> = true;
 
 using std::abs;
 using std::sqrt;
