@@ -15,7 +15,7 @@ file(CREATE_LINK ${PROJECT_BINARY_DIR}/trundle ${package}/bin/trundle SYMBOLIC)
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(trundle_python NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
-# trundle.trait needs the language, which the public C++ interface does not hold.
+# trundle.trait needs the language, and Scene the units, which the public C++ interface does not hold.
 target_link_libraries(trundle_python PRIVATE trundle trundle_language)
 add_dependencies(trundle_python trundle_cli)
 set_target_properties(trundle_python PROPERTIES

@@ -1,5 +1,8 @@
 """What is wrong is refused with its place and cause, and a run that blows up says where."""
 
+import subprocess
+from pathlib import Path
+
 import pytest
 from scenery import FLOOR, ball, grains, jar, material, pour, world
 
@@ -114,3 +117,23 @@ def test_grains_on_too_long_a_step_end_the_run(run):
     stderr = run(pour(2, count=150, step=6e-4), status=3).stderr
     assert "blew up at t = " in stderr
     assert "grain 'bed." in stderr
+
+
+def test_a_misspelt_material_in_a_setting_gets_a_warning(run):
+    assert "misspelt" in run(SOUND, "--set", "material.n.friction=0.1").stderr
+    assert "misspelt" not in run(SOUND, "--set", "material.m.friction=0.1").stderr
+
+
+def test_a_value_for_a_table_is_refused_in_the_precise_solver(refused):
+    refused(SOUND | world(0.01, solver="precise"), "output", "table", arguments=["--set", "output=results"])
+
+
+def test_an_id_that_leaves_no_room_for_more_is_refused(trundle, refused):
+    (trundle.folder / "g.txt").write_text(f"id x y z radius\n{2**64 - 1} 1 1 1 0.01\n")
+    refused(SOUND | {"grains.g": {"material": "m", "file": "g.txt"}}, "g.txt:2", "id")
+
+
+def test_text_that_cannot_be_printed_is_a_failure(trundle):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([trundle.program, "example", "putt"], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, b"cannot write" in done.stderr) == (3, True)

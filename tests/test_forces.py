@@ -255,3 +255,21 @@ def test_a_users_law_acts_between_grains(trundle):
 def test_bad_forces_are_refused(refused, tables, words):
     balls = {"ball.a": point(), "ball.b": point(position=[1, 0, 0])}
     refused(weightless(1, balls | tables, step=0.01), "scene.toml:", *words)
+
+
+def test_flying_points_are_not_at_rest(trundle):
+    cloud = {"grains.g": write_points(trundle, [[0, 0, 0]], [[1, 0, 0]], 1)}
+    results = trundle.run(weightless(1, cloud, step=1e-3, until="rest"))
+    assert results.final["x"] == approx([1])
+
+
+def test_a_pair_force_that_is_not_a_number_is_named(run):
+    points = {"ball.a": point(), "ball.b": point(position=[1, 0, 0], velocity=[1, 0, 0])}
+    force = {"pair_force.p": {"force": "1 N * sqrt(1.5 - distance / 1 m)"}}
+    assert "pair_force.p" in run(weightless(2, points | force, step=1e-3), status=3).stderr
+
+
+def test_a_fixed_point_comes_back_from_the_final_table(run):
+    first = run(weightless(0.01, {"ball.hook": {"radius": 0, "fixed": True}, "ball.a": point()}, step=1e-3))
+    second = run(weightless(0.01, {"grains.g": {"file": str(first.folder / "final.csv")}}, step=1e-3))
+    assert second.final["mass", "fixed"].tolist() == first.final["mass", "fixed"].tolist()

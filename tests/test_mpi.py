@@ -114,6 +114,14 @@ def test_mixed_precision_agrees_to_its_own_rounding(trundle, on):
     assert_alike(on(3, scene), on(0, scene), length=1e-8)
 
 
+def test_walkers_wade_through_shared_grains(trundle, on):
+    walker = {"walker.w": {"position": [-0.211, 0], "goal": [5, 0], "relaxation_time": 0.02}}
+    scene = weightless(0.02, step=2e-5) | ROWS | SOFT | walker | lattice(trundle, (4, 4, 90))
+    shared = on(2, scene)
+    assert_alike(shared, on(0, scene), length=1e-8)
+    assert any("w" in pair for pair in shared.impacts["a", "b"].tolist())
+
+
 def busy(trundle, duration=0.012):
     """Grains that slide along a mesh under drag and formulas, with a ball, a body and a second material."""
     corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [0, 0, 0]]) * 0.1

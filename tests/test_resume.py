@@ -180,6 +180,13 @@ def test_notes_stay_and_frames_may_be_removed(trundle):
     assert all((folder / file).exists() for file in listed)
 
 
+def test_a_duration_between_the_last_row_and_the_checkpoint_is_refused(trundle):
+    scene = {**bulk_scene("double"), "output": {"frames": 0, "every": 10}}
+    run(trundle, scene, "out", "--set", "world.duration=0.01")
+    stderr = run(trundle, scene, "out", "--resume", "--set", "world.duration=0.005", status=2).stderr
+    assert "beyond the duration" in stderr
+
+
 def test_a_second_run_cannot_resume_in_a_folder_that_is_in_use(trundle):
     scene = long_scene("grains")
     folder = trundle.folder / "out"

@@ -2,6 +2,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
 
 #include "base/location.hpp"
 #include "base/suggest.hpp"
@@ -59,6 +60,7 @@ void bind_scene(nb::module_& module) {
       .def("set",
            [](Scene& scene, std::string_view key, nb::handle value) { scene.set(key, to_value(value)); })
       .def("toml", &Scene::toml)
+      .def("warnings", &Scene::warnings)
       .def("check", &Scene::check);
 }
 

@@ -6,7 +6,7 @@ from ._handles import Body, Spring
 from ._results import Results, Track
 from ._scene import Scene
 from ._simulation import Simulation
-from ._state import Impact, Load, Progress, Spheres, Totals
+from ._state import Impact, Progress, Spheres, SurfaceLoad, Totals
 
 __version__ = _core.version()
 
@@ -14,7 +14,6 @@ __all__ = [
     "Body",
     "Impact",
     "InputError",
-    "Load",
     "Progress",
     "Results",
     "RunError",
@@ -22,6 +21,7 @@ __all__ = [
     "Simulation",
     "Spheres",
     "Spring",
+    "SurfaceLoad",
     "Totals",
     "Track",
     "trait",

@@ -63,6 +63,10 @@ class Scene:
         """What `trundle convert` prints: a scene file whose numbers read back to the same bits."""
         return self._native.toml()
 
+    def warnings(self) -> list[str]:
+        """What loading SDF dropped or changed."""
+        return self._native.warnings()
+
     def copy(self) -> Self:
         return self._around(self._native.copy())
 

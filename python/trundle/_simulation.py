@@ -9,7 +9,7 @@ from ._engine import Engine, ForceFunction, OnProgress
 from ._handles import Body, Spring
 from ._results import Results
 from ._scene import Scene
-from ._state import Impact, Load, Spheres, Totals
+from ._state import Impact, Spheres, SurfaceLoad, Totals
 from ._values import FilePath, Quantity, Value, in_si, rows_of_three, table_keys, whole
 
 
@@ -80,9 +80,9 @@ class Simulation:
     def totals(self) -> Totals:
         return Totals(*self._native.totals())
 
-    def surface_loads(self) -> dict[str, Load]:
+    def surface_loads(self) -> dict[str, SurfaceLoad]:
         loads = self._native.surface_loads()
-        return {name: Load(np.array(force), np.array(torque)) for name, force, torque in loads}
+        return {name: SurfaceLoad(np.array(force), np.array(torque)) for name, force, torque in loads}
 
     def take_impacts(self) -> list[Impact]:
         """The impacts that have ended since the last call."""

@@ -36,7 +36,7 @@ class Impact(NamedTuple):
     """Its force-against-depth loop: at most 64 rows of time, depth and force."""
 
 
-class Load(NamedTuple):
+class SurfaceLoad(NamedTuple):
     """The load on a surface. The torque is about the surface's `position`."""
 
     force: Array

@@ -5,11 +5,7 @@
 
 #include "api/shared_run.hpp"
 #include "results/run.hpp"
-#include "scene/choose_step.hpp"
-#include "scene/force_rates.hpp"
-#include "scene/overlaps.hpp"
 #include "scene/setup.hpp"
-#include "scene/solver_limits.hpp"
 
 namespace trundle {
 
@@ -22,7 +18,7 @@ Simulation::Engine::Engine(Setup setup, const Document& document, const Hardware
   constexpr unsigned kMostThreads = 1024;
   if (hardware.threads > kMostThreads)
     refuse({}, "threads: at most " + std::to_string(kMostThreads) + " can be used");
-  last_id_ = last_id_of_scene_ = setup.start.last_id;
+  last_id_ = setup.start.last_id;
   solver_ = make_solver(model_, std::move(setup.start), hardware);
 }
 
@@ -36,15 +32,9 @@ Solver& Simulation::Engine::solver() {
 void Simulation::Engine::take_up_changes() {
   const auto [balls, grains] = *editing_;
   springs();
-  const Census census(model_, balls, grains);
-  std::vector<std::string> repeated_warnings;
-  check_spheres(model_, census);
-  check_spheres_for_solver(model_, balls, grains);
-  check_overlaps(model_, solver_->time(), balls, grains, {}, repeated_warnings);
-  // Only a clearly shorter step is taken up, so that small changes leave the step alone.
-  const double needed =
-      choose_step(model_, census, quickest_force_rate(model_, time(), balls, grains), repeated_warnings);
+  const double needed = check_changes(model_, time(), balls, grains);
   editing_.reset();
+  // Only a clearly shorter step is taken up, so that small changes leave the step alone.
   guarded([&] {
     solver_->end_edit(needed < 0.8 * solver_->step() ? needed : solver_->step());
     return true;
@@ -58,11 +48,17 @@ bool Simulation::Engine::advance(const std::function<bool(Solver&)>& move) {
 
 bool Simulation::Engine::run(const std::filesystem::path& folder, bool resumes,
                              const ProgressCallback& on_progress) {
-  RunOrder order{folder, fingerprint_, resumes};
-  order.scene["the number of bodies and springs that a program added"] =
-      std::to_string(last_id_ - last_id_of_scene_);
-  order.scene["the number of force functions"] = std::to_string(model_.forces.functions.size());
-  return advance([&](Solver& solver) { return run_to_folder(model_, solver, order, on_progress); });
+  const std::filesystem::path place = std::filesystem::absolute(folder).lexically_normal() / "";
+  if (!resumes && place == last_folder_) {
+    refuse({folder.string()},
+           "holds this simulation's results so far, which another run would replace. Call resume to add to "
+           "them, or name another folder");
+  }
+  const RunOrder order{folder, fingerprint_, resumes};
+  const bool finished =
+      advance([&](Solver& solver) { return run_to_folder(model_, solver, order, on_progress); });
+  last_folder_ = place;
+  return finished;
 }
 
 bool Simulation::Engine::guarded(const std::function<bool()>& work) {
@@ -99,6 +95,7 @@ void Simulation::Engine::add_function(ForceFunction function) {
     function(arguments...);
     failure_.reset();
   });
+  note("a force function");
 }
 
 Editable& Simulation::Engine::edit() {

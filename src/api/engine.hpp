@@ -24,6 +24,8 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   bool run(const std::filesystem::path& folder, bool resumes, const ProgressCallback& on_progress);
 
   Editable& edit();
+  /// A checkpoint holds only motion, so a run resumes only after the same additions and removals.
+  void note(const std::string& change, const Node& keys = {}) { note_change(change, keys, fingerprint_); }
   /// Gives it an id.
   BodyId add(Ball ball);
   Forces& edit_forces();
@@ -45,7 +47,8 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   Fingerprint fingerprint_;
   std::unique_ptr<Solver> solver_;
   std::optional<Editable> editing_;
-  std::uint64_t last_id_ = 0, last_id_of_scene_ = 0;
+  std::uint64_t last_id_ = 0;
+  std::filesystem::path last_folder_;  // Of the last run.
   std::pair<std::size_t, std::uint64_t>
       bodies_of_springs_;  // Their count and last id when springs were last looked at.
   std::optional<RunError> failure_;

@@ -58,11 +58,13 @@ SpringId Simulation::add_spring(const std::string& name, const Keys& keys) {
   };
   Spring spring = read_spring(Field(table, name, "spring." + name), find_body, engine_->model().world.cell);
   spring.id = engine_->new_id();
+  engine_->note("spring." + name, table);
   return SpringId{engine_->edit_forces().springs.emplace_back(std::move(spring)).id};
 }
 
 void Simulation::remove(SpringId id) {
   const auto spring = find_by_id(engine_->springs(), id);
+  engine_->note("without spring " + spring->name);
   engine_->edit_forces().springs.erase(spring);
 }
 

@@ -131,18 +131,25 @@ void Simulation::set_body(BodyId id, const BodyState& state) {
 BodyId Simulation::add_ball(const std::string& name, const Keys& keys) {
   refuse_known_name(engine_->balls(), name);
   const Node table = to_node(keys);
-  return engine_->add(read_ball(Field(table, name, "ball." + name), engine_->model(), engine_->time()));
+  const BodyId id =
+      engine_->add(read_ball(Field(table, name, "ball." + name), engine_->model(), engine_->time()));
+  engine_->note("ball." + name, table);
+  return id;
 }
 
 BodyId Simulation::add_body(const std::string& name, const Keys& keys) {
   refuse_known_name(engine_->balls(), name);
   const Node table = to_node(keys);
-  return engine_->add(read_body(Field(table, name, "body." + name), engine_->model(), engine_->time()));
+  const BodyId id =
+      engine_->add(read_body(Field(table, name, "body." + name), engine_->model(), engine_->time()));
+  engine_->note("body." + name, table);
+  return id;
 }
 
 void Simulation::remove(BodyId id) {
   const auto index = static_cast<std::ptrdiff_t>(engine_->index_of(id));
   std::vector<Ball>& balls = engine_->edit().balls;
+  engine_->note("without body " + balls[index].name);
   balls.erase(balls.begin() + index);
 }
 

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 
-# The command is a client of the public interface, like any other program.
+# The command is a client of the public interface, and of view/show.hpp.
 add_executable(trundle_cli commands.cpp launch.cpp main.cpp progress_bar.cpp prove_command.cpp
   view_command.cpp view_server.cpp)
 target_include_directories(trundle_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)

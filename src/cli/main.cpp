@@ -21,7 +21,8 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
 CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {
   CLI::App& prove = *app.add_subcommand("prove", "Run every law's proofs on this build");
   prove.add_option("LAW", arguments.laws, "Prove only these laws");
-  prove.add_option("-o,--output", arguments.folder, "A folder for proofs.json")->type_name("DIR");
+  prove.add_option("-o,--output", arguments.folder, "A folder for proofs.html and proofs.json")
+      ->type_name("DIR");
   prove.add_option("--set", arguments.settings, "Change a key in every proof's scene, to see what notices")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -91,7 +92,9 @@ int dispatch_and_report(int argc, char** argv) {
     return status;
   };
   try {
-    return dispatch(argc, argv);
+    const int status = dispatch(argc, argv);
+    const bool is_cut = status == kDone && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0);
+    return is_cut ? fail("cannot write to the standard output", kRunFailed) : status;
   } catch (const InputError& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {

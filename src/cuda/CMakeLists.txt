@@ -18,8 +18,9 @@ find_library(cuda_runtime cudart_static PATHS ${roots} PATH_SUFFIXES lib lib64 N
 file(REAL_PATH ${cuda_runtime} cuda_runtime)
 cmake_path(GET cuda_runtime PARENT_PATH cuda_libraries)
 
-# nvcc is called directly, as CMake 3.25 does not know its C++20. Without fused multiply-add, a GPU gives the bits
-# that the tests get on the host. Warnings are errors because nvcc only warns of a kernel that calls host code.
+# nvcc is called directly, as CMake 3.25 does not know its C++20. Without fused multiply-add, a GPU's arithmetic
+# gives the host's bits, though exp, sin and the like may not. Warnings are errors because
+# nvcc only warns of a kernel that calls host code.
 add_custom_command(
   OUTPUT launch.o
   COMMAND ${nvcc} -ccbin ${CMAKE_CXX_COMPILER} -std=c++20 -DNDEBUG -arch=sm_${TRUNDLE_CUDA_ARCH}

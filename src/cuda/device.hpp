@@ -5,7 +5,7 @@
 namespace trundle::cuda {
 
 /// All that the engine asks of a GPU. The tests have one that runs on the host. Calls take effect in order,
-/// and throw RunError if they fail. Only calls that bring something to the host wait for the device.
+/// and throw RunError if they fail.
 class Device {
  public:
   virtual ~Device() = default;
@@ -28,6 +28,8 @@ class Device {
   /// A stable sort by the lowest `bits` of the keys.
   virtual void sort(Keyed from, Keyed to, std::uint32_t count, int bits) = 0;
 
+  /// Compiles it now, so that a missing compiler is found before the run and not in a step.
+  virtual void prepare(const lang::Formula& /*formula*/) {}
   /// Each point's inputs stand together, and so do its outputs. The formula must outlive the device's last
   /// call.
   virtual void evaluate(const lang::Formula& formula, const double* inputs, double* outputs,

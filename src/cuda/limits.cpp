@@ -36,16 +36,12 @@ void check_formulas(const Model& model) {
   }
 }
 
-bool has_grains(const Model& model, const Selection& on) {
-  return std::ranges::any_of(model.grain_sets, [&](const GrainSet& set) { return on.has(set.first_id); });
-}
-
 }  // namespace
 
 void check_for_gpu(const Model& model) {
   if (model.world.is_precise) model.world.origin.refuse(not_on_gpu("the precise solver"));
   for (const PairForce& force : model.forces.pairs) {
-    if (has_grains(model, force.on)) force.origin.refuse(not_on_gpu("a pair force on grains"));
+    if (model.grains_among(force.on) != nullptr) force.origin.refuse(not_on_gpu("a pair force on grains"));
   }
   check_formulas(model);
 }

@@ -51,4 +51,13 @@ void CsvWriter::end_row() {
   row_.clear();
 }
 
+void write_whole_csv(const std::filesystem::path& path, std::string_view header,
+                     const std::function<void(CsvWriter&)>& write_rows) {
+  AtomicOutputFile whole(path);
+  CsvWriter draft(whole.draft_path(), header);
+  write_rows(draft);
+  draft.close();
+  whole.commit();
+}
+
 }  // namespace trundle

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,10 +31,15 @@ class CsvWriter {
   void end_row();
 
   void flush() { file_.flush(); }
+  void close() { file_.close(); }
 
  private:
   OutputFile file_;
   std::string row_;  ///< The cells so far, each with a comma after it.
 };
+
+/// A table that readers see whole or not at all: one that is cut between rows would pass for a smaller one.
+void write_whole_csv(const std::filesystem::path& path, std::string_view header,
+                     const std::function<void(CsvWriter&)>& write_rows);
 
 }  // namespace trundle

@@ -16,13 +16,13 @@ constexpr std::size_t kImageFlags = 3;
 constexpr std::size_t kVelocityCells = 7;
 
 Columns atom_columns(double length_unit, bool has_image_flags) {
-  Columns columns{{"id", Field::kId},
-                  {"type", Field::kType},
-                  {"diameter", Field::kDiameter, length_unit},
-                  {"density", Field::kDensity},
-                  {"x", Field::kX, length_unit},
-                  {"y", Field::kY, length_unit},
-                  {"z", Field::kZ, length_unit}};
+  Columns columns{{"id", SphereField::kId},
+                  {"type", SphereField::kType},
+                  {"diameter", SphereField::kDiameter, length_unit},
+                  {"density", SphereField::kDensity},
+                  {"x", SphereField::kX, length_unit},
+                  {"y", SphereField::kY, length_unit},
+                  {"z", SphereField::kZ, length_unit}};
   // The flags count a sphere's trips through the periodic cell; its place in the cell is all that matters
   // here.
   if (has_image_flags) columns.insert(columns.end(), {{"ix"}, {"iy"}, {"iz"}});

@@ -75,7 +75,8 @@ Frame read_frame_head(LineReader& lines) {
 }
 
 // Gives the column called `name` its meaning, unless another has that already. False if it did not.
-bool assign(Columns& columns, const std::string& name, Field field, double scale = 1, double offset = 0) {
+bool assign(Columns& columns, const std::string& name, SphereField field, double scale = 1,
+            double offset = 0) {
   const auto column = std::ranges::find(columns, name, &Column::name);
   if (column == columns.end() || has_field(columns, field)) return false;
   *column = {name, field, scale, offset};
@@ -86,10 +87,10 @@ bool assign(Columns& columns, const std::string& name, Field field, double scale
 void assign_position(Columns& columns, std::size_t axis, const Frame& frame, double length_unit,
                      const LineReader& lines) {
   const std::string name(1, "xyz"[axis]);
-  for (const char* form : {"", "u"}) assign(columns, name + form, Field::kX + axis, length_unit);
+  for (const char* form : {"", "u"}) assign(columns, name + form, SphereField::kX + axis, length_unit);
   const double low = length_unit * frame.low[axis], high = length_unit * frame.high[axis];
   for (const char* form : {"s", "su"}) {
-    if (assign(columns, name + form, Field::kX + axis, high - low, low) && !frame.has_upright_box) {
+    if (assign(columns, name + form, SphereField::kX + axis, high - low, low) && !frame.has_upright_box) {
       lines.refuse("scaled positions need a box without tilt; dump x y z instead");
     }
   }
@@ -102,15 +103,15 @@ Columns read_columns(const LineReader& lines, const Frame& frame, double length_
   for (std::size_t i = 2; i < words.size(); ++i) columns.push_back({std::string(words[i])});
   for (std::size_t axis = 0; axis < 3; ++axis) {
     assign_position(columns, axis, frame, length_unit, lines);
-    assign(columns, std::string("v") + "xyz"[axis], Field::kVx + axis, length_unit);
-    assign(columns, std::string("omega") + "xyz"[axis], Field::kWx + axis);
+    assign(columns, std::string("v") + "xyz"[axis], SphereField::kVx + axis, length_unit);
+    assign(columns, std::string("omega") + "xyz"[axis], SphereField::kWx + axis);
   }
-  assign(columns, "radius", Field::kRadius, length_unit);
-  assign(columns, "diameter", Field::kDiameter, length_unit);
-  assign(columns, "mass", Field::kMass);
-  assign(columns, "density", Field::kDensity);
-  assign(columns, "id", Field::kId);
-  assign(columns, "type", Field::kType);
+  assign(columns, "radius", SphereField::kRadius, length_unit);
+  assign(columns, "diameter", SphereField::kDiameter, length_unit);
+  assign(columns, "mass", SphereField::kMass);
+  assign(columns, "density", SphereField::kDensity);
+  assign(columns, "id", SphereField::kId);
+  assign(columns, "type", SphereField::kType);
   return columns;
 }
 

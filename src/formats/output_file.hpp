@@ -47,6 +47,8 @@ class AtomicOutputFile {
   ~AtomicOutputFile();
 
   void write(std::string_view bytes) { draft_.write(bytes); }
+  /// For another writer to fill, which must close it before the commit.
+  [[nodiscard]] const std::filesystem::path& draft_path() const { return draft_path_; }
   void commit();
   /// Also waits until it would outlast a power cut.
   void commit_to_disk();

@@ -9,13 +9,16 @@
 #include "base/location.hpp"
 
 namespace trundle {
+
+// Later spheres are numbered on from a file's, and frames hold ids as signed numbers.
+constexpr std::uint64_t kLargestId = std::uint64_t{1} << 62;
 namespace {
 
 constexpr std::uint64_t kMostSpheres = 500'000'000;  // As many as a scene may have.
 
 }  // namespace
 
-bool has_field(const Columns& columns, Field field) {
+bool has_field(const Columns& columns, SphereField field) {
   return std::ranges::any_of(columns, [field](const Column& column) { return column.field == field; });
 }
 
@@ -43,8 +46,8 @@ SphereRows::SphereRows(const LineReader& lines, Columns columns, std::size_t exp
     : lines_(lines), columns_(std::move(columns)), portion_(portion) {
   places_.fill(kAbsent);
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    const Field field = columns_[i].field;
-    if (field == Field::kIgnored) continue;
+    const SphereField field = columns_[i].field;
+    if (field == SphereField::kIgnored) continue;
     if (has(field)) {
       lines_.refuse(fmt::format("the columns {} and {} mean the same; remove or rename one",
                                 quoted_text(columns_[place(field)].name), quoted_text(columns_[i].name)));
@@ -57,10 +60,10 @@ SphereRows::SphereRows(const LineReader& lines, Columns columns, std::size_t exp
 }
 
 void SphereRows::check_columns() const {
-  constexpr std::array<std::pair<Field, std::string_view>, 3> kVectors{
-      {{Field::kX, "position"}, {Field::kVx, "velocity"}, {Field::kWx, "spin"}}};
+  constexpr std::array<std::pair<SphereField, std::string_view>, 3> kVectors{
+      {{SphereField::kX, "position"}, {SphereField::kVx, "velocity"}, {SphereField::kWx, "spin"}}};
   for (const auto& [first, meaning] : kVectors) {
-    const bool is_needed = first == Field::kX || has(first) || has(first + 1) || has(first + 2);
+    const bool is_needed = first == SphereField::kX || has(first) || has(first + 1) || has(first + 2);
     for (std::size_t axis = 0; is_needed && axis < 3; ++axis) {
       if (has(first + axis)) continue;
       lines_.refuse(
@@ -72,32 +75,36 @@ void SphereRows::check_columns() const {
 void SphereRows::reserve(std::size_t count) {
   spheres_.position.reserve(count);
   spheres_.line.reserve(count);
-  if (has(Field::kVx)) spheres_.velocity.reserve(count);
-  if (has(Field::kWx)) spheres_.spin.reserve(count);
-  if (has(Field::kRadius) || has(Field::kDiameter)) spheres_.radius.reserve(count);
-  if (has(Field::kMass)) spheres_.mass.reserve(count);
-  if (has(Field::kDensity)) spheres_.density.reserve(count);
-  if (has(Field::kId)) spheres_.id.reserve(count);
-  if (has(Field::kType)) spheres_.type.reserve(count);
-  if (has(Field::kFixed)) spheres_.fixed.reserve(count);
-  if (has(Field::kMaterial)) spheres_.material.reserve(count);
+  if (has(SphereField::kVx)) spheres_.velocity.reserve(count);
+  if (has(SphereField::kWx)) spheres_.spin.reserve(count);
+  if (has(SphereField::kRadius) || has(SphereField::kDiameter)) spheres_.radius.reserve(count);
+  if (has(SphereField::kMass)) spheres_.mass.reserve(count);
+  if (has(SphereField::kDensity)) spheres_.density.reserve(count);
+  if (has(SphereField::kId)) spheres_.id.reserve(count);
+  if (has(SphereField::kType)) spheres_.type.reserve(count);
+  if (has(SphereField::kFixed)) spheres_.fixed.reserve(count);
+  if (has(SphereField::kMaterial)) spheres_.material.reserve(count);
 }
 
 void SphereRows::add(const Cells& row) {
   check_width(row);
   if (spheres_.count == kMostSpheres) check_sphere_count(lines_, kMostSpheres + 1, row.size());
   spheres_.line.push_back(lines_.number());
-  spheres_.position.push_back(vector(row, Field::kX));
-  if (has(Field::kVx)) spheres_.velocity.push_back(vector(row, Field::kVx));
-  if (has(Field::kWx)) spheres_.spin.push_back(vector(row, Field::kWx));
-  if (has(Field::kRadius) || has(Field::kDiameter)) spheres_.radius.push_back(radius(row));
-  if (has(Field::kMass)) spheres_.mass.push_back(positive(row, Field::kMass));
-  if (has(Field::kDensity)) spheres_.density.push_back(positive(row, Field::kDensity));
-  if (has(Field::kId)) spheres_.id.push_back(whole_number(row, Field::kId, UINT64_MAX));
-  if (has(Field::kType)) spheres_.type.push_back(whole_number(row, Field::kType, INT32_MAX));
-  if (has(Field::kFixed)) spheres_.fixed.push_back(is_fixed(row));
-  if (has(Field::kMaterial)) spheres_.material.push_back(material(row));
-  if (has(Field::kId)) {
+  spheres_.position.push_back(vector(row, SphereField::kX));
+  if (has(SphereField::kVx)) spheres_.velocity.push_back(vector(row, SphereField::kVx));
+  if (has(SphereField::kWx)) spheres_.spin.push_back(vector(row, SphereField::kWx));
+  if (has(SphereField::kRadius) || has(SphereField::kDiameter)) spheres_.radius.push_back(radius(row));
+  if (has(SphereField::kMass)) {
+    // final.csv gives a fixed point no mass.
+    const bool needs_none = has(SphereField::kFixed) && is_fixed(row) && number(row, SphereField::kMass) == 0;
+    spheres_.mass.push_back(needs_none ? 0 : positive(row, SphereField::kMass));
+  }
+  if (has(SphereField::kDensity)) spheres_.density.push_back(positive(row, SphereField::kDensity));
+  if (has(SphereField::kId)) spheres_.id.push_back(whole_number(row, SphereField::kId, kLargestId));
+  if (has(SphereField::kType)) spheres_.type.push_back(whole_number(row, SphereField::kType, INT32_MAX));
+  if (has(SphereField::kFixed)) spheres_.fixed.push_back(is_fixed(row));
+  if (has(SphereField::kMaterial)) spheres_.material.push_back(material(row));
+  if (has(SphereField::kId)) {
     const std::uint64_t id = spheres_.id.back();
     const auto [lowest, highest] = spheres_.id_range.value_or(std::pair(id, id));
     spheres_.id_range = {std::min(lowest, id), std::max(highest, id)};
@@ -141,13 +148,13 @@ void SphereRows::check_distinct_ids() const {
   }
 }
 
-void SphereRows::refuse_cell(const Cells& row, Field field, std::string_view wanted) const {
+void SphereRows::refuse_cell(const Cells& row, SphereField field, std::string_view wanted) const {
   const std::string_view text = cell(row, field);
   lines_.refuse(fmt::format("column {} must be {}, but is {}", quoted_text(columns_[place(field)].name),
                             wanted, text.empty() ? "empty" : quoted_text(text)));
 }
 
-double SphereRows::number(const Cells& row, Field field) {
+double SphereRows::number(const Cells& row, SphereField field) {
   const std::optional<double> written = marks_.read(cell(row, field), lines_.number());
   if (!written) refuse_cell(row, field, "a number");
   const Column& column = columns_[place(field)];
@@ -157,29 +164,29 @@ double SphereRows::number(const Cells& row, Field field) {
   return value;
 }
 
-double SphereRows::positive(const Cells& row, Field field) {
+double SphereRows::positive(const Cells& row, SphereField field) {
   const double value = number(row, field);
   if (value <= 0) refuse_cell(row, field, "above 0");
   return value;
 }
 
-Vec3 SphereRows::vector(const Cells& row, Field first) {
+Vec3 SphereRows::vector(const Cells& row, SphereField first) {
   return {number(row, first), number(row, first + 1), number(row, first + 2)};
 }
 
 double SphereRows::radius(const Cells& row) {
-  const Field field = has(Field::kRadius) ? Field::kRadius : Field::kDiameter;
+  const SphereField field = has(SphereField::kRadius) ? SphereField::kRadius : SphereField::kDiameter;
   const double size = number(row, field);
   if (size < 0) refuse_cell(row, field, "0 or more");
-  if (field == Field::kDiameter) return size / 2;
+  if (field == SphereField::kDiameter) return size / 2;
   constexpr double kRounding = 0.01;
-  if (has(Field::kDiameter) && abs(number(row, Field::kDiameter) / 2 - size) > kRounding * size) {
-    refuse_cell(row, Field::kDiameter, "twice the radius");
+  if (has(SphereField::kDiameter) && abs(number(row, SphereField::kDiameter) / 2 - size) > kRounding * size) {
+    refuse_cell(row, SphereField::kDiameter, "twice the radius");
   }
   return size;
 }
 
-std::uint64_t SphereRows::whole_number(const Cells& row, Field field, std::uint64_t largest) const {
+std::uint64_t SphereRows::whole_number(const Cells& row, SphereField field, std::uint64_t largest) const {
   const std::optional<std::uint64_t> value = parse_whole_number(cell(row, field));
   if (!value) refuse_cell(row, field, "a whole number, 0 or more");
   if (*value > largest) refuse_cell(row, field, fmt::format("at most {}", largest));
@@ -187,17 +194,17 @@ std::uint64_t SphereRows::whole_number(const Cells& row, Field field, std::uint6
 }
 
 bool SphereRows::is_fixed(const Cells& row) const {
-  const std::string word = lower_case(cell(row, Field::kFixed));
+  const std::string word = lower_case(cell(row, SphereField::kFixed));
   if (const auto flag = parse_whole_number(word); flag && *flag <= 1) return *flag == 1;
   if (word == "true" || word == "yes") return true;
-  if (word != "false" && word != "no") refuse_cell(row, Field::kFixed, "0, 1, true, false, yes or no");
+  if (word != "false" && word != "no") refuse_cell(row, SphereField::kFixed, "0, 1, true, false, yes or no");
   return false;
 }
 
 std::uint16_t SphereRows::material(const Cells& row) {
   std::vector<std::string>& names = spheres_.material_names;
   const auto [entry, is_new] =
-      material_of_name_.try_emplace(cell_text(row[place(Field::kMaterial)]), names.size());
+      material_of_name_.try_emplace(cell_text(row[place(SphereField::kMaterial)]), names.size());
   if (is_new) {
     if (names.size() == UINT16_MAX)
       lines_.refuse(fmt::format("a file may name {} materials at most", UINT16_MAX));

@@ -12,8 +12,8 @@
 
 namespace trundle {
 
-/// The components of a vector follow each other, so that `Field::kX + axis` is one.
-enum class Field {
+/// The components of a vector follow each other, so that `SphereField::kX + axis` is one.
+enum class SphereField {
   kX,
   kY,
   kZ,
@@ -34,20 +34,20 @@ enum class Field {
   kIgnored
 };
 
-constexpr Field operator+(Field first, std::size_t axis) {
-  return static_cast<Field>(static_cast<std::size_t>(first) + axis);
+constexpr SphereField operator+(SphereField first, std::size_t axis) {
+  return static_cast<SphereField>(static_cast<std::size_t>(first) + axis);
 }
 
 struct Column {
   std::string name;  ///< As the file has it, for messages.
-  Field field = Field::kIgnored;
+  SphereField field = SphereField::kIgnored;
   double scale = 1;  ///< The value in SI is offset + scale * the number written.
   double offset = 0;
 };
 
 using Columns = std::vector<Column>;
 
-bool has_field(const Columns& columns, Field field);
+bool has_field(const Columns& columns, SphereField field);
 
 /// Refuses, at the current line, a count of spheres that is past the limit or that the file is too small for.
 void check_sphere_count(const LineReader& lines, std::uint64_t count, std::size_t cells_in_row);
@@ -75,23 +75,25 @@ class SphereRows {
   void check_width(const Cells& row) const;
   void check_distinct_ids() const;
 
-  std::size_t place(Field field) const { return places_[static_cast<std::size_t>(field)]; }
-  bool has(Field field) const { return place(field) != kAbsent; }
-  std::string_view cell(const Cells& row, Field field) const { return trimmed(unquoted(row[place(field)])); }
-  [[noreturn]] void refuse_cell(const Cells& row, Field field, std::string_view wanted) const;
+  std::size_t place(SphereField field) const { return places_[static_cast<std::size_t>(field)]; }
+  bool has(SphereField field) const { return place(field) != kAbsent; }
+  std::string_view cell(const Cells& row, SphereField field) const {
+    return trimmed(unquoted(row[place(field)]));
+  }
+  [[noreturn]] void refuse_cell(const Cells& row, SphereField field, std::string_view wanted) const;
 
-  double number(const Cells& row, Field field);
-  double positive(const Cells& row, Field field);
-  Vec3 vector(const Cells& row, Field first);
+  double number(const Cells& row, SphereField field);
+  double positive(const Cells& row, SphereField field);
+  Vec3 vector(const Cells& row, SphereField first);
   double radius(const Cells& row);
-  std::uint64_t whole_number(const Cells& row, Field field, std::uint64_t largest) const;
+  std::uint64_t whole_number(const Cells& row, SphereField field, std::uint64_t largest) const;
   bool is_fixed(const Cells& row) const;
   std::uint16_t material(const Cells& row);
 
   const LineReader& lines_;
   Columns columns_;
   Portion portion_;
-  std::array<std::size_t, static_cast<std::size_t>(Field::kIgnored)> places_{};
+  std::array<std::size_t, static_cast<std::size_t>(SphereField::kIgnored)> places_{};
   std::map<std::string, std::uint16_t> material_of_name_;
   DecimalMarks marks_;
   SphereFile spheres_;

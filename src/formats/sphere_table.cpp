@@ -42,8 +42,8 @@ std::string_view comment_body(std::string_view line) {
 }
 
 std::size_t count_known(const ColumnNames& names) {
-  return std::ranges::count_if(names,
-                               [](const std::string& name) { return field_named(name) != Field::kIgnored; });
+  return std::ranges::count_if(
+      names, [](const std::string& name) { return field_named(name) != SphereField::kIgnored; });
 }
 
 char separator_of_header(std::string_view header) {
@@ -55,7 +55,7 @@ ColumnNames names_in(std::string_view header) { return split_header(header, sepa
 
 // Two coordinates are enough, so that a slip in the third is reported as one.
 bool looks_like_header(std::string_view line) {
-  const auto is_coordinate = [](const std::string& name) { return field_named(name) <= Field::kZ; };
+  const auto is_coordinate = [](const std::string& name) { return field_named(name) <= SphereField::kZ; };
   return std::ranges::count_if(names_in(line), is_coordinate) >= 2;
 }
 
@@ -146,8 +146,8 @@ bool comment_is_header(const Top& top) {
   const Layout layout = layout_from_header(top.commented_header.text, top.first_row.text);
   return layout.names.size() == filled_cells(top.first_row.text, layout.separator).size() ||
          std::ranges::any_of(layout.names, [](const std::string& name) {
-           const Field field = field_named(name);
-           return field > Field::kZ && field != Field::kRadius && field != Field::kIgnored;
+           const SphereField field = field_named(name);
+           return field > SphereField::kZ && field != SphereField::kRadius && field != SphereField::kIgnored;
          });
 }
 

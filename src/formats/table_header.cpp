@@ -12,30 +12,30 @@
 namespace trundle {
 namespace {
 
-using Aliases = std::map<std::string, Field>;
+using Aliases = std::map<std::string, SphereField>;
 
 Aliases make_aliases() {
   Aliases aliases;
-  const auto add = [&](Field field, std::initializer_list<std::string> names) {
+  const auto add = [&](SphereField field, std::initializer_list<std::string> names) {
     for (const std::string& name : names) aliases[name] = field;
   };
-  const auto add_vector = [&](Field first, std::initializer_list<std::string> stems) {
+  const auto add_vector = [&](SphereField first, std::initializer_list<std::string> stems) {
     for (const std::string& stem : stems) {
       for (std::size_t axis = 0; axis < 3; ++axis)
         add(first + axis, {stem + "xyz"[axis], "xyz"[axis] + stem});
     }
   };
-  add_vector(Field::kX, {"", "pos", "position", "centre", "center", "coord", "coordinate", "points"});
-  add_vector(Field::kVx, {"v", "vel", "velocity"});
-  add_vector(Field::kWx, {"w", "omega", "spin", "angvel", "angularvelocity"});
-  add(Field::kRadius, {"r", "rad", "radius", "radii"});
-  add(Field::kDiameter, {"d", "dia", "diam", "diameter"});
-  add(Field::kMass, {"m", "mass"});
-  add(Field::kDensity, {"rho", "density"});
-  add(Field::kId, {"id"});
-  add(Field::kType, {"type", "typeid"});
-  add(Field::kFixed, {"fixed"});
-  add(Field::kMaterial, {"material"});
+  add_vector(SphereField::kX, {"", "pos", "position", "centre", "center", "coord", "coordinate", "points"});
+  add_vector(SphereField::kVx, {"v", "vel", "velocity"});
+  add_vector(SphereField::kWx, {"w", "omega", "spin", "angvel", "angularvelocity"});
+  add(SphereField::kRadius, {"r", "rad", "radius", "radii"});
+  add(SphereField::kDiameter, {"d", "dia", "diam", "diameter"});
+  add(SphereField::kMass, {"m", "mass"});
+  add(SphereField::kDensity, {"rho", "density"});
+  add(SphereField::kId, {"id"});
+  add(SphereField::kType, {"type", "typeid"});
+  add(SphereField::kFixed, {"fixed"});
+  add(SphereField::kMaterial, {"material"});
   return aliases;
 }
 
@@ -57,20 +57,21 @@ std::string key_of(std::string_view name) {
   return key;
 }
 
-Field field_of_key(const std::string& key) {
+SphereField field_of_key(const std::string& key) {
   const auto alias = aliases().find(key);
-  return alias == aliases().end() ? Field::kIgnored : alias->second;
+  return alias == aliases().end() ? SphereField::kIgnored : alias->second;
 }
 
-Dimension dimension_of(Field field) {
-  if (field <= Field::kZ || field == Field::kRadius || field == Field::kDiameter) return dim::kLength;
-  if (field <= Field::kVz) return dim::kSpeed;
-  if (field <= Field::kWz) return dim::kRate;
-  if (field == Field::kMass) return dim::kMass;
-  return field == Field::kDensity ? dim::kDensity : dim::kNone;
+Dimension dimension_of(SphereField field) {
+  if (field <= SphereField::kZ || field == SphereField::kRadius || field == SphereField::kDiameter)
+    return dim::kLength;
+  if (field <= SphereField::kVz) return dim::kSpeed;
+  if (field <= SphereField::kWz) return dim::kRate;
+  if (field == SphereField::kMass) return dim::kMass;
+  return field == SphereField::kDensity ? dim::kDensity : dim::kNone;
 }
 
-bool is_unit_of(std::string_view text, Field field) {
+bool is_unit_of(std::string_view text, SphereField field) {
   try {
     return parse_unit(text).dimension == dimension_of(field);
   } catch (const InputError&) {
@@ -92,11 +93,11 @@ Heading parse_heading(std::string_view name) {
   }
   constexpr std::size_t kLongestName = 60;
   Heading whole{key_of(name), ""};
-  if (field_of_key(whole.key) != Field::kIgnored || name.size() > kLongestName) return whole;
+  if (field_of_key(whole.key) != SphereField::kIgnored || name.size() > kLongestName) return whole;
   for (std::size_t at = 1; at < name.size(); ++at) {
     if (name[at] != '_' && name[at] != ' ' && name[at] != '/') continue;
     Heading parts{key_of(name.substr(0, at)), std::string(trimmed(name.substr(at + 1)))};
-    const Field field = field_of_key(parts.key);
+    const SphereField field = field_of_key(parts.key);
     if (dimension_of(field) != dim::kNone && is_unit_of(parts.unit, field)) return parts;
   }
   return whole;
@@ -131,15 +132,17 @@ double scale_of(const Column& column, const std::string& unit, double length_uni
 // Ignoring "raduis" would lose the user's data without a word.
 void refuse_slips(const Columns& columns, const LineReader& lines) {
   constexpr std::size_t kShortestSlip = 4;  // Shorter names are all near each other.
-  const bool has_size = has_field(columns, Field::kRadius) || has_field(columns, Field::kDiameter);
+  const bool has_size =
+      has_field(columns, SphereField::kRadius) || has_field(columns, SphereField::kDiameter);
   std::vector<std::string> lacking;
   for (const auto& [key, field] : aliases()) {
-    const bool is_given =
-        field == Field::kRadius || field == Field::kDiameter ? has_size : has_field(columns, field);
+    const bool is_given = field == SphereField::kRadius || field == SphereField::kDiameter
+                              ? has_size
+                              : has_field(columns, field);
     if (!is_given && key.size() >= kShortestSlip) lacking.push_back(key);
   }
   for (const Column& column : columns) {
-    if (column.field != Field::kIgnored) continue;
+    if (column.field != SphereField::kIgnored) continue;
     const std::string key = parse_heading(column.name).key;
     if (key.size() < kShortestSlip || key.starts_with("other")) continue;
     const std::string meant = nearest_word(key, lacking);
@@ -168,7 +171,7 @@ ColumnNames split_header(std::string_view line, char separator) {
   return names;
 }
 
-Field field_named(std::string_view name) { return field_of_key(parse_heading(name).key); }
+SphereField field_named(std::string_view name) { return field_of_key(parse_heading(name).key); }
 
 Columns columns_named(const ColumnNames& names, double length_unit, const LineReader& lines) {
   Columns columns;

@@ -15,7 +15,7 @@ using ColumnNames = std::vector<std::string>;
 ColumnNames split_header(std::string_view line, char separator);
 
 /// The field that a name stands for, whatever its case, punctuation and unit; kIgnored if there is none.
-Field field_named(std::string_view name);
+SphereField field_named(std::string_view name);
 
 /// The columns that the names stand for. Refuses, at the current line, a unit that does not suit its column
 /// and a name that looks like a slip for one that the table lacks.

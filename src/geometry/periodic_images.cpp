@@ -4,11 +4,7 @@ namespace trundle {
 
 PeriodicImages::PeriodicImages(const Shape& shape, const Pose& pose, const PeriodicCell& cell) {
   if (!cell.repeats() || is_endless(shape)) return;
-  const auto [low, high] = bounds_of(shape);
-  for (int corner = 0; corner < 8; ++corner) {
-    bounds_.include(pose.to_world({(corner & 1) != 0 ? low.x : high.x, (corner & 2) != 0 ? low.y : high.y,
-                                   (corner & 4) != 0 ? low.z : high.z}));
-  }
+  bounds_ = bounds_of(shape, pose);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (bounds_.size()[axis] <= cell.period[axis] * (1 + 1e-6)) period_[axis] = cell.period[axis];
   }

@@ -22,11 +22,7 @@ Region::Region(const Bounds& box) : bounds_(box), volume_(box.volume()) {}
 
 Region::Region(Shape shape, const Pose& pose, const std::optional<Bounds>& cut)
     : shape_(std::move(shape)), pose_(pose) {
-  const auto [low, high] = bounds_of(*shape_);
-  for (int corner = 0; corner < 8; ++corner) {
-    bounds_.include(pose.to_world({(corner & 1) != 0 ? low.x : high.x, (corner & 2) != 0 ? low.y : high.y,
-                                   (corner & 4) != 0 ? low.z : high.z}));
-  }
+  bounds_ = bounds_of(*shape_, pose);
   if (cut) bounds_ = {cut->clamp(bounds_.low), cut->clamp(bounds_.high)};
   survey();
 }

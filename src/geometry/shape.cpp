@@ -44,6 +44,16 @@ Bounds bounds_of(const Shape& shape) {
                     shape);
 }
 
+Bounds bounds_of(const Shape& shape, const Pose& pose) {
+  const auto [low, high] = bounds_of(shape);
+  Bounds placed;
+  for (int corner = 0; corner < 8; ++corner) {
+    placed.include(pose.to_world({(corner & 1) != 0 ? low.x : high.x, (corner & 2) != 0 ? low.y : high.y,
+                                  (corner & 4) != 0 ? low.z : high.z}));
+  }
+  return placed;
+}
+
 bool is_endless(const Shape& shape) {
   return std::visit(
       Overloaded{[](const PlaneShape&) { return true; }, [](const MeshShape&) { return false; },

@@ -8,6 +8,7 @@
 
 #include "geometry/mesh.hpp"
 #include "geometry/plain_shapes.hpp"
+#include "geometry/surface_motion.hpp"
 #include "geometry/terrain.hpp"
 
 namespace trundle {
@@ -51,6 +52,7 @@ void find_faces_near(const Shape& shape, const Vec3& point, double reach, std::v
 
 /// Empty for a plane.
 Bounds bounds_of(const Shape& shape);
+Bounds bounds_of(const Shape& shape, const Pose& pose);
 
 /// True if the solid part goes on for ever, as that of a plane or round a container.
 bool is_endless(const Shape& shape);

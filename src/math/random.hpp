@@ -17,7 +17,6 @@ struct Random {
     return low + (high - low) * (static_cast<double>(mixed(state) >> 11) * 0x1p-53);
   }
 
- private:
   static constexpr std::uint64_t kStride = 0x9E3779B97F4A7C15U;
 
   static std::uint64_t mixed(std::uint64_t bits) {

@@ -32,7 +32,7 @@ struct Domain::Extremes {
   [[nodiscard]] Grains with_specimens(Grains grains) const {
     for (std::size_t k = 0; k < radius_of_material.size(); ++k) {
       if (radius_of_material[k] >= 0)
-        append({{{}, radius_of_material[k]}, {}, {{}, static_cast<double>(k)}, 0, 0}, grains);
+        grains.add(Row{{{}, radius_of_material[k]}, {}, {{}, static_cast<double>(k)}, 0, 0});
     }
     return grains;
   }
@@ -134,14 +134,14 @@ void Domain::relist(const StepContext& context, double skin, const Changes& chan
   std::vector<std::uint32_t> staying;
   for (std::uint32_t i = 0; i < owners.size(); ++i)
     (owners[i] == team_.rank() ? staying : change.leaving).push_back(i);
-  for (const Migrant& migrant : arrived.grains) append(migrant.row, change.coming);
+  for (const Migrant& migrant : arrived.grains) change.coming.add(migrant.row);
   const std::vector<Row> ghosts =
       halo_.connect(team_, partition_, cell_, largest_radius_, skin, [&](const Halo::Offer& offer) {
         std::uint32_t index = 0;
         for (const std::uint32_t i : staying) offer(row_of(solver_.all(), i), index++);
         for (const Migrant& migrant : arrived.grains) offer(migrant.row, index++);
       });
-  for (const Row& ghost : ghosts) append(ghost, change.coming);
+  for (const Row& ghost : ghosts) change.coming.add(ghost);
   change.ghosts = ghosts.size();
   solver_.regroup(std::move(change));
   solver_.relist(context, skin, ledger);

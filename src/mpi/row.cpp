@@ -2,17 +2,9 @@
 
 namespace trundle::mpi {
 
-void append(const Row& row, Grains& grains) {
-  grains.position.push_back(row.position);
-  grains.velocity.push_back(row.velocity);
-  grains.spin.push_back(row.spin);
-  grains.mass.push_back(row.mass);
-  grains.id.push_back(row.id);
-}
-
 Grains columns_of(std::span<const Row> rows) {
   Grains grains;
-  for (const Row& row : rows) append(row, grains);
+  for (const Row& row : rows) grains.add(row);
   return grains;
 }
 

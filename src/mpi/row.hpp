@@ -19,7 +19,6 @@ inline Row row_of(const Grains& grains, std::size_t i) {
   return {grains.position[i], grains.velocity[i], grains.spin[i], grains.mass[i], grains.id[i]};
 }
 
-void append(const Row& row, Grains& grains);
 Grains columns_of(std::span<const Row> rows);
 /// The grains that reach into `region` or its periodic images, of those that `is_wanted`.
 std::vector<Row> rows_in(const Bounds& region, const PeriodicCell& cell, const Grains& grains,

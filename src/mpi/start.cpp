@@ -173,9 +173,8 @@ void refuse_what_cannot_be_shared(const Model& model) {
     model.world.origin.refuse("solver = \"precise\" cannot be shared among ranks; start it without mpirun");
   }
   for (const PairForce& force : model.forces.pairs) {
-    for (const GrainSet& set : model.grain_sets) {
-      if (set.first_id > set.last_id || !force.on.has(set.first_id)) continue;
-      force.origin.refuse("a [pair_force] cannot act on the grains " + quoted_text(set.name) +
+    if (const GrainSet* set = model.grains_among(force.on)) {
+      force.origin.refuse("a [pair_force] cannot act on the grains " + quoted_text(set->name) +
                           " while they are shared among ranks; start the run without mpirun");
     }
   }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/text_file.hpp"
+#include "report/report.hpp"
 #include "report/scene_json.hpp"
 #include "report/table.hpp"
 
@@ -23,9 +24,6 @@ constexpr std::array kTables{TableRoom{"bodies", 700'000, true},        TableRoo
                              TableRoom{"totals", 40'000, false},        TableRoom{"surfaces", 80'000, false},
                              TableRoom{"outlets", 40'000, false},       TableRoom{"impacts", 16'000, false},
                              TableRoom{"impact_curves", 128'000, false}};
-
-// The newest format of summary.json that is known here.
-constexpr int kSummaryFormat = 1;
 
 Json read_json(const std::filesystem::path& path, int format) {
   constexpr std::size_t kLargestFile = std::size_t{256} << 20;
@@ -77,7 +75,7 @@ Recording::Recording(const std::filesystem::path& folder, std::size_t room) {
     // A run that is still going, or was killed, has no summary.
     if (std::filesystem::exists(folder / "summary.json"))
       data_["summary"] =
-          lasting_summary(read_json(folder / "summary.json", kSummaryFormat), body_names(scene));
+          lasting_summary(read_json(folder / "summary.json", kResultsFormat), body_names(scene));
     read_tables(folder, room);
   } catch (const Json::exception& error) {
     refuse({(folder / "scene.json").string()}, fmt::format("is damaged: {}", error.what()));

@@ -8,6 +8,9 @@ namespace trundle {
 struct Model;
 class Solver;
 
+/// The version of the files in a results folder.
+inline constexpr int kResultsFormat = 1;
+
 /// scene.json: the shapes and laws of a run that is about to start.
 void write_scene_file(const std::filesystem::path& folder, const Model& model, const Solver& solver);
 

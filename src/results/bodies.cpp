@@ -4,7 +4,6 @@
 #include "formats/vtk_writer.hpp"
 #include "geometry/solids/solid.hpp"
 #include "geometry/tessellate.hpp"
-#include "trundle/errors.hpp"
 
 namespace trundle {
 namespace {
@@ -77,20 +76,17 @@ bool write_body_frame(const Solver& solver, const std::filesystem::path& file, B
 
 void write_final_clumps(const std::filesystem::path& folder, const Model& model, const Solver& solver) {
   if (std::ranges::none_of(solver.balls(), &Ball::is_grain)) return;
-  const std::filesystem::path path = folder / "clumps.csv", draft = folder / "clumps.csv.part";
-  CsvWriter file(draft, "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed,qw,qx,qy,qz");
-  for (std::size_t i = 0; i < solver.balls().size(); ++i) {
-    const Ball& clump = solver.balls()[i];
-    if (!clump.is_grain) continue;
-    const BodyState now = solver.body(i);
-    file.integer(clump.id).numbers(now.position).number(clump.radius).number(clump.mass);
-    file.numbers(now.velocity).numbers(now.spin).text(model.materials[clump.material].name);
-    file.integer(clump.fixed ? 1 : 0).numbers(now.rotation).end_row();
-  }
-  file.flush();
-  std::error_code error;
-  std::filesystem::rename(draft, path, error);
-  if (error) throw RunError(path.string() + ": cannot be written: " + error.message());
+  write_whole_csv(folder / "clumps.csv", "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed,qw,qx,qy,qz",
+                  [&](CsvWriter& file) {
+                    for (std::size_t i = 0; i < solver.balls().size(); ++i) {
+                      const Ball& clump = solver.balls()[i];
+                      if (!clump.is_grain) continue;
+                      const BodyState now = solver.body(i);
+                      file.integer(clump.id).numbers(now.position).number(clump.radius).number(clump.mass);
+                      file.numbers(now.velocity).numbers(now.spin).text(model.materials[clump.material].name);
+                      file.integer(clump.fixed ? 1 : 0).numbers(now.rotation).end_row();
+                    }
+                  });
 }
 
 }  // namespace trundle

@@ -67,6 +67,7 @@ void Checkpoints::save(Bookmark& bookmark, Solver& solver) {
   const Wall::time_point began = Wall::now();
   bookmark.time = solver.time();
   for (auto& [name, mark] : bookmark.tables) {
+    if (!fs::exists(folder_ / name)) continue;  // That spoils resuming, but need not end the run.
     InputFile table(folder_ / name);
     mark = mark_at(table, table.size());
   }
@@ -80,7 +81,7 @@ void Checkpoints::save(Bookmark& bookmark, Solver& solver) {
   plan_next(bookmark.time, Wall::now() - began);
 }
 
-SavedRun::SavedRun(const Model& model, const fs::path& folder, const Fingerprint& scene)
+SavedRun::SavedRun(const Model& model, double step, const fs::path& folder, const Fingerprint& scene)
     : file_(folder / kCheckpointName) {
   const Location where{(folder / kCheckpointName).string()};
   Fingerprint saved;
@@ -94,10 +95,10 @@ SavedRun::SavedRun(const Model& model, const fs::path& folder, const Fingerprint
   }
   transfer_bookmark(file_, bookmark_);
   // A run ends at the step nearest to its duration, and its last row but one came before that.
-  if (bookmark_.last_row > *model.world.duration) {
-    refuse(where,
-           fmt::format("stands at t = {}, beyond the duration of {}", si_text(bookmark_.time, dim::kTime),
-                       si_text(*model.world.duration, dim::kTime)));
+  const double duration = *model.world.duration;
+  if (bookmark_.last_row > duration || bookmark_.time > duration + step) {
+    refuse(where, fmt::format("stands at t = {}, beyond the duration of {}",
+                              si_text(bookmark_.time, dim::kTime), si_text(duration, dim::kTime)));
   }
   for (const auto& [name, mark] : bookmark_.tables) check_table(folder / fs::path(name).filename(), mark);
 }

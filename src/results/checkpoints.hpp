@@ -40,7 +40,7 @@ class SavedRun {
  public:
   /// Throws InputError, and changes nothing, if it is damaged, is of another scene, lies beyond this one's
   /// duration, or if the tables in the folder are not those that it belongs to.
-  SavedRun(const Model& model, const std::filesystem::path& folder, const Fingerprint& scene);
+  SavedRun(const Model& model, double step, const std::filesystem::path& folder, const Fingerprint& scene);
 
   [[nodiscard]] const Bookmark& bookmark() const { return bookmark_; }
   void restore(Solver& solver) { solver.transfer(file_); }

@@ -32,13 +32,13 @@ void Frames::add(const Solver& solver) {
                     bodies = numbered("bodies"), contacts = numbered("contacts");
   const double time = solver.time();
   std::vector<PvdEntry>& entries = bookmark_.frame_files;
-  if (!has_still_surfaces_) {
-    std::error_code error;
-    std::filesystem::create_directory(folder_ / "frames", error);
-    if (error)
-      throw RunError(fmt::format("{}: cannot be made: {}", (folder_ / "frames").string(), error.message()));
+  // Frames may be removed to make room, and their folder with them.
+  std::error_code error;
+  const bool is_new = std::filesystem::create_directory(folder_ / "frames", error);
+  if (error)
+    throw RunError(fmt::format("{}: cannot be made: {}", (folder_ / "frames").string(), error.message()));
+  if (is_new || !has_still_surfaces_)
     has_still_surfaces_ = std::filesystem::exists(folder_ / still) || write_surfaces(false, time, still);
-  }
   write_spheres(solver, spheres);
   int part = 0;
   entries.push_back({time, part++, "spheres", spheres});

@@ -7,9 +7,6 @@
 
 namespace trundle {
 
-/// The version of the files in a results folder.
-inline constexpr int kResultsFormat = 1;
-
 /// The folder for one run's results. It keeps other runs out for as long as it lives.
 class ResultsFolder {
  public:

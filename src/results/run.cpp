@@ -68,7 +68,7 @@ bool run_to_folder(const Model& model, Solver& solver, const RunOrder& order,
     return record_run(model, solver, order, {}, on_progress);
   }
   const ResultsFolder claim(order.folder);
-  SavedRun saved(model, order.folder, order.scene);
+  SavedRun saved(model, solver.step(), order.folder, order.scene);
   claim.rewind(saved.bookmark());
   write_scene_file(order.folder, model, solver);  // While the solver still has all the balls of the start.
   saved.restore(solver);

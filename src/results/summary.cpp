@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/output_file.hpp"
+#include "report/report.hpp"
 #include "results/results_folder.hpp"
 
 namespace trundle {

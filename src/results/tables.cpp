@@ -1,7 +1,6 @@
 #include "results/tables.hpp"
 
 #include "results/bodies.hpp"
-#include "trundle/errors.hpp"
 
 namespace trundle {
 namespace {
@@ -20,23 +19,41 @@ CsvWriter growing(const std::filesystem::path& folder, const std::string& name, 
   return {folder / name, header, Existing::kContinue};
 }
 
+void add_final_rows(const Model& model, const Solver& solver, CsvWriter& file) {
+  const auto write = [&](const SphereReport& sphere) {
+    file.integer(sphere.id).numbers(sphere.position).number(sphere.radius).number(sphere.mass);
+    file.numbers(sphere.velocity).numbers(sphere.spin).text(model.materials[sphere.material].name);
+    file.integer(sphere.fixed ? 1 : 0).end_row();
+  };
+  const std::span<const Ball> balls = solver.balls();
+  std::size_t next_ball = 0;
+  const auto write_balls_up_to = [&](std::uint64_t id) {
+    for (; next_ball < balls.size() && balls[next_ball].id <= id; ++next_ball) {
+      if (!balls[next_ball].solid) write(solver.sphere(solver.sphere_count() - balls.size() + next_ball));
+    }
+  };
+  solver.visit_grains_by_id([&](const SphereReport& grain) {
+    write_balls_up_to(grain.id);
+    write(grain);
+  });
+  write_balls_up_to(UINT64_MAX);
+}
+
 }  // namespace
 
 Tables::Tables(const Model& model, const std::filesystem::path& folder, Bookmark& bookmark)
     : model_(model),
       bookmark_(bookmark),
-      bodies_(growing(folder, "bodies.csv", "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz", bookmark)),
-      totals_(growing(folder, "totals.csv", "t,spheres,contacts,kinetic,potential,elastic,dissipated,work",
-                      bookmark)),
+      bodies_(growing(folder, "bodies.csv", kBodyColumns, bookmark)),
+      totals_(growing(folder, "totals.csv", kTotalColumns, bookmark)),
       loads_(growing(folder, "loads.csv", "t,name,x,y,z", bookmark)),
-      surfaces_(growing(folder, "surfaces.csv", "t,name,fx,fy,fz,tx,ty,tz", bookmark)),
-      outlets_(growing(folder, "outlets.csv", "t,name,count,mass", bookmark)),
+      surfaces_(growing(folder, "surfaces.csv", kSurfaceColumns, bookmark)),
+      outlets_(growing(folder, "outlets.csv", kOutletColumns, bookmark)),
       impacts_(growing(folder, "impacts.csv",
                        "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force",
                        bookmark)),
-      impact_curves_(growing(folder, "impact_curves.csv", "impact,t,depth,force", bookmark)),
-      walkers_(growing(folder, "walkers.csv", "t,name,heading,turn_rate,speed,forward_force,side_force",
-                       bookmark)) {}
+      impact_curves_(growing(folder, "impact_curves.csv", kCurveColumns, bookmark)),
+      walkers_(growing(folder, "walkers.csv", kWalkerColumns, bookmark)) {}
 
 void Tables::add_rows(const Solver& solver) {
   const double time = solver.time();
@@ -90,30 +107,8 @@ void Tables::flush() {
 }
 
 void write_final_spheres(const std::filesystem::path& folder, const Model& model, const Solver& solver) {
-  // Under another name until it is whole: a table that is cut between rows would pass for a smaller one.
-  const std::filesystem::path path = folder / "final.csv", draft = folder / "final.csv.part";
-  CsvWriter file(draft, "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed");
-  const auto write = [&](const SphereReport& sphere) {
-    file.integer(sphere.id).numbers(sphere.position).number(sphere.radius).number(sphere.mass);
-    file.numbers(sphere.velocity).numbers(sphere.spin).text(model.materials[sphere.material].name);
-    file.integer(sphere.fixed ? 1 : 0).end_row();
-  };
-  const std::span<const Ball> balls = solver.balls();
-  std::size_t next_ball = 0;
-  const auto write_balls_up_to = [&](std::uint64_t id) {
-    for (; next_ball < balls.size() && balls[next_ball].id <= id; ++next_ball) {
-      if (!balls[next_ball].solid) write(solver.sphere(solver.sphere_count() - balls.size() + next_ball));
-    }
-  };
-  solver.visit_grains_by_id([&](const SphereReport& grain) {
-    write_balls_up_to(grain.id);
-    write(grain);
-  });
-  write_balls_up_to(UINT64_MAX);
-  file.flush();
-  std::error_code error;
-  std::filesystem::rename(draft, path, error);
-  if (error) throw RunError(path.string() + ": cannot be written: " + error.message());
+  write_whole_csv(folder / "final.csv", "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed",
+                  [&](CsvWriter& file) { add_final_rows(model, solver, file); });
   write_final_clumps(folder, model, solver);
 }
 

@@ -8,6 +8,14 @@
 
 namespace trundle {
 
+// The live viewer makes these tables too.
+inline constexpr const char* kBodyColumns = "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz";
+inline constexpr const char* kWalkerColumns = "t,name,heading,turn_rate,speed,forward_force,side_force";
+inline constexpr const char* kTotalColumns = "t,spheres,contacts,kinetic,potential,elastic,dissipated,work";
+inline constexpr const char* kSurfaceColumns = "t,name,fx,fy,fz,tx,ty,tz";
+inline constexpr const char* kOutletColumns = "t,name,count,mass";
+inline constexpr const char* kCurveColumns = "impact,t,depth,force";
+
 /// The CSV files that grow during a run.
 class Tables {
  public:

@@ -61,18 +61,15 @@ ContactKeys read_contact_keys(const Table& table, const lang::Library& library) 
           read_either<ContactKeys::Rolling>(table, "rolling_friction", "rolling_resistance", dim::kNone),
       .patch = read_either<ContactKeys::Patch>(table, "surface_radius", "patch_radius", dim::kLength)};
   if (const auto field = table.find("normal"))
-    keys.normal = static_cast<NormalLaw>(field->choice(kNormalLawNames, "law"));
+    keys.normal = static_cast<NormalLaw>(field->choice({kNormalLawNames[0], kNormalLawNames[1]}, "law"));
   if (const auto field = table.find("damping")) {
     keys.damping = static_cast<DampingLaw>(field->choice(kDampingLawNames, "law"));
   }
   if (const auto field = table.find("normal_force")) {
-    if (keys.normal.value_or(NormalLaw::kFormula) != NormalLaw::kFormula)
-      field->refuse("takes the place of the law named by 'normal'; give only one");
+    if (keys.normal) field->refuse("takes the place of the law named by 'normal'; give only one");
     keys.normal = NormalLaw::kFormula;
     keys.normal_force.emplace(*field, library);
   }
-  if (keys.normal == NormalLaw::kFormula && !keys.normal_force)
-    table.refuse("needs a 'normal_force', the formula");
   if (keys.normal && keys.normal != NormalLaw::kLinear)
     table.forbid({"stiffness"}, "is for normal = \"linear\" only");
   return keys;

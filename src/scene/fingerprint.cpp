@@ -12,6 +12,12 @@ namespace {
 
 void add_node(const Node& node, const std::string& key, Fingerprint& print) {
   if (key == "output" || key == "world.duration" || key == "world.until") return;
+  // An imported world names its meshes by absolute paths, which a move of its folder would change.
+  const auto* text = std::get_if<std::string>(&node.value);
+  if (text != nullptr && key.starts_with("surface.") && key.ends_with(".file")) {
+    print[key] += std::filesystem::path(*text).filename().string();
+    return;
+  }
   const auto add_table = [&](const Node::Table& table) {
     for (const auto& [name, entry] : table)
       add_node(entry, key.empty() ? name : fmt::format("{}.{}", key, name), print);
@@ -47,6 +53,17 @@ Fingerprint fingerprint_of(const Document& document, std::span<const std::filesy
         fmt::format("{:016x}", checksum_of(file, 0, file.size()));
   }
   return print;
+}
+
+// One checksum stands for them all, since a program may add and remove bodies without end.
+void note_change(const std::string& name, const Node& table, Fingerprint& print) {
+  Fingerprint keys;
+  add_node(table, name, keys);
+  std::string& so_far = print["the checksum of what a program added and removed"];
+  Checksum checksum;
+  checksum.add(so_far + name);
+  for (const auto& [key, value] : keys) checksum.add(fmt::format("\n{}={}", key, value));
+  so_far = fmt::format("{:016x}", checksum.value());
 }
 
 std::string first_difference(const Fingerprint& before, const Fingerprint& now) {

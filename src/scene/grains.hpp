@@ -31,6 +31,16 @@ struct Grains {
   [[nodiscard]] bool is_fixed(std::size_t i) const { return velocity[i].w == 0; }
   [[nodiscard]] MaterialIndex material(std::size_t i) const { return static_cast<MaterialIndex>(spin[i].w); }
 
+  /// `row` has a member for each column.
+  template <class Row>
+  void add(const Row& row) {
+    position.push_back(row.position);
+    velocity.push_back(row.velocity);
+    spin.push_back(row.spin);
+    mass.push_back(row.mass);
+    id.push_back(row.id);
+  }
+
   void append(const Grains& more) {
     const auto extend = [&](auto column) {
       (this->*column).insert((this->*column).end(), (more.*column).begin(), (more.*column).end());

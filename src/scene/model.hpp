@@ -26,6 +26,13 @@ struct Model {
   std::vector<std::filesystem::path> input_files;
 
   [[nodiscard]] const GrainSet& set_of_grain(std::uint64_t id) const;
+  /// The first set of grains that `on` takes in, or null.
+  [[nodiscard]] const GrainSet* grains_among(const Selection& on) const {
+    for (const GrainSet& set : grain_sets) {
+      if (set.first_id <= set.last_id && on.has(set.first_id)) return &set;
+    }
+    return nullptr;
+  }
   /// As results and messages call it: "bed.17".
   [[nodiscard]] std::string grain_name(std::uint64_t id) const {
     return set_of_grain(id).name + "." + std::to_string(id);

@@ -70,12 +70,12 @@ void append(const SphereFile& file, const std::string& path, const Materials& ma
   grains.mass.reserve(total);
   for (std::size_t i = 0; i < file.position.size(); ++i) {
     const double mass = mass_of(file, i, materials);
-    if (!(mass > 1e-50 && mass < 1e50)) {
+    const bool moves = file.fixed[i] == 0;
+    if (!((mass > 1e-50 || !moves) && mass < 1e50)) {
       refuse({path, file.line[i]},
              fmt::format("a sphere of radius {} has a mass of {}; a point needs a 'mass' column",
                          si_text(file.radius[i], dim::kLength), si_text(mass, dim::kMass)));
     }
-    const bool moves = file.fixed[i] == 0;
     grains.position.push_back({file.position[i], file.radius[i]});
     grains.velocity.push_back(
         {moves && !file.velocity.empty() ? file.velocity[i] : Vec3{}, moves ? 1 / mass : 0});

@@ -50,7 +50,19 @@ void warn_of_millimetres(const Table& scene, const Model& model, const Census& c
   }
 }
 
-}  // namespace
+// Any name makes a new material, so a misspelt one in --set would change nothing and pass unseen.
+void warn_of_stray_materials(const Model& model, const Start& start, const Census& census,
+                             std::vector<std::string>& warnings) {
+  for (MaterialIndex k = 0; k < model.materials.size(); ++k) {
+    const Origin& origin = model.materials[k].origin;
+    const bool is_used = census.kinds[k].count > 0 ||
+                         std::ranges::count(start.balls, k, &Ball::material) > 0 ||
+                         std::ranges::count(model.surfaces, k, &Surface::material) > 0;
+    if (origin.where.file == "--set" && !is_used)
+      warnings.push_back(
+          origin.message("is a new material, and nothing is made of it; is its name misspelt?"));
+  }
+}
 
 void check_spheres(const Model& model, const Census& census) {
   for (const Meeting& meeting : census.meetings) {
@@ -67,6 +79,17 @@ void check_spheres(const Model& model, const Census& census) {
                       si_text(period, dim::kLength), "xyz"[axis], si_text(shortest, dim::kLength)));
     }
   }
+}
+
+}  // namespace
+
+double check_changes(const Model& model, double time, const std::vector<Ball>& balls, const Grains& grains) {
+  const Census census(model, balls, grains);
+  std::vector<std::string> repeated_warnings;
+  check_spheres(model, census);
+  check_spheres_for_solver(model, balls, grains);
+  check_overlaps(model, time, balls, grains, {}, repeated_warnings);
+  return choose_step(model, census, quickest_force_rate(model, time, balls, grains), repeated_warnings);
 }
 
 Setup read_setup(const Document& document, Peers* peers) {
@@ -105,6 +128,7 @@ Setup read_setup(const Document& document, Peers* peers) {
   }
   warn_of_chatter(model, census, start.warnings);
   warn_of_millimetres(scene, model, census, start.warnings);
+  warn_of_stray_materials(model, start, census, start.warnings);
   const double rate = quickest_force_rate(model, 0, start.balls, start.grains);
   start.step = choose_step(model, census, peers != nullptr ? peers->highest(rate) : rate, start.warnings);
   return setup;

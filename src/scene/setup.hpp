@@ -1,14 +1,16 @@
 #pragma once
 
-#include "scene/census.hpp"
+#include "scene/model.hpp"
 
 namespace trundle {
+
+class Peers;
 
 /// The one validator: checks a document and loads its files. Throws InputError. With `peers`, the start holds
 /// only this process's share of the grains.
 Setup read_setup(const Document& document, Peers* peers = nullptr);
 
-/// The checks that hold for a scene's spheres as a whole, at the start and when one is added.
-void check_spheres(const Model& model, const Census& census);
+/// Checks the spheres of a run after they have been changed, and returns the step that they need.
+double check_changes(const Model& model, double time, const std::vector<Ball>& balls, const Grains& grains);
 
 }  // namespace trundle

@@ -135,7 +135,8 @@ void choose_solver(const Table& scene, World& world) {
   }
   if (!world.is_precise) return;
   refuse_endless_rows(scene, world);
-  if (const auto output = scene.find("output"); output && Table(*output).flag_or("contacts", false))
+  if (const auto output = scene.find("output");
+      output && output->is_table() && Table(*output).flag_or("contacts", false))
     Table(*output).get("contacts").refuse(not_precise("contacts in frames"));
   for (const Field& field : scene.entries()) {
     if (std::ranges::count(kPreciseTables, field.name()) == 0)

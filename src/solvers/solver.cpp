@@ -2,21 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <bit>
 
+#include "math/random.hpp"
 #include "solvers/precise/precise_solver.hpp"
 #include "solvers/steps/stepper.hpp"
 
 namespace trundle {
 namespace {
 
-// The finaliser of SplitMix64.
 std::uint64_t mix(std::uint64_t hash, std::uint64_t bits) {
-  hash = (hash ^ bits) + 0x9E3779B97F4A7C15U;
-  hash = (hash ^ (hash >> 30)) * 0xBF58476D1CE4E5B9U;
-  hash = (hash ^ (hash >> 27)) * 0x94D049BB133111EBU;
-  return hash ^ (hash >> 31);
+  return Random::mixed((hash ^ bits) + Random::kStride);
 }
 
 std::uint64_t mix(std::uint64_t hash, std::span<const double> values) {
@@ -36,15 +32,6 @@ std::vector<ContactReport> Solver::contacts() const {
   std::vector<ContactReport> all(list.size);
   for (std::size_t i = 0; i < all.size(); ++i) all[i] = list.at(i);
   return all;
-}
-
-std::vector<std::uint32_t> order_by_id(const Solver& solver) {
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> keyed(solver.sphere_count());
-  for (std::uint32_t i = 0; i < keyed.size(); ++i) keyed[i] = {solver.sphere(i).id, i};
-  std::ranges::sort(keyed);
-  std::vector<std::uint32_t> order(keyed.size());
-  std::ranges::transform(keyed, order.begin(), [](const auto& entry) { return entry.second; });
-  return order;
 }
 
 std::string state_hash(const Solver& solver) {

@@ -118,8 +118,10 @@ struct Hardware {
 /// The model must outlive the solver.
 std::unique_ptr<Solver> make_solver(const Model& model, Start start, const Hardware& hardware);
 
-/// The indices for Solver::sphere, in the order of the spheres' ids.
-std::vector<std::uint32_t> order_by_id(const Solver& solver);
+/// What stays as it was at the start.
+inline double balance(const Totals& totals) {
+  return totals.kinetic + totals.potential + totals.elastic + totals.dissipated - totals.work;
+}
 
 /// Sixteen hexadecimal digits that depend on every bit of the spheres' state.
 std::string state_hash(const Solver& solver);

@@ -3,13 +3,9 @@
 #include <fmt/core.h>
 
 #include "results/pacer.hpp"
-#include "scene/choose_step.hpp"
-#include "scene/force_rates.hpp"
-#include "scene/overlaps.hpp"
 #include "scene/read_body.hpp"
 #include "scene/read_forces.hpp"
 #include "scene/setup.hpp"
-#include "scene/solver_limits.hpp"
 
 namespace trundle::view {
 namespace {
@@ -119,12 +115,7 @@ void LiveRun::edit(const std::function<void(std::vector<Ball>&)>& work) {
   std::exception_ptr refusal;
   try {
     work(balls);
-    std::vector<std::string> repeated_warnings;
-    const Census census(*model_, balls, grains);
-    check_spheres(*model_, census);
-    check_spheres_for_solver(*model_, balls, grains);
-    check_overlaps(*model_, time, balls, grains, {}, repeated_warnings);
-    step = choose_step(*model_, census, quickest_force_rate(*model_, time, balls, grains), repeated_warnings);
+    step = check_changes(*model_, time, balls, grains);
   } catch (const InputError&) {
     std::tie(balls, model_->materials, model_->forces) = before;
     refusal = std::current_exception();

@@ -4,6 +4,7 @@
 #include "report/scene_json.hpp"
 #include "report/table.hpp"
 #include "results/bodies.hpp"
+#include "results/tables.hpp"
 #include "view/contact_points.hpp"
 
 namespace trundle::view {
@@ -14,8 +15,8 @@ using page::Json;
 constexpr std::size_t kMostContacts = 2000, kMostImpacts = 20, kMostLiveGrains = 300'000;
 
 void add_bodies(const Solver& solver, Json& state) {
-  report::Table bodies("t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz");
-  report::Table walkers("t,name,heading,turn_rate,speed,forward_force,side_force");
+  report::Table bodies(kBodyColumns);
+  report::Table walkers(kWalkerColumns);
   const std::vector<std::size_t> shown = report::shown_bodies(solver);
   for (const std::size_t i : shown) {
     const BodyState body = solver.body(i);
@@ -36,11 +37,11 @@ void add_totals(const Model& model, const Solver& solver, Json& tables) {
   const double time = solver.time();
   const Totals sums = solver.totals();
   tables["totals"] =
-      report::Table("t,spheres,contacts,kinetic,potential,elastic,dissipated,work")
+      report::Table(kTotalColumns)
           .numbers(std::array{time, static_cast<double>(sums.spheres), static_cast<double>(sums.contacts),
                               sums.kinetic, sums.potential, sums.elastic, sums.dissipated, sums.work})
           .json();
-  report::Table surfaces("t,name,fx,fy,fz,tx,ty,tz"), outlets("t,name,count,mass");
+  report::Table surfaces(kSurfaceColumns), outlets(kOutletColumns);
   for (const SurfaceLoad& load : solver.surface_loads())
     surfaces.number(time).text(load.name).numbers(load.force).numbers(load.torque);
   for (std::size_t k = 0; k < solver.outlets().size(); ++k) {
@@ -52,8 +53,7 @@ void add_totals(const Model& model, const Solver& solver, Json& tables) {
 }
 
 void add_impacts(const std::vector<Impact>& ended, Json& tables) {
-  report::Table impacts("t_touch,t_release,a,b,approach_speed,separation_speed"),
-      curves("impact,t,depth,force");
+  report::Table impacts("t_touch,t_release,a,b,approach_speed,separation_speed"), curves(kCurveColumns);
   for (const Impact& impact : std::span(ended).first(std::min(ended.size(), kMostImpacts))) {
     impacts.number(impact.t_touch).number(impact.t_release).text(impact.a).text(impact.b);
     impacts.number(impact.approach_speed).number(impact.separation_speed);

@@ -47,7 +47,11 @@ std::optional<std::string> material_of(const Node& table) {
 std::size_t users_of(const Node& root, const std::string& material) {
   std::size_t count = 0;
   for (const auto& [kind, tables] : table_at(root, {})) {
-    for (const auto& [name, table] : table_at(tables, {})) count += material_of(table) == material ? 1 : 0;
+    for (const auto& [name, table] : table_at(tables, {})) {
+      // A file of grains may name any material.
+      const bool may_name_it = kind == "grains" && find(table, Path{"file"}) != nullptr;
+      count += material_of(table) == material || may_name_it ? 1 : 0;
+    }
   }
   return count;
 }

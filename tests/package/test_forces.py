@@ -1,6 +1,7 @@
 """Springs, and forces from Python functions."""
 
 import gc
+import shutil
 import weakref
 
 import numpy as np
@@ -101,3 +102,15 @@ def test_a_spring_is_added_breaks_and_goes_stale(flight):
     for use in [spring.remove, lambda: spring.length, lambda: other.tension]:
         with pytest.raises(InputError, match="stale"):
             use()
+
+
+def test_a_run_outlives_the_removal_of_its_frames(flight, tmp_path):
+    def remove_frames(time, spheres):
+        if 0.4 < time < 0.6:
+            shutil.rmtree(tmp_path / "frames", ignore_errors=True)
+        return 0, 0, 0
+
+    simulation = Simulation(flight.set("output.frames", 5))
+    simulation.add_force(remove_frames)
+    assert simulation.run(tmp_path).summary["status"] == "done"
+    assert len(list(tmp_path.glob("frames/spheres_*.vtp"))) == 2

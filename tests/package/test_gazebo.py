@@ -14,6 +14,7 @@ def test_a_world_loads_skips_and_converts(tmp_path):
         Scene.load(file)
     scene = Scene.load(file, skip_unsupported=True)
     assert "skipped 'odd'" in scene.check()
+    assert any("skipped 'odd'" in warning for warning in scene.warnings())
     direct, converted = Simulation(scene), Simulation(Scene.parse(scene.toml()))
     for simulation in (direct, converted):
         simulation.advance_to(0.1)

@@ -162,3 +162,29 @@ def test_what_results_lack_is_named(flight, tmp_path):
     (tmp_path / "summary.json").write_text('{"format": 99}')
     with pytest.raises(InputError, match="format"):
         Results(tmp_path)
+
+
+def test_a_second_run_does_not_replace_the_first(flight, tmp_path):
+    simulation = Simulation(flight)
+    simulation.run(tmp_path / "out")
+    rows = (tmp_path / "out" / "bodies.csv").read_text()
+    with pytest.raises(InputError, match="resume"):
+        simulation.run(tmp_path / "out")
+    assert (tmp_path / "out" / "bodies.csv").read_text() == rows
+
+
+def test_a_run_resumes_only_after_the_same_additions_and_removals(flight, tmp_path):
+    def with_ball(mass):
+        simulation = Simulation(flight)
+        simulation.add_ball("b", material="soft", radius=0.01, mass=mass, position=[0, 1, 0])
+        return simulation
+
+    with_ball(1).run(tmp_path / "out")
+    flight.set("world.duration", 2)
+    fewer = with_ball(1)
+    fewer.body("a").remove()
+    for other in with_ball(2), fewer, Simulation(flight):
+        with pytest.raises(InputError, match="added and removed"):
+            other.resume(tmp_path / "out")
+        assert (tmp_path / "out" / "final.csv").exists()
+    assert with_ball(1).resume(tmp_path / "out").summary["time"] == 2

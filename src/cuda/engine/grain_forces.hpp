@@ -16,7 +16,10 @@ class GrainForces {
         drags_(copy.of_each(model.forces.drags, [&](const Drag& drag) {
           return FlatDrag{copy.of(drag.on), drag.law, drag.wind};
         })) {
-    for (const AppliedForce& force : model.forces.applied) selections_.push_back(copy.of(force.on));
+    for (const AppliedForce& force : model.forces.applied) {
+      selections_.push_back(copy.of(force.on));
+      if (!model.grain_sets.empty()) device_.prepare(force.formula);
+    }
   }
 
   /// Call when the velocities have been brought up to the clock's time.

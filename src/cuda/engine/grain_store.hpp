@@ -7,14 +7,6 @@
 
 namespace trundle::cuda {
 
-inline void add_row(const GrainRow& row, Grains& grains) {
-  grains.position.push_back(row.position);
-  grains.velocity.push_back(row.velocity);
-  grains.spin.push_back(row.spin);
-  grains.mass.push_back(row.mass);
-  grains.id.push_back(row.id);
-}
-
 /// The columns of the grains on a device.
 class GrainStore {
  public:
@@ -81,7 +73,7 @@ class GrainStore {
   [[nodiscard]] Grains fetch(const Buffer<std::uint32_t>& indices) {
     device_.run(FetchGrains{columns(), indices.data(), rows_.resize(indices.size())}, indices.size());
     Grains grains;
-    for (const GrainRow& row : rows_.fetch()) add_row(row, grains);
+    for (const GrainRow& row : rows_.fetch()) grains.add(row);
     return grains;
   }
 

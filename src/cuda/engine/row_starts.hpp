@@ -11,12 +11,8 @@ class RowStarts {
   explicit RowStarts(Device& device) : starts_(device) {}
 
   [[nodiscard]] Rows rows() const { return {starts_.data()}; }
-  [[nodiscard]] std::uint32_t entries() const { return entries_; }
 
-  void swap(RowStarts& other) noexcept {
-    starts_.swap(other.starts_);
-    std::swap(entries_, other.entries_);
-  }
+  void swap(RowStarts& other) noexcept { starts_.swap(other.starts_); }
 
   /// Row i gets `size_of(i)` entries. Returns their number.
   template <class SizeOf>
@@ -28,18 +24,17 @@ class RowStarts {
     if (total > kMostEntries)
       throw RunError("the grains have more neighbours than a GPU can list: over 4 billion");
     starts_.device().accumulate(starts_.data(), static_cast<std::uint32_t>(rows + 1));
-    return entries_ = static_cast<std::uint32_t>(total);
+    return static_cast<std::uint32_t>(total);
   }
 
   std::uint32_t assign(std::span<const std::uint32_t> starts) {
     starts_.assign(starts);
-    return entries_ = starts.back();
+    return starts.back();
   }
   [[nodiscard]] std::vector<std::uint32_t> fetch() const { return starts_.fetch(); }
 
  private:
   Buffer<std::uint32_t> starts_;
-  std::uint32_t entries_ = 0;
 };
 
 /// Lists the indices below `count` for which `holds`, ascending. `marks` then has an entry for each of them.

@@ -47,7 +47,7 @@ inline std::vector<std::uint64_t> restore_columns(Archive& archive, const Model&
     archive.require(grain.spin.w >= 0 && grain.spin.w < static_cast<double>(model.materials.size()));
     const auto index = static_cast<std::uint32_t>(grains.size());
     if (grain.next) near[index] = {.grain = index, .has_next = true, .next = *grain.next};
-    add_row({grain.position, grain.velocity, grain.spin, grain.mass, grain.id}, grains);
+    grains.add(grain);
     loads.push_back(grain.load);
   });
   store.assign(grains);

@@ -98,6 +98,11 @@ class Gpu final : public Device {
     });
   }
 
+  void prepare(const lang::Formula& formula) override {
+    const OnFirstGpu here;
+    kernel_of(formula);
+  }
+
   void evaluate(const lang::Formula& formula, const double* inputs, double* outputs,
                 std::uint32_t points) override {
     const OnFirstGpu here;

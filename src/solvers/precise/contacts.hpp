@@ -30,7 +30,7 @@ class Contacts {
 
   /// True if the ball's centre has nearly reached what it presses on.
   [[nodiscard]] bool has_collapsed(const Press& press) const {
-    return press.gap.depth > 0.9 * size(press.pairing);
+    return press.gap.depth > (press.pairing.kind == Pairing::kBall ? 0.45 : 0.9) * size(press.pairing);
   }
   [[nodiscard]] const std::string& other_name(const Pairing& pairing) const;
 

@@ -51,9 +51,4 @@ class Dynamics {
   std::map<std::uint64_t, double> jumps_;
 };
 
-/// What stays as it was at the start.
-inline double balance(const Totals& totals) {
-  return totals.kinetic + totals.potential + totals.elastic + totals.dissipated - totals.work;
-}
-
 }  // namespace trundle::precise

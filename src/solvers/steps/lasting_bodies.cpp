@@ -1,6 +1,7 @@
 // Rigid friction for one body, or one ball that is loaded or on a rail, on any number of surfaces.
 #include <utility>
 
+#include "solvers/steps/lasting_contacts.hpp"
 #include "solvers/steps/rigid_body.hpp"
 #include "solvers/steps/surface_contacts.hpp"
 
@@ -24,11 +25,8 @@ class Grip {
         slip_(body.slip_mobility(lever_, contact.normal)),
         twist_(body.inverse_inertia_about(contact.normal)) {
     if (contact.limits.rolling > 0) roll_ = body.rolling_mobility(contact.normal);
-    if (!context.surfaces.moves(contact.surface)) return;
-    const Vec3 centre = whole.position + contact.shift + (0.5 * context.clock.step()) * whole.motion.velocity;
-    ground_ = {
-        context.surfaces.placements()[contact.surface].velocity_at(Placement::kAfter, centre, contact.normal),
-        context.surfaces[contact.surface].motion.spin};
+    ground_ =
+        lasting::ground_motion(context.surfaces.placements()[contact.surface], context.clock, whole, contact);
   }
 
   void start_from_last_step(Motion& motion) {
@@ -114,20 +112,6 @@ double improve(std::span<Grip> grips, Motion& motion) {
   return change;
 }
 
-// The dashpots bring a body to the pose that carries it as nearly as its coordinates can tell. A speed that
-// could not change their last bit is rounding. It takes more to start it than to stop it, because stopping
-// takes the dashpots' force away.
-bool is_rounding(const Clock& clock, const Sphere& whole, const SurfaceContact& contact, const Motion& next) {
-  const auto size = [&](const Vec3& velocity, const Vec3& spin) {
-    return length(velocity) + whole.radius * length(spin);
-  };
-  const double last_bit = 0x1p-51 * (length(whole.position) + whole.radius);
-  if (size(next.velocity, next.spin) * clock.step() > last_bit) return false;
-  const bool was_still = whole.motion.velocity == Vec3{} && whole.motion.spin == Vec3{};
-  return size(next.velocity - whole.motion.velocity, next.spin - whole.motion.spin) <=
-         (was_still ? 16 : 1) * last_bit * contact.rate;
-}
-
 }  // namespace
 
 [[gnu::flatten]] bool SurfaceContacts::resist(const StepContext& context, const Sphere& whole,
@@ -151,7 +135,8 @@ bool is_rounding(const Clock& clock, const Sphere& whole, const SurfaceContact& 
   if (length_squared(tangential(velocity, contact.normal)) + square(whole.radius) * length_squared(spin) >
       square(kStill))
     return false;
-  if (!context.surfaces.moves(contact.surface) && is_rounding(context.clock, whole, contact, next)) next = {};
+  if (!context.surfaces.moves(contact.surface) && lasting::is_rounding(context.clock, whole, contact, next))
+    next = {};
   return true;
 }
 

@@ -70,21 +70,17 @@ TRUNDLE_PORTABLE inline void drop_rounding(const Placement& surface, const Clock
   if (abs(speed) * clock.step() <= last_bit && abs(gain) <= 4 * last_bit * contact.rate) motion.velocity = {};
 }
 
-// A sphere that is wedged with friction at its limit creeps toward a balance that its coordinates are too
-// coarse to reach. It takes more to start it than to stop it, because stopping takes the dashpots' force
-// away.
-TRUNDLE_PORTABLE inline bool stopped_in_wedge(const Placement& surface, const Clock& clock,
-                                              const Sphere& sphere, const SurfaceGrip& contact,
-                                              Motion& motion) {
-  if (surface.moves) return false;
+// The dashpots bring a body, or a sphere that is wedged with friction at its limit, as near to its balance as
+// its coordinates can tell. A speed that could not change their last bit is rounding. It takes more to start
+// it than to stop it, because stopping takes the dashpots' force away.
+TRUNDLE_PORTABLE inline bool is_rounding(const Clock& clock, const Sphere& sphere, const SurfaceGrip& contact,
+                                         const Motion& next) {
   const double last_bit = 0x1p-51 * (length(sphere.position) + sphere.radius);
-  const double speed = length(motion.velocity) + sphere.radius * length(motion.spin);
-  if (speed * clock.step() > last_bit) return false;
-  const double gain = length(motion.velocity - sphere.motion.velocity) +
-                      sphere.radius * length(motion.spin - sphere.motion.spin);
-  if (gain > (sphere.motion.velocity == Vec3{} ? 16 : 1) * last_bit * contact.rate) return false;
-  motion = {};
-  return true;
+  if ((length(next.velocity) + sphere.radius * length(next.spin)) * clock.step() > last_bit) return false;
+  const double gain =
+      length(next.velocity - sphere.motion.velocity) + sphere.radius * length(next.spin - sphere.motion.spin);
+  const bool was_still = sphere.motion.velocity == Vec3{} && sphere.motion.spin == Vec3{};
+  return gain <= (was_still ? 16 : 1) * last_bit * contact.rate;
 }
 
 }  // namespace lasting
@@ -120,7 +116,10 @@ TRUNDLE_INLINE bool resist_rigidly(const Placement* surfaces, const Clock& clock
   if (last == nullptr) return false;
   const Placement& surface = surfaces[last->surface];
   if (several && !stopped) stopped = stopped_but_for_rounding(surface, clock, sphere, *last, next);
-  if (several && stopped_in_wedge(surface, clock, sphere, *last, next)) stopped = true;
+  if (several && !surface.moves && is_rounding(clock, sphere, *last, next)) {
+    next = {};
+    stopped = true;
+  }
   if (stopped) drop_rounding(surface, clock, sphere, *last, next);
   for (SurfaceGrip& contact : contacts) {
     if (!contact.lasting) continue;

@@ -10,10 +10,6 @@ namespace {
 constexpr double kStillGrainRate = 1e-3;
 constexpr std::uint64_t kStillGrainSteps = 256;
 
-double balance(const Totals& totals) {
-  return totals.kinetic + totals.potential + totals.elastic + totals.dissipated - totals.work;
-}
-
 }  // namespace
 
 Stepper::Stepper(const Model& model, Start start, const Hardware& hardware)
@@ -151,7 +147,9 @@ void Stepper::plan_kick() {
 }
 
 void Stepper::watch_grains_rest(const Speeds& speeds) {
-  grains_still_for_ = speeds.top() <= kStillGrainRate * watchdog_.least_radius() ? grains_still_for_ + 1 : 0;
+  const double radius = watchdog_.least_radius();  // Infinite if there are only points.
+  grains_still_for_ =
+      speeds.top() <= (radius < kInfinity ? kStillGrainRate * radius : kStill) ? grains_still_for_ + 1 : 0;
   if (grains_still_for_ == 0 || grains_still_for_ % kStillGrainSteps != 0) return;
   if (grains_->spins_faster_than(kStillGrainRate)) grains_still_for_ = 0;
 }

@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "../../support/draws.hpp"
+#include "../../support/order_by_id.hpp"
 #include "base/archive.hpp"
 #include "cuda/gpu/formula_compiler.hpp"
 #include "cuda/limits.hpp"

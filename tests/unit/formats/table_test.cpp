@@ -61,13 +61,18 @@ TEST_F(Table, ResultsReadBackToTheSameBits) {
   CsvWriter csv(folder / "final.csv", header);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const std::array cells{awkward.x, awkward.y, awkward.z}, negated{-awkward.x, -awkward.y, -awkward.z};
-    csv.integer(UINT64_MAX - i).numbers(cells).number(1. / 3).number(1e300).numbers(negated).numbers(cells);
+    csv.integer((std::uint64_t{1} << 62) - i)
+        .numbers(cells)
+        .number(1. / 3)
+        .number(1e300)
+        .numbers(negated)
+        .numbers(cells);
     csv.text(names[i]).integer(i % 2).end_row();
   }
   csv.flush();
   const SphereFile file = read_sphere_file(folder / "final.csv", 1);
   EXPECT_EQ(file.material_names, names);
-  EXPECT_EQ(file.id[1], UINT64_MAX - 1);
+  EXPECT_EQ(file.id[1], (std::uint64_t{1} << 62) - 1);
   EXPECT_EQ(file.position[0], awkward);
   EXPECT_TRUE(std::signbit(file.position[0].y));
   EXPECT_EQ(file.velocity[0], -awkward);

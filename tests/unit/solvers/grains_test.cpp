@@ -5,6 +5,7 @@
 #include <set>
 
 #include "../../support/draws.hpp"
+#include "../../support/order_by_id.hpp"
 #include "scene/setup.hpp"
 #include "scene/toml_reader.hpp"
 #include "solvers/solver.hpp"

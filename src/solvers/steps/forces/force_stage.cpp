@@ -60,7 +60,11 @@ double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
   if (pushes_.empty() && !has_drag) return 0;
   if (has_drag) drags_.prepare(clock.kick());
   double quickest = 0;
-  for (PairField& field : pair_fields_) quickest = max(quickest, field.apply(spheres_, pushes_));
+  for (std::size_t k = 0; k < pair_fields_.size(); ++k) {
+    quickest = max(quickest, pair_fields_[k].apply(spheres_, pushes_));
+    for (std::size_t i = 0; i < pushes_.size(); ++i)
+      refuse_unless_finite(pushes_[i], model_.forces.pairs[k].origin, i, clock);
+  }
   if (!model_.forces.functions.empty()) call_functions(clock);
   for_batches([&](std::size_t begin, std::size_t end, Batch& batch) {
     for (const AppliedForce& force : model_.forces.applied) apply_formula(force, clock, begin, end, batch);

@@ -62,29 +62,4 @@ void GrainSolver::hold_ghosts() {
   }
 }
 
-StoredGrain GrainSolver::stored(std::uint32_t i) const {
-  const std::vector<PlannedMotion>& plans = blocks_[cuts_.of(i)].plans;
-  const auto plan = std::ranges::lower_bound(plans, i, {}, &PlannedMotion::grain);
-  const bool is_planned = plan != plans.end() && plan->grain == i;
-  return {grains_.id[i],
-          grains_.position[i],
-          grains_.velocity[i],
-          grains_.spin[i],
-          grains_.mass[i],
-          load(i),
-          is_planned ? std::optional(plan->next) : std::nullopt};
-}
-
-void GrainSolver::for_each_pair(const GrainPairs::ContactVisitor& visit) const {
-  for (std::size_t b = 0; b < blocks_.size(); ++b) pairs_->for_each_contact(b, visit);
-}
-
-void GrainSolver::for_each_touching(const TouchVisitor& visit) const {
-  for (const Block& block : blocks_) {
-    for (const auto& [i, surfaces] : block.near) {
-      if (!surfaces.contacts().empty()) visit(i, surfaces.contacts());
-    }
-  }
-}
-
 }  // namespace trundle

@@ -17,8 +17,8 @@ GrainSolver::GrainSolver(const Model& model, Grains grains, const Workers& worke
       loads_(pairs_->loads()) {}
 
 void GrainSolver::add_load(std::size_t i, const Load& load) {
-  const Load before = loads_.get(i);
-  loads_.set(i, {before.elastic + load.elastic, before.lossy + load.lossy, before.torque + load.torque});
+  Load sum = loads_.get(i);
+  loads_.set(i, sum += load);
 }
 
 Speeds GrainSolver::move(const Clock& clock, Ledger& ledger) {
@@ -208,8 +208,7 @@ bool GrainSolver::spins_faster_than(double rate) const {
 }
 
 double GrainSolver::depth_between(std::uint32_t first, std::uint32_t second) const {
-  const Vec3 offset = model_.world.cell.shortest(grains_.position[first].xyz - grains_.position[second].xyz);
-  return max(0.0, grains_.radius(first) + grains_.radius(second) - length(offset));
+  return trundle::depth_between(model_.world.cell, sphere_of(grains_, first), sphere_of(grains_, second));
 }
 
 void GrainSolver::add_totals(const Clock& clock, Totals& totals) const {

@@ -9,6 +9,31 @@ namespace trundle {
 
 static_assert(IndexById::kUnknown == kGone);
 
+StoredGrain GrainSolver::stored(std::uint32_t i) const {
+  const std::vector<PlannedMotion>& plans = blocks_[cuts_.of(i)].plans;
+  const auto plan = std::ranges::lower_bound(plans, i, {}, &PlannedMotion::grain);
+  const bool is_planned = plan != plans.end() && plan->grain == i;
+  return {grains_.id[i],
+          grains_.position[i],
+          grains_.velocity[i],
+          grains_.spin[i],
+          grains_.mass[i],
+          load(i),
+          is_planned ? std::optional(plan->next) : std::nullopt};
+}
+
+void GrainSolver::for_each_pair(const GrainPairs::ContactVisitor& visit) const {
+  for (std::size_t b = 0; b < blocks_.size(); ++b) pairs_->for_each_contact(b, visit);
+}
+
+void GrainSolver::for_each_touching(const TouchVisitor& visit) const {
+  for (const Block& block : blocks_) {
+    for (const auto& [i, surfaces] : block.near) {
+      if (!surfaces.contacts().empty()) visit(i, surfaces.contacts());
+    }
+  }
+}
+
 void GrainSolver::save(Archive& archive) const {
   for (std::uint32_t i = 0; i < size(); ++i) write_record(archive, stored(i));
   end_records(archive);
@@ -32,11 +57,7 @@ void GrainSolver::restore(const StepContext& /*context*/, Archive& archive) {
   read_records<StoredGrain>(archive, [&](const StoredGrain& grain) {
     archive.require(grain.spin.w >= 0 && grain.spin.w < static_cast<double>(model_.materials.size()));
     if (grain.next) plans.push_back({static_cast<std::uint32_t>(size()), *grain.next});
-    grains_.id.push_back(grain.id);
-    grains_.position.push_back(grain.position);
-    grains_.velocity.push_back(grain.velocity);
-    grains_.spin.push_back(grain.spin);
-    grains_.mass.push_back(grain.mass);
+    grains_.add(grain);
     loads.push_back(grain.load);
   });
   cuts_ = Blocks(size());
