@@ -13,6 +13,7 @@ from bench import (
     crowd_flow,
     forces,
     gpu,
+    instruction_sets,
     memory,
     mixed_sizes,
     one_ball,
@@ -29,6 +30,7 @@ from bench.workloads import WORKLOADS
 BENCHMARKS: dict[str, Callable[[Options], None]] = {
     **{name: partial(comparison.run, workload) for name, workload in WORKLOADS.items()},
     "threads": threads.run,
+    "instruction-sets": instruction_sets.run,
     "ranks": ranks.run_speed,
     "halos": ranks.run_halos,
     "rank-memory": ranks.run_memory,

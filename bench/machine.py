@@ -22,6 +22,12 @@ def describe_cpu() -> str:
     return f"{model[1] if model else platform.machine()} (usable cores: {usable_cores()})"
 
 
+def has_avx512() -> bool:
+    """All four parts of it that the kernels need."""
+    words = set(Path("/proc/cpuinfo").read_text().split())
+    return {"avx512f", "avx512vl", "avx512dq", "avx512bw"} <= words
+
+
 def children_cpu_seconds() -> float:
     """Of all programs that have been run to their end. Other work on the machine hardly changes it."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
