@@ -154,6 +154,13 @@ def test_a_mesh_in_millimetres_gets_a_warning(run, trundle, unit, warns):
     assert any("millimetres" in warning for warning in run(scene).summary["warnings"]) == warns
 
 
+@pytest.mark.parametrize(("rows", "warns"), [("", True), ("0,0,0,0.1\n", False)])
+def test_a_table_without_rows_gets_a_warning(run, trundle, rows, warns):
+    trundle.write("x,y,z,radius\n" + rows, "bed.csv")
+    scene = {"world": {"duration": 0.001}, "grains.g": {"file": "bed.csv"}}
+    assert any("no spheres" in warning for warning in run(scene).summary["warnings"]) == warns
+
+
 def pouring(duration=0.1, **keys):
     source = {
         "material": "m",

@@ -20,9 +20,10 @@ std::vector<Meeting> list_meetings(const Model& model, const std::vector<SphereK
   std::set<MaterialIndex> of_surfaces;
   for (const Surface& surface : model.surfaces) of_surfaces.insert(surface.material);
   std::vector<Meeting> meetings;
-  for (MaterialIndex a = 0; a < kinds.size(); ++a) {
+  const auto materials = static_cast<MaterialIndex>(kinds.size());
+  for (MaterialIndex a = 0; a < materials; ++a) {
     if (!kinds[a].moves()) continue;
-    for (MaterialIndex b = 0; b < kinds.size(); ++b) {
+    for (MaterialIndex b = 0; b < materials; ++b) {
       if (kinds[b].count > (a == b ? 1 : 0)) meetings.push_back({a, b, false});
     }
     for (const MaterialIndex b : of_surfaces) meetings.push_back({a, b, true});

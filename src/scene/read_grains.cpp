@@ -105,6 +105,9 @@ GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, 
   if (read.count + file.count > kMostGrains) {
     table.refuse(fmt::format("a scene may have at most {} grains", kMostGrains));
   }
+  // Not refused, since a run that lost all its grains writes such a final.csv.
+  if (source && file.count == 0)
+    start.warnings.push_back(source->origin().message("the file has no spheres"));
   complete_materials(table, model.materials, path, file);
   complete_fixed(table, file);
   complete_ids(start.last_id, read.count == 0 && start.last_id == 0, file);
