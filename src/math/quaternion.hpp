@@ -21,6 +21,12 @@ inline Quaternion normalized(const Quaternion& q) {
   return {scale * q.w, scale * q.v};
 }
 
+/// For one whose length is 1 but for rounding. One round of Newton's method then does, with no root.
+inline Quaternion renormalized(const Quaternion& q) {
+  const double scale = 1.5 - 0.5 * (q.w * q.w + dot(q.v, q.v));
+  return {scale * q.w, scale * q.v};
+}
+
 TRUNDLE_PORTABLE inline Vec3 rotate(const Quaternion& q, const Vec3& a) {
   const Vec3 twice = 2.0 * cross(q.v, a);
   return a + q.w * twice + cross(q.v, twice);

@@ -23,15 +23,15 @@ struct Ball {
   Origin origin;
   std::uint64_t id = 0;  ///< Unique among all spheres, and never used again.
   MaterialIndex material = Materials::kPlain;
+  bool fixed = false;
+  bool is_grain = false;  ///< One of the clumps of a [grains] table, which results do not list by name.
   std::shared_ptr<const Solid> solid;  ///< A body's shape.
   double radius = 0;                   ///< For a body, that of the sphere round `position` which holds it.
   double mass = 0;                     ///< With its load.
   Vec3 centre_of_mass{};  ///< From the shape's centre. This and the next two are in its own frame.
   Matrix3 inertia;        ///< About the centre of mass. 0 for a point, which does not turn.
   std::optional<Vec3> load_offset;
-  bool fixed = false;
-  bool is_grain = false;  ///< One of the clumps of a [grains] table, which results do not list by name.
-  std::string group;      ///< Members of one group pass through each other.
+  std::string group;  ///< Members of one group pass through each other.
   std::optional<Rail> rail;
   Vec3 position{}, velocity{};  ///< Of the shape's centre.
   Vec3 spin{};

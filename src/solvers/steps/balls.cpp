@@ -16,7 +16,7 @@ bool is_slower(const Motion& motion, double radius, double speed) {
 
 inline Vec3 drift(Ball& ball, double step) {
   ball.position += step * ball.velocity;
-  if (ball.spin != Vec3{}) ball.rotation = normalized(rotation_by(step * ball.spin) * ball.rotation);
+  if (ball.spin != Vec3{}) ball.rotation = renormalized(rotation_by(step * ball.spin) * ball.rotation);
   return ball.velocity;
 }
 
@@ -30,14 +30,15 @@ Speeds Balls::move(const Clock& clock, Ledger& ledger) {
   Speeds speeds;
   const double kick = clock.kick(), step = clock.step();
   double dissipated = ledger.dissipated;
-  for (std::size_t i = 0, count = size(); i < count; ++i) {
-    Ball& ball = balls_[i];
-    State& state = states_[i];
+  auto next_state = states_.begin();
+  for (Ball& ball : balls_) {
+    State& state = *next_state++;
     if (state.is_point) {
-      dissipated -= 0.5 * kick * dot(state.load.lossy, ball.velocity + state.next.velocity);
+      const Vec3 velocity = state.next.velocity;
+      dissipated -= 0.5 * kick * dot(state.load.lossy, ball.velocity + velocity);
       state.load = {};
-      ball.velocity = state.next.velocity;
-      ball.position += step * ball.velocity;
+      ball.velocity = velocity;
+      ball.position += step * velocity;
       continue;
     }
     dissipated += state.load.loss({ball.velocity, ball.spin}, state.next, kick);
@@ -94,27 +95,34 @@ Strain Balls::touch_surfaces(const StepContext& context, std::vector<Impact>& im
 void Balls::plan(const StepContext& context, Ledger& power) {
   const Vec3 gravity = model_.world.gravity;
   const double kick = context.clock.kick();
-  for (std::size_t i = 0, count = size(); i < count; ++i) {
-    State& state = states_[i];
+  const std::span<State> states = states_;
+  const std::span<const Ball> balls = balls_;
+  const auto judge_rest = [&](std::size_t i, const Vec3& velocity, bool stopped) {
+    State& state = states[i];
+    if (stopped || length_squared(velocity) <= square(state.still_speed))
+      return watch_rest(context, stopped, i);
+    if (!state.was_still) return;
+    state.rest_since.reset();
+    state.settled = state.was_still = false;
+  };
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    State& state = states[i];
     if (state.is_point) {
-      state.next.velocity = kicked(sphere(i), state.load, gravity, kick).velocity;
-    } else {
-      state.next = state.body ? state.body->kicked(balls_[i], state.load, gravity, context.clock)
-                              : kicked(sphere(i), state.load, gravity, kick);
+      const Vec3 velocity = kicked(sphere_of(balls[i], state), state.load, gravity, kick).velocity;
+      state.next.velocity = velocity;
+      judge_rest(i, velocity, false);
+      continue;
     }
+    const Sphere ball = sphere_of(balls[i], state);
+    state.next = state.body ? state.body->kicked(balls[i], state.load, gravity, context.clock)
+                            : kicked(ball, state.load, gravity, kick);
     bool stopped = false;
     if (!state.surfaces.contacts().empty()) {
-      const Sphere ball = sphere(i);
       stopped = state.body ? state.surfaces.resist(context, ball, *state.body, state.load, state.next)
                            : state.surfaces.resist(context, ball, state.load, state.next);
       power.add(state.surfaces.power(context, ball));
     }
-    if (stopped || length_squared(state.next.velocity) <= square(state.still_speed)) {
-      watch_rest(context, stopped, i);
-    } else {
-      state.rest_since.reset();
-      state.settled = state.was_still = false;
-    }
+    judge_rest(i, state.next.velocity, stopped);
   }
 }
 

@@ -12,11 +12,7 @@ class Balls {
 
   [[nodiscard]] std::size_t size() const { return balls_.size(); }
   [[nodiscard]] std::span<const Ball> all() const { return balls_; }
-  [[nodiscard]] Sphere sphere(std::size_t i) const {
-    const Ball& ball = balls_[i];
-    return {ball.position,           {ball.velocity, ball.spin}, ball.radius,
-            states_[i].inverse_mass, states_[i].inverse_inertia, ball.material};
-  }
+  [[nodiscard]] Sphere sphere(std::size_t i) const { return sphere_of(balls_[i], states_[i]); }
   /// Null for a plain sphere.
   RigidBody* body(std::size_t i) { return states_[i].body.get(); }
   [[nodiscard]] const SurfaceContacts& surfaces(std::size_t i) const { return states_[i].surfaces; }
@@ -50,21 +46,27 @@ class Balls {
   void transfer_lists(Archive& archive);
 
  private:
+  // What a point needs at each step comes first, in few cache lines.
   struct State {
     std::uint64_t id = 0;
-    double inverse_mass = 0, inverse_inertia = 0;
-    Load load;
-    Motion next{};  // After the coming kick.
-    std::unique_ptr<RigidBody> body;
-    SurfaceContacts surfaces;
-    double still_speed = kStill;
+    std::optional<double> rest_since;
     bool is_point = false;   // It has no size and no spin, so half of the work can be left out.
     bool was_still = false;  // Before the coming kick.
     bool settled = false;
-    std::optional<double> rest_since;
+    double still_speed = kStill;
+    double inverse_mass = 0;
+    Load load;
+    Motion next{};  // After the coming kick.
+    double inverse_inertia = 0;
+    std::unique_ptr<RigidBody> body;
+    SurfaceContacts surfaces;
     BodyImpacts impacts;  // Of a body; those of a ball are kept with its contacts.
   };
 
+  static Sphere sphere_of(const Ball& ball, const State& state) {
+    return {ball.position,      {ball.velocity, ball.spin}, ball.radius,
+            state.inverse_mass, state.inverse_inertia,      ball.material};
+  }
   [[nodiscard]] Motion motion_now(std::size_t i, const Clock& clock) const;
   void watch_rest(const StepContext& context, bool stopped, std::size_t i);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/prefetch.hpp"
 #include "solvers/steps/follow.hpp"
 #include "solvers/steps/lasting_contacts.hpp"
 
@@ -81,11 +82,29 @@ void SurfaceContacts::seat(const StepContext& context, const Sphere& sphere, con
   }
 }
 
+void SurfaceContacts::prefetch_lists() const {
+  prefetch(std::span(faces));
+  if (!contacts_.empty()) prefetch(std::span(&static_cast<const SurfaceGrip&>(contacts_[0]), 1));
+}
+
+void SurfaceContacts::prefetch_triangles(const Surfaces& surfaces) const {
+  if (faces.empty()) return;
+  const Face& deepest = faces[deepest_face_ < faces.size() ? deepest_face_ : 0];
+  const MeshView* mesh = mesh_of(surfaces[deepest.surface].shape);
+  if (mesh == nullptr) return;
+  for (const Face& face : faces) {
+    if (face.surface == deepest.surface) __builtin_prefetch(&mesh->planes[face.index]);
+  }
+  prefetch(mesh->triangles.subspan(deepest.index, 1));
+  prefetch(mesh->normals.subspan(deepest.index, 1));
+}
+
 [[gnu::flatten]] Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere, Load& load,
                                                std::vector<SurfaceContact>* ended) {
   if (!follow_lone_face(context.surfaces, sphere)) {
     std::vector<SurfaceTouch>& touches = touches_of_this_thread();
     context.surfaces.find_touches(sphere.position, sphere.radius, faces, touches);
+    if (!touches.empty()) deepest_face_ = static_cast<std::uint32_t>(touches[0].face - faces.data());
     follow(touches, ended);
   }
   Strain strain;

@@ -1,5 +1,7 @@
 #include "solvers/steps/forces/springs.hpp"
 
+#include "math/twin.hpp"
+
 namespace trundle {
 
 void Springs::connect() {
@@ -26,37 +28,54 @@ Vec3 Springs::offset(const Link& link) const {
   return is_periodic_ ? model_.world.cell.shortest(offset) : offset;
 }
 
-template <bool kDamped>
-[[gnu::flatten]] void Springs::pull(const Clock& clock, std::span<const Motion> expected, Ledger& ledger) {
-  for (const Link& link : links_) {
-    const laws::SpringForce<double> force =
-        kDamped ? laws::spring_force(link.law, offset(link),
-                                     expected[link.second].velocity - expected[link.first].velocity)
-                : laws::spring_force(link.law, offset(link));
-    if (force.tension > link.breaks_at) [[unlikely]] {
-      snap(link, clock, ledger);
-      continue;
+// Two at a time, since each waits long for its root and its division. An odd last one is paired with itself.
+template <bool kPlain>
+[[gnu::flatten, gnu::noinline]] bool Springs::pull(std::span<const Motion> expected) {
+  const std::span<const Ball> balls = balls_.all();
+  const bool is_damped = !kPlain && have_dashpots_;
+  const auto apart = [&](const Link& link) {
+    return kPlain ? balls[link.second].position - balls[link.first].position : offset(link);
+  };
+  const auto parting = [&](const Link& link) {
+    return expected[link.second].velocity - expected[link.first].velocity;
+  };
+  bool snaps = false;
+  const auto add = [&](Link& link, const laws::SpringForce<Twin>& force, int lane) {
+    if (force.tension.lanes[lane] > link.breaks_at) [[unlikely]] {
+      link.has_snapped = snaps = true;
+      return;
     }
     Load &first = balls_.load(link.first), &second = balls_.load(link.second);
-    first.elastic += force.elastic;
-    second.elastic -= force.elastic;
-    if constexpr (kDamped) {
-      first.lossy += force.lossy;
-      second.lossy -= force.lossy;
-    }
+    first.elastic += lane_of(force.elastic, lane);
+    second.elastic -= lane_of(force.elastic, lane);
+    if (!is_damped) return;
+    first.lossy += lane_of(force.lossy, lane);
+    second.lossy -= lane_of(force.lossy, lane);
+  };
+  const std::span<Link> links = links_;
+  for (std::size_t k = 0; k < links.size(); k += 2) {
+    Link &a = links[k], &b = links[std::min(k + 1, links.size() - 1)];
+    const laws::SpringLaw<Twin> law{
+        {a.law.stiffness, b.law.stiffness}, {a.law.length, b.law.length}, {a.law.damping, b.law.damping}};
+    const Vector3<Twin> offsets = twin_of(apart(a), apart(b));
+    const laws::SpringForce<Twin> force =
+        is_damped ? laws::spring_force(law, offsets, twin_of(parting(a), parting(b)))
+                  : laws::spring_force(law, offsets);
+    add(a, force, 0);
+    if (&b != &a) add(b, force, 1);
   }
-}
-
-[[gnu::noinline]] void Springs::snap(const Link& link, const Clock& clock, Ledger& ledger) {
-  ledger.dissipated += laws::spring_energy(link.law, length(offset(link)));
-  broken_.emplace(link.id, clock.time());
+  return snaps;
 }
 
 void Springs::apply(const Clock& clock, std::span<const Motion> expected, Ledger& ledger) {
-  const std::size_t broken_before = broken_.size();
-  have_dashpots_ ? pull<true>(clock, expected, ledger) : pull<false>(clock, expected, ledger);
-  if (broken_.size() > broken_before)
-    std::erase_if(links_, [&](const Link& link) { return broken_.contains(link.id); });
+  const bool snaps = have_dashpots_ || is_periodic_ ? pull<false>(expected) : pull<true>(expected);
+  if (!snaps) return;
+  for (const Link& link : links_) {
+    if (!link.has_snapped) continue;
+    ledger.dissipated += laws::spring_energy(link.law, length(offset(link)));
+    broken_.emplace(link.id, clock.time());
+  }
+  std::erase_if(links_, [](const Link& link) { return link.has_snapped; });
 }
 
 double Springs::energy() const {

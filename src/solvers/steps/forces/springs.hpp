@@ -28,12 +28,13 @@ class Springs {
     double breaks_at;
     std::uint32_t first, second;
     std::uint64_t id;
+    bool has_snapped = false;
   };
 
   [[nodiscard]] Vec3 offset(const Link& link) const;
-  template <bool kDamped>
-  void pull(const Clock& clock, std::span<const Motion> expected, Ledger& ledger);
-  void snap(const Link& link, const Clock& clock, Ledger& ledger);
+  // True if any snaps. Plain springs have no dashpots and cross no periodic faces.
+  template <bool kPlain>
+  bool pull(std::span<const Motion> expected);
 
   const Model& model_;
   Balls& balls_;

@@ -123,7 +123,11 @@ Strain GrainSolver::touch(const StepContext& context) {
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     pairs_->receive(b);
     Strain strain;
-    for (auto& [i, surfaces] : blocks_[b].near) {
+    std::vector<NearSurface>& near = blocks_[b].near;
+    for (std::size_t k = 0; k < near.size(); ++k) {
+      if (k + 4 < near.size()) near[k + 4].surfaces.prefetch_lists();
+      if (k + 2 < near.size()) near[k + 2].surfaces.prefetch_triangles(context.surfaces);
+      auto& [i, surfaces] = near[k];
       Load load = loads_.get(i);
       strain.include(surfaces.touch(context, sphere(i), load, nullptr));
       loads_.set(i, load);
