@@ -13,6 +13,7 @@ template <class T>
   if (bytes.empty()) return;
   for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
   __builtin_prefetch(&bytes.back());
+  asm volatile("");  // Or GCC takes the caller for one with no effect, and drops its calls.
 }
 
 }  // namespace trundle

@@ -74,7 +74,7 @@ Strain Balls::touch_surfaces(const StepContext& context, std::vector<Impact>& im
     if (state.surfaces.faces.empty() && state.surfaces.contacts().empty()) continue;
     const Sphere ball = sphere(i);
     if (!state.body) {
-      strain.include(state.surfaces.touch(context, ball, state.load, &ended_));
+      strain.include(state.surfaces.touch(context, ball, state.surfaces.faces, state.load, &ended_));
     } else {
       const bool is_solid = balls_[i].solid != nullptr;
       strain.include(

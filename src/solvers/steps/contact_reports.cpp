@@ -63,7 +63,7 @@ void GrainSolver::add_contact_reports(std::vector<ContactReport>& reports) const
                              [&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
                                reports.push_back(report_of_pair(model_, grains_, i, j, history));
                              });
-    for (const auto& [i, surfaces] : blocks_[block].near)
+    for (const auto& [i, surfaces, close] : blocks_[block].near)
       surfaces.add_reports(grains_.id[i], cell.wrap(grains_.position[i].xyz), reports);
   }
 }

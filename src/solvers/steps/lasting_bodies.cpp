@@ -40,6 +40,7 @@ class Grip {
 
   // Each of these three returns the square of the change, as an impulse at the contact radius.
   double resist_slip(Motion& motion) {
+    if (contact_->limits.sliding == 0) return 0;
     const auto [velocity, spin] = relative(motion);
     const Vec3 better = laws::better_impulse(slip_, sliding_, velocity + cross(spin, lever_),
                                              kick_ * contact_->limits.sliding);

@@ -37,7 +37,7 @@ RigidBody::RigidBody(const Ball& ball)
 
 void RigidBody::turn_to(const Ball& ball) {
   shape_.pose.rotation = ball.rotation;
-  centre_of_mass_ = rotate(ball.rotation, ball.centre_of_mass);
+  if (ball.centre_of_mass != Vec3{}) centre_of_mass_ = rotate(ball.rotation, ball.centre_of_mass);
   if (tumbles_) inverse_inertia_ = rotate(ball.rotation, own_inverse_inertia_);
 }
 
@@ -59,9 +59,16 @@ laws::Mobility RigidBody::slip_mobility(const Vec3& lever, const Vec3& normal) c
             inverse_mass_ * square(along_v)};
   }
   const Vec3 about_u = cross(lever - centre_of_mass_, u), about_v = cross(lever - centre_of_mass_, v);
-  const Vec3 from_u = inverse_inertia_ * about_u;
+  const Vec3 from_u = turning(about_u);
   return {u, v, inverse_mass_ + dot(about_u, from_u), dot(about_v, from_u),
           inverse_mass_ + inverse_inertia_about(about_v)};
+}
+
+// With equal moments of inertia, a point gives way most across the line to the centre of mass.
+double RigidBody::most_slip_mobility(const Vec3& lever, const Vec3& normal) const {
+  if (rail_axis_) return inverse_mass_ * length_squared(tangential(*rail_axis_, normal));
+  if (tumbles_) return slip_mobility(lever, normal).most();
+  return inverse_mass_ + most_inverse_inertia_ * length_squared(lever - centre_of_mass_);
 }
 
 laws::Mobility RigidBody::rolling_mobility(const Vec3& normal) const {
@@ -73,7 +80,7 @@ laws::Mobility RigidBody::rolling_mobility(const Vec3& normal) const {
                                        const Vec3& normal) const {
   const Vec3 lever = offset - radius * normal;
   const double pressed = inverse_mass_along(normal, lever);
-  const double rubbed = slip_mobility(lever, normal).most();
+  const double rubbed = most_slip_mobility(lever, normal);
   return {whole.position + offset,
           {whole.motion.velocity + cross(whole.motion.spin, offset), whole.motion.spin},
           radius,
@@ -114,11 +121,11 @@ Motion RigidBody::kicked(const Ball& ball, Load& load, const Vec3& gravity, cons
       midway = at_start - (0.5 * step) * cross(spin, midway);
       spin = own_inverse_inertia_ * midway;
     }
-    ball.rotation = normalized(ball.rotation * rotation_by(step * spin));
+    ball.rotation = renormalized(ball.rotation * rotation_by(step * spin));
     turn_to(ball);
     ball.spin = inverse_inertia_ * momentum;
   } else {
-    ball.rotation = normalized(rotation_by(step * ball.spin) * ball.rotation);
+    ball.rotation = renormalized(rotation_by(step * ball.spin) * ball.rotation);
     turn_to(ball);
   }
   const Vec3 stride = step * velocity - (centre_of_mass_ - before);

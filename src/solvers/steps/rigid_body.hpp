@@ -22,13 +22,11 @@ class RigidBody {
   /// The change of motion from an impulse at the shape's centre and an angular impulse.
   [[nodiscard]] Motion response(const Vec3& impulse, const Vec3& angular) const {
     if (rail_axis_) return {(inverse_mass_ * dot(impulse, *rail_axis_)) * *rail_axis_, {}};
-    const Vec3 spin = inverse_inertia_ * (angular - cross(centre_of_mass_, impulse));
+    const Vec3 spin = turning(angular - cross(centre_of_mass_, impulse));
     return {inverse_mass_ * impulse - cross(spin, centre_of_mass_), spin};
   }
   /// One over the moment of inertia that a couple meets.
-  [[nodiscard]] double inverse_inertia_about(const Vec3& axis) const {
-    return dot(axis, inverse_inertia_ * axis);
-  }
+  [[nodiscard]] double inverse_inertia_about(const Vec3& axis) const { return dot(axis, turning(axis)); }
   /// How the point at `lever` gives way along a surface, and how the body gives way to rolling couples.
   [[nodiscard]] laws::Mobility slip_mobility(const Vec3& lever, const Vec3& normal) const;
   [[nodiscard]] laws::Mobility rolling_mobility(const Vec3& normal) const;
@@ -56,7 +54,11 @@ class RigidBody {
 
  private:
   void turn_to(const Ball& ball);
+  [[nodiscard]] Vec3 turning(const Vec3& angular) const {
+    return tumbles_ ? inverse_inertia_ * angular : inverse_inertia_.x.x * angular;
+  }
   [[nodiscard]] double inverse_mass_along(const Vec3& direction, const Vec3& lever) const;
+  [[nodiscard]] double most_slip_mobility(const Vec3& lever, const Vec3& normal) const;
 
   PlacedSolid shape_;
   std::optional<Vec3> rail_axis_;

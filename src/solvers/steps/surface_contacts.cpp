@@ -53,7 +53,8 @@ double parting_speed(const StepContext& context, const Sphere& sphere, const Sur
 // A contact's history carries over from face to face, and from surface to surface.
 [[gnu::noinline]] void SurfaceContacts::follow(std::span<const SurfaceTouch> touches,
                                                std::vector<SurfaceContact>* ended) {
-  follow_touches(contacts_, touches);
+  if (touches.size() != 1 || contacts_.size() != 1 || likeness(contacts_[0], touches[0]) <= kSameContact)
+    follow_touches(contacts_, touches);
   for (std::size_t k = 0; k < touches.size(); ++k) contacts_[k].move_to(touches[k]);
   if (contacts_.size() == touches.size()) return;
   const auto first_ended = contacts_.begin() + std::ssize(touches);
@@ -62,9 +63,10 @@ double parting_speed(const StepContext& context, const Sphere& sphere, const Sur
 }
 
 // Most spheres are near one face, and touch it or not as they did. They need no lists.
-inline bool SurfaceContacts::follow_lone_face(const Surfaces& surfaces, const Sphere& sphere) {
-  if (faces.size() != 1 || contacts_.size() > 1) return false;
-  const SurfaceTouch touch = surfaces.nearest(faces[0], sphere.position, sphere.radius);
+inline bool SurfaceContacts::follow_lone_face(const Surfaces& surfaces, const Sphere& sphere,
+                                              std::span<const Face> close) {
+  if (close.size() != 1 || contacts_.size() > 1) return false;
+  const SurfaceTouch touch = surfaces.nearest(close[0], sphere.position, sphere.radius);
   if (contacts_.empty()) return touch.depth <= 0;
   if (touch.depth <= 0 || likeness(contacts_[0], touch) <= kSameContact) return false;
   contacts_[0].move_to(touch);
@@ -82,29 +84,16 @@ void SurfaceContacts::seat(const StepContext& context, const Sphere& sphere, con
   }
 }
 
-void SurfaceContacts::prefetch_lists() const {
-  prefetch(std::span(faces));
+void SurfaceContacts::prefetch_contact() const {
   if (!contacts_.empty()) prefetch(std::span(&static_cast<const SurfaceGrip&>(contacts_[0]), 1));
 }
 
-void SurfaceContacts::prefetch_triangles(const Surfaces& surfaces) const {
-  if (faces.empty()) return;
-  const Face& deepest = faces[deepest_face_ < faces.size() ? deepest_face_ : 0];
-  const MeshView* mesh = mesh_of(surfaces[deepest.surface].shape);
-  if (mesh == nullptr) return;
-  for (const Face& face : faces) {
-    if (face.surface == deepest.surface) __builtin_prefetch(&mesh->planes[face.index]);
-  }
-  prefetch(mesh->triangles.subspan(deepest.index, 1));
-  prefetch(mesh->normals.subspan(deepest.index, 1));
-}
-
-[[gnu::flatten]] Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere, Load& load,
+[[gnu::flatten]] Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere,
+                                               std::span<const Face> close, Load& load,
                                                std::vector<SurfaceContact>* ended) {
-  if (!follow_lone_face(context.surfaces, sphere)) {
+  if (!follow_lone_face(context.surfaces, sphere, close)) {
     std::vector<SurfaceTouch>& touches = touches_of_this_thread();
-    context.surfaces.find_touches(sphere.position, sphere.radius, faces, touches);
-    if (!touches.empty()) deepest_face_ = static_cast<std::uint32_t>(touches[0].face - faces.data());
+    context.surfaces.find_touches(sphere.position, sphere.radius, close, touches);
     follow(touches, ended);
   }
   Strain strain;

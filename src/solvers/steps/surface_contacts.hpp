@@ -32,13 +32,12 @@ class SurfaceContacts {
   /// Makes the contacts that there are now, with `surface` or what continues it, lasting from the start.
   void seat(const StepContext& context, const Sphere& sphere, const RigidBody* body, std::uint32_t surface);
 
-  /// Among many spheres and triangles, `touch` mostly waits for memory. Call these two ahead of it, in order.
-  void prefetch_lists() const;
-  void prefetch_triangles(const Surfaces& surfaces) const;
+  /// Call some spheres ahead of `touch`, if there are many.
+  void prefetch_contact() const;
 
   /// Finds the contacts and adds their forces to `load`, all but rigid friction. Those that have ended go to
-  /// `ended`, if that is given.
-  Strain touch(const StepContext& context, const Sphere& sphere, Load& load,
+  /// `ended`, if that is given. `close` holds at least those of `faces` that are touched.
+  Strain touch(const StepContext& context, const Sphere& sphere, std::span<const Face> close, Load& load,
                std::vector<SurfaceContact>* ended);
   Strain touch(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
                std::vector<SurfaceContact>* ended);
@@ -63,11 +62,10 @@ class SurfaceContacts {
 
  private:
   /// False if it takes `follow`.
-  bool follow_lone_face(const Surfaces& surfaces, const Sphere& sphere);
+  bool follow_lone_face(const Surfaces& surfaces, const Sphere& sphere, std::span<const Face> close);
   void follow(std::span<const SurfaceTouch> touches, std::vector<SurfaceContact>* ended);
 
   std::vector<SurfaceContact> contacts_;
-  std::uint32_t deepest_face_ = 0;  // Its place in `faces` when last touched. Only a hint for the cache.
 };
 
 /// The velocity of the contact along its normal, relative to the surface.

@@ -125,11 +125,17 @@ Strain GrainSolver::touch(const StepContext& context) {
     Strain strain;
     std::vector<NearSurface>& near = blocks_[b].near;
     for (std::size_t k = 0; k < near.size(); ++k) {
-      if (k + 4 < near.size()) near[k + 4].surfaces.prefetch_lists();
-      if (k + 2 < near.size()) near[k + 2].surfaces.prefetch_triangles(context.surfaces);
-      auto& [i, surfaces] = near[k];
+      if (k + 4 < near.size()) {
+        near[k + 4].close.prefetch_list();
+        near[k + 4].surfaces.prefetch_contact();
+      }
+      if (k + 2 < near.size()) near[k + 2].close.prefetch_triangles();
+      auto& [i, surfaces, close] = near[k];
+      const Sphere grain = sphere(i);
+      const std::span<const Face> faces = close.among(surfaces.faces, context.surfaces, grain);
+      if (faces.empty() && surfaces.contacts().empty()) continue;
       Load load = loads_.get(i);
-      strain.include(surfaces.touch(context, sphere(i), load, nullptr));
+      strain.include(surfaces.touch(context, grain, faces, load, nullptr));
       loads_.set(i, load);
     }
     blocks_[b].strain = strain;
@@ -144,7 +150,7 @@ double GrainSolver::plan(const StepContext& context, Ledger& power) {
     Block& block = blocks_[b];
     block.plans.clear();
     Ledger own_power;
-    for (auto& [i, surfaces] : block.near) {
+    for (auto& [i, surfaces, close] : block.near) {
       if (surfaces.contacts().empty()) continue;
       const Sphere grain = sphere(i);
       if (surfaces.has_lasting()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/steps/grain_engine.hpp"
+#include "solvers/steps/grains/close_faces.hpp"
 #include "solvers/steps/grains/ghosts.hpp"
 #include "solvers/steps/grains/grain_pairs.hpp"
 
@@ -99,6 +100,7 @@ class GrainSolver final : public GrainEngine {
   struct NearSurface {
     std::uint32_t grain;
     SurfaceContacts surfaces;
+    CloseFaces close;
   };
 
   struct Block {

@@ -28,7 +28,7 @@ void GrainSolver::for_each_pair(const GrainPairs::ContactVisitor& visit) const {
 
 void GrainSolver::for_each_touching(const TouchVisitor& visit) const {
   for (const Block& block : blocks_) {
-    for (const auto& [i, surfaces] : block.near) {
+    for (const auto& [i, surfaces, close] : block.near) {
       if (!surfaces.contacts().empty()) visit(i, surfaces.contacts());
     }
   }

@@ -1,0 +1,42 @@
+#include "solvers/steps/grains/close_faces.hpp"
+
+#include "base/prefetch.hpp"
+
+namespace trundle {
+
+std::span<const Face> CloseFaces::among(std::span<const Face> faces, const Surfaces& surfaces,
+                                        const Sphere& sphere) {
+  constexpr std::size_t kFewFaces = 2;
+  constexpr double kMarginInRadii = 0.03;
+  const bool is_new = mesh_ == nullptr;
+  if (is_new) {
+    if (faces.size() <= kFewFaces) return faces;
+    first_ = faces.front();
+    if (faces.back().surface != first_.surface || faces.back().shift != first_.shift) return faces;
+    mesh_ = mesh_of(surfaces[first_.surface].shape);
+    if (mesh_ == nullptr) return faces;
+  }
+  const double margin = kMarginInRadii * sphere.radius;
+  const Vec3 centre = surfaces.pose(first_.surface).to_local(sphere.position + first_.shift);
+  if (!is_new && length_squared(centre - chosen_at_) < square(margin)) return close_;
+
+  chosen_at_ = centre;
+  close_.clear();
+  const MeshView::Probe probe = mesh_->probe(centre, sphere.radius + margin);
+  for (const Face& face : faces) {
+    if (mesh_->may_touch(face.index, probe)) close_.push_back(face);
+  }
+  return close_;
+}
+
+void CloseFaces::prefetch_list() const { prefetch(std::span(close_)); }
+
+void CloseFaces::prefetch_triangles() const {
+  for (const Face& face : close_) {
+    __builtin_prefetch(&mesh_->planes[face.index]);
+    __builtin_prefetch(&mesh_->normals[face.index]);
+    prefetch(mesh_->triangles.subspan(face.index, 1));
+  }
+}
+
+}  // namespace trundle
