@@ -46,12 +46,26 @@ def test_an_edge_sends_a_ball_straight_back(run, shape, edge, normal):
     assert end.velocity[0] == approx(normal, abs=1e-4)
 
 
-def test_a_ball_does_not_feel_the_seams_of_a_mesh(run, tmp_path):
+def write_finely_cut_floor(path):
     random = np.random.default_rng(1)
     nodes = np.stack(np.meshgrid(*2 * [np.linspace(-0.1, 0.4, 41)], [0]), axis=-1)[:, :, 0]
     nodes[..., :2] += random.uniform(-0.003, 0.003, (41, 41, 2))
     cells = [nodes[i : i + 2, j : j + 2].reshape(4, 3) for i in range(40) for j in range(40)]
-    write_stl(tmp_path / "floor.stl", [cell[half] for cell in cells for half in ([0, 1, 2], [1, 2, 3])])
+    write_stl(path, [cell[half] for cell in cells for half in ([0, 1, 2], [1, 2, 3])])
+
+
+def test_grains_bounce_and_roll_on_a_fine_mesh_as_on_a_plane(run, tmp_path):
+    write_finely_cut_floor(tmp_path / "floor.stl")
+    rows = [f"0,{0.1 * k},{0.041 + 0.002 * k},0.04,{0.3 + 0.3 * k},0.1,0" for k in range(3)]
+    (tmp_path / "three.csv").write_text("\n".join(["x,y,z,radius,vx,vy,vz", *rows]))
+    scene = world(0.3, step=1e-5) | material() | {"grains.three": {"material": "m", "file": "three.csv"}}
+    on_plane = run(scene | FLOOR).final
+    on_mesh = run(scene | {"surface.floor": {"shape": "mesh", "file": "floor.stl"}}).final
+    assert on_mesh.position == approx(on_plane.position, abs=1e-6)
+
+
+def test_a_ball_does_not_feel_the_seams_of_a_mesh(run, tmp_path):
+    write_finely_cut_floor(tmp_path / "floor.stl")
     scene = world(0.3) | material(rolling_friction=0.02) | ball(on="floor", velocity=[1, 0.7, 0])
     on_plane = run(scene | FLOOR).body("a")
     on_mesh = run(scene | {"surface.floor": {"shape": "mesh", "file": "floor.stl"}}).body("a")
