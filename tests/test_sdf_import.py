@@ -244,9 +244,9 @@ def test_two_surfaces_mix_by_gazebos_rules_in_either_order(convert, a, b, expect
         assert {key: scene["contact"]["a"]["b"][key] for key in expected} == approx(expected)
 
 
-def test_stiffness_is_capped_by_the_lighter_moving_mass(convert):
+def test_stiffness_is_capped_by_the_reduced_mass(convert):
     contacts = convert(world(GROUND, ball("light", mass=0.5), ball("heavy", mass=100)))["contact"]
-    assert contacts["light"]["heavy"]["stiffness"] == 5e6
+    assert contacts["light"]["heavy"]["stiffness"] == approx(1e7 * 0.5 * 100 / 100.5, rel=1e-12)
     assert contacts["heavy"]["ground_plane"]["stiffness"] == 1e9
 
 

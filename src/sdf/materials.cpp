@@ -90,11 +90,13 @@ void MaterialSet::write_contact(const Material& moving, const Material& other, N
   TableWriter table(root, {"contact", moving.name, other.name}, source);
   table.set("normal", contact.stiffness ? "linear" : "hertz");
   if (contact.stiffness) {
-    const double cap = kMostStiffnessPerMass * min(moving.least_mass, other.least_mass);
+    // The reduced mass sets how quick the contact is, and so the step.
+    const double cap = kMostStiffnessPerMass * moving.least_mass / (1 + moving.least_mass / other.least_mass);
     table.set("stiffness", min(*contact.stiffness, cap));
     if (*contact.stiffness > cap) {
-      report.warn(source,
-                  "<kp> is capped at 1e7 /s^2 times the lighter mass, so that weight sinks a link by 1 µm");
+      report.warn(
+          source,
+          "<kp> is capped at 1e7 /s^2 times the reduced mass, so that a link sinks 1 µm into the ground");
     }
   }
   table.set("restitution", contact.restitution);
