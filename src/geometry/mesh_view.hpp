@@ -77,8 +77,8 @@ struct MeshView {
     for (std::size_t k = 0; k < 4; ++k)
       above[k] = x[k] * probe.centre.x + y[k] * probe.centre.y + z[k] * probe.centre.z - offset[k];
     const float most = max(max(above[0], above[1]), above[2]);
-    const float beside =
-        0.5F * (most + abs(most));  // Against 0, `max` becomes a branch that is often missed.
+    // Against 0, `max` becomes a branch that is often missed.
+    const float beside = 0.5F * (most + abs(most));
     return beside * beside + above[3] * above[3] <= probe.reach_squared;
   }
 

@@ -101,7 +101,7 @@ void Balls::plan(const StepContext& context, Ledger& power) {
     State& state = states[i];
     if (stopped || length_squared(velocity) <= square(state.still_speed))
       return watch_rest(context, stopped, i);
-    if (!state.was_still) return;
+    if (!state.was_still) return;  // Then it was neither at rest nor settled.
     state.rest_since.reset();
     state.settled = state.was_still = false;
   };

@@ -69,6 +69,7 @@ struct Party {
   for (std::size_t k = 0; k < found.size(); ++k) {
     const auto& [on_b, normal, depth, weight, radius, other_radius, face] = found[k];
     Point& point = pair.points[k];
+    // With every member given, the whole is not cleared first.
     point = {touches[k].offset, normal, depth, weight, radius, other_radius, point.history, point.force};
     const Sphere pad_a = a.pad(point.offset, normal, radius, depth),
                  pad_b = b.pad(point.offset, -normal, other_radius, depth);

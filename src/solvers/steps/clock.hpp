@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "math/scalar.hpp"
 
@@ -17,8 +18,11 @@ class Clock {
   explicit Clock(double tick) { set_tick(tick); }
 
   [[nodiscard]] double time() const { return since_ + static_cast<double>(ticks_ - ticks_since_) / rate_; }
-  /// True at the tick nearest to `time`, and after it.
-  [[nodiscard]] bool has_reached(double time) const { return this->time() + 0.5 * tick_ >= time; }
+  /// True at the tick nearest to `time`, and after it. What never comes is asked about at every step, and
+  /// costs no division.
+  [[nodiscard]] bool has_reached(double time) const {
+    return time < std::numeric_limits<double>::infinity() && this->time() + 0.5 * tick_ >= time;
+  }
   [[nodiscard]] double tick() const { return tick_; }
   [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
   /// The length of the coming step.

@@ -70,7 +70,8 @@ void Stepper::take_step(double stop) {
   }
   plan_kick();
   watchdog_.check_energy(clock_.count());
-  if (outlets_.is_due(clock_) || sources_.is_due(clock_) || surfaces_.is_due(clock_)) exchange();
+  if (outlets_.is_due(clock_) || sources_.is_due(clock_) || clock_.has_reached(surfaces_.next_change()))
+    exchange();
 }
 
 void Stepper::exchange() {
@@ -84,7 +85,7 @@ void Stepper::exchange() {
   std::vector<std::string> warnings;
   const Grains newcomers = sources_.give(clock_, balls_.all(), *grains_, warnings);
   for (std::string& warning : warnings) watchdog_.warn(std::move(warning));
-  if (found.empty() && newcomers.size() == 0 && !surfaces_.is_due(clock_)) return;
+  if (found.empty() && newcomers.size() == 0 && !clock_.has_reached(surfaces_.next_change())) return;
 
   erase_at(catch_up(), leaving_balls);
   grains_->exchange(newcomers);

@@ -53,8 +53,7 @@ double parting_speed(const StepContext& context, const Sphere& sphere, const Sur
 // A contact's history carries over from face to face, and from surface to surface.
 [[gnu::noinline]] void SurfaceContacts::follow(std::span<const SurfaceTouch> touches,
                                                std::vector<SurfaceContact>* ended) {
-  if (touches.size() != 1 || contacts_.size() != 1 || likeness(contacts_[0], touches[0]) <= kSameContact)
-    follow_touches(contacts_, touches);
+  follow_touches(contacts_, touches);
   for (std::size_t k = 0; k < touches.size(); ++k) contacts_[k].move_to(touches[k]);
   if (contacts_.size() == touches.size()) return;
   const auto first_ended = contacts_.begin() + std::ssize(touches);

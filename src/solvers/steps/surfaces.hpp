@@ -18,9 +18,6 @@ class Surfaces {
 
   /// The time at which a surface next appears or vanishes.
   [[nodiscard]] double next_change() const { return next_change_; }
-  [[nodiscard]] bool is_due(const Clock& clock) const {
-    return next_change_ < kInfinity && clock.has_reached(next_change_);
-  }
   /// A surface that appears would throw out whatever it cuts, so it lets that pass until it has come clear.
   void change(const Clock& clock);
   /// If so, call `let_pass` before the lists are made, with what `find_passing` finds among all spheres.

@@ -17,9 +17,7 @@ class Sources {
   Grains give(const Clock& clock, std::span<const Ball> balls, GrainEngine& grains,
               std::vector<std::string>& warnings);
 
-  [[nodiscard]] bool is_due(const Clock& clock) const {
-    return has_more_to_come() && clock.has_reached(next_time_);
-  }
+  [[nodiscard]] bool is_due(const Clock& clock) const { return clock.has_reached(next_time_); }
   [[nodiscard]] bool has_more_to_come() const { return next_time_ < kInfinity; }
 
   void transfer(Archive& archive);
