@@ -4,11 +4,11 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include "base/location.hpp"
-#include "base/suggest.hpp"
 #include "bindings.hpp"
+#include "core/location.hpp"
+#include "core/suggest.hpp"
+#include "core/units/quantity.hpp"
 #include "trundle/trundle.hpp"
-#include "units/quantity.hpp"
 
 namespace trundle::python {
 namespace {

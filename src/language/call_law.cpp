@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/suggest.hpp"
+#include "core/suggest.hpp"
 #include "language/field_values.hpp"
 #include "language/library.hpp"
 #include "language/lowering.hpp"

@@ -6,11 +6,11 @@
 #include <numbers>
 #include <span>
 
+#include "core/units/unit.hpp"
 #include "language/builtins.hpp"
 #include "language/limits.hpp"
 #include "language/scope.hpp"
 #include "trundle/errors.hpp"
-#include "units/unit.hpp"
 
 namespace trundle::lang {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "math/portable.hpp"
+#include "core/math/portable.hpp"
 
 namespace trundle::lang {
 

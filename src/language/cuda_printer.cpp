@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/location.hpp"
+#include "core/location.hpp"
 #include "language/lexer.hpp"
 #include "trundle/errors.hpp"
 

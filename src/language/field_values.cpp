@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/location.hpp"
+#include "core/location.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::lang {

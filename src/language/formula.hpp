@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/location.hpp"
+#include "core/location.hpp"
 #include "language/columns.hpp"
 #include "language/library.hpp"
 #include "language/type.hpp"

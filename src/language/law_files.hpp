@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/location.hpp"
+#include "core/location.hpp"
 
 namespace trundle::lang {
 

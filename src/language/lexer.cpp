@@ -6,8 +6,8 @@
 #include <array>
 #include <charconv>
 
+#include "core/units/unit.hpp"
 #include "trundle/errors.hpp"
-#include "units/unit.hpp"
 
 namespace trundle::lang {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "core/units/quantity.hpp"
 #include "language/source.hpp"
-#include "units/quantity.hpp"
 
 namespace trundle::lang {
 

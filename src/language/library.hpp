@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/location.hpp"
+#include "core/location.hpp"
 #include "language/type.hpp"
 
 namespace trundle::lang {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "base/suggest.hpp"
+#include "core/suggest.hpp"
 #include "language/limits.hpp"
 #include "language/parser.hpp"
 

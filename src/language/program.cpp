@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/suggest.hpp"
+#include "core/suggest.hpp"
 #include "language/entry.hpp"
 #include "language/field_values.hpp"
 #include "language/limits.hpp"

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "base/suggest.hpp"
+#include "core/suggest.hpp"
+#include "core/units/unit.hpp"
 #include "language/builtins.hpp"
-#include "units/unit.hpp"
 
 namespace trundle::lang {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/units/unit.hpp"
 #include "language/limits.hpp"
-#include "units/unit.hpp"
 
 namespace trundle::lang {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "units/dimension.hpp"
+#include "core/units/dimension.hpp"
 
 namespace trundle::lang {
 

@@ -5,7 +5,7 @@
 // overlap.
 #pragma once
 
-#include "math/vec3.hpp"
+#include "core/math/vec3.hpp"
 
 namespace trundle::laws {
 

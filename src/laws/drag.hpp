@@ -8,7 +8,7 @@
 // with Re = 2 r rho |u| / eta. A given magnitude stands for all that comes before u in the first two.
 #pragma once
 
-#include "math/vec3.hpp"
+#include "core/math/vec3.hpp"
 
 namespace trundle::laws {
 

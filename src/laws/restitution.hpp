@@ -8,8 +8,8 @@
 //   Hunt-Crossley:     D (1 + e) = ln((1 + D) / (1 - e D)), or in its 1975 form D = (3/2) (1 - e)
 #pragma once
 
-#include "math/bisect.hpp"
-#include "math/scalar.hpp"
+#include "core/math/bisect.hpp"
+#include "core/math/scalar.hpp"
 
 namespace trundle::laws {
 

@@ -6,7 +6,7 @@
 // form.
 #pragma once
 
-#include "math/vec3.hpp"
+#include "core/math/vec3.hpp"
 
 namespace trundle::laws {
 

@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-#include "math/scalar.hpp"
+#include "core/math/scalar.hpp"
 
 namespace trundle::laws {
 

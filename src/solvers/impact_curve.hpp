@@ -29,7 +29,7 @@ class ImpactCurve {
     return loop;
   }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   void thin_out() {

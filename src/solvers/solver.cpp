@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "math/random.hpp"
+#include "core/math/random.hpp"
 #include "solvers/precise/precise_solver.hpp"
 #include "solvers/steps/stepper.hpp"
 

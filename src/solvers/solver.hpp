@@ -3,13 +3,13 @@
 #include <functional>
 #include <memory>
 
-#include "scene/model.hpp"
+#include "model/model.hpp"
 #include "trundle/results.hpp"
 
 namespace trundle {
 
 class Archive;
-class GrainEngine;
+class ParticleBackend;
 class Workers;
 
 inline Vector to_public(const Vec3& a) { return {a.x, a.y, a.z}; }
@@ -52,8 +52,8 @@ struct ContactList {
 
 /// What a program may change between steps.
 struct Editable {
-  std::vector<Ball>& balls;  ///< In the order of their ids. Balls may be added and removed.
-  Grains& grains;
+  std::vector<Body>& balls;  ///< In the order of their ids. Balls may be added and removed.
+  Particles& grains;
 };
 
 /// Moves a scene through time, and tells how it stands. Looking never changes a bit of what follows.
@@ -77,7 +77,7 @@ class Solver {
   /// Nothing moves, relative to what it lies on.
   [[nodiscard]] virtual bool at_rest() const = 0;
 
-  [[nodiscard]] virtual std::span<const Ball> balls() const = 0;
+  [[nodiscard]] virtual std::span<const Body> balls() const = 0;
   [[nodiscard]] virtual BodyState body(std::size_t ball) const = 0;
   /// For a held ball, the least coefficient of friction that would have kept it from slipping so far.
   [[nodiscard]] virtual std::optional<double> friction_needed(std::size_t /*ball*/) const {
@@ -105,14 +105,14 @@ class Solver {
 
   /// Writes all that has changed since the start, or reads it into a solver that was made from the same
   /// scene.
-  virtual void transfer(Archive& archive) = 0;
+  virtual void serialise(Archive& archive) = 0;
 };
 
 /// What a run uses.
 struct Hardware {
   unsigned threads = 0;  ///< 0 for every core.
   /// If it is empty, the grains stay in this process.
-  std::function<std::unique_ptr<GrainEngine>(const Model&, Grains, const Workers&)> make_grain_engine;
+  std::function<std::unique_ptr<ParticleBackend>(const Model&, Particles, const Workers&)> make_backend;
 };
 
 /// The model must outlive the solver.

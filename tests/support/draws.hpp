@@ -4,8 +4,8 @@
 #include <random>
 #include <vector>
 
-#include "geometry/periodic_cell.hpp"
-#include "math/quad.hpp"
+#include "collision/periodic_cell.hpp"
+#include "core/math/quad.hpp"
 
 namespace trundle {
 

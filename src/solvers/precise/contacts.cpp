@@ -25,9 +25,9 @@ void push(Mover& mover, const Vec3& force, const Vec3& arm) {
 template <class Visit>
 void Contacts::for_each_pairing(const Visit& visit) const {
   for (std::uint32_t i = 0; i < balls_.size(); ++i) {
-    const Ball& ball = balls_[i];
+    const Body& ball = balls_[i];
     for (std::uint32_t j = i + 1; j < balls_.size(); ++j) {
-      const Ball& other = balls_[j];
+      const Body& other = balls_[j];
       if (ball.fixed && other.fixed) continue;
       if (ball.radius > 0 && other.radius > 0) visit(Pairing{Pairing::kBall, i, j, 0, ball.id, other.id});
       for (std::uint32_t k = 0; k < model_.forces.pairs.size(); ++k) {
@@ -73,8 +73,8 @@ double Contacts::size(const Pairing& pairing) const {
                                         : reach(pairing);
 }
 
-Gap Contacts::gap(const Pairing& pairing, const Moment& moment) const {
-  const Mover& ball = moment.balls[pairing.ball];
+Gap Contacts::gap(const Pairing& pairing, const StatePoint& point) const {
+  const Mover& ball = point.balls[pairing.ball];
   if (pairing.kind == Pairing::kSurface) {
     const Surface& surface = model_.surfaces[pairing.other];
     const Pose& pose = surface.motion.start;
@@ -82,21 +82,21 @@ Gap Contacts::gap(const Pairing& pairing, const Moment& moment) const {
     const Vec3 normal = pose.direction_to_world(nearest.normal);
     return {reach(pairing) - nearest.distance, -dot(ball.velocity, normal), normal};
   }
-  const Mover& other = moment.balls[pairing.other];
+  const Mover& other = point.balls[pairing.other];
   const double distance = length(ball.centre - other.centre);
   const Vec3 normal = distance > 0 ? (ball.centre - other.centre) / distance : Vec3{};
   return {reach(pairing) - distance, dot(other.velocity - ball.velocity, normal), normal};
 }
 
-double Contacts::least_clearance(const Pairing& pairing, const Moment& moment) const {
-  const Vec3& centre = moment.balls[pairing.ball].centre;
+double Contacts::least_clearance(const Pairing& pairing, const StatePoint& point) const {
+  const Vec3& centre = point.balls[pairing.ball].centre;
   if (pairing.kind != Pairing::kSurface)
-    return length(centre - moment.balls[pairing.other].centre) - reach(pairing);
+    return length(centre - point.balls[pairing.other].centre) - reach(pairing);
   const Surface& surface = model_.surfaces[pairing.other];
   return least_distance(surface.shape, pairing.part, surface.motion.start.to_local(centre)) - reach(pairing);
 }
 
-bool Contacts::list_near(const Moment& from, const Moment& to, std::vector<Pairing>& near) const {
+bool Contacts::list_near(const StatePoint& from, const StatePoint& to, std::vector<Pairing>& near) const {
   std::vector<double> travels(balls_.size());
   for (std::size_t i = 0; i < travels.size(); ++i)
     travels[i] = travel(from.balls[i], to.balls[i], to.time - from.time);
@@ -115,33 +115,33 @@ bool Contacts::list_near(const Moment& from, const Moment& to, std::vector<Pairi
   return is_simple;
 }
 
-bool Contacts::is_due(const Pairing& pairing, const Moment& moment) const {
-  const double depth = gap(pairing, moment).depth;
+bool Contacts::is_due(const Pairing& pairing, const StatePoint& point) const {
+  const double depth = gap(pairing, point).depth;
   if (is_closed(pairing)) return depth < 0;
   // Things that lie exactly side by side must not meet and part with every rounding.
-  return depth > 1e-14 * (length(moment.balls[pairing.ball].centre) + balls_[pairing.ball].radius);
+  return depth > 1e-14 * (length(point.balls[pairing.ball].centre) + balls_[pairing.ball].radius);
 }
 
-void Contacts::update(const Moment& moment) {
+void Contacts::update(const StatePoint& point) {
   std::vector<Pairing> near;
-  list_near(moment, moment, near);
+  list_near(point, point, near);
   std::vector<Contact> closed;
   for (const Pairing& pairing : near) {
     const Contact* old = find(pairing);
-    if ((old != nullptr) == is_due(pairing, moment)) continue;
+    if ((old != nullptr) == is_due(pairing, point)) continue;
     closed.push_back({pairing, old != nullptr
                                    ? old->approach_speed
-                                   : laws::raised_approach_speed(0.0, gap(pairing, moment).closing_speed)});
+                                   : laws::raised_approach_speed(0.0, gap(pairing, point).closing_speed)});
   }
   std::ranges::sort(closed, {}, key_of);
   closed_ = std::move(closed);
 }
 
-void Contacts::press(const Contact& contact, Moment& moment) const {
+void Contacts::press(const Contact& contact, StatePoint& point) const {
   const Pairing& pairing = contact.pairing;
-  const Gap now = gap(pairing, moment);
+  const Gap now = gap(pairing, point);
   const auto side = [&](std::size_t i) {
-    const Mover& mover = moment.balls[i];
+    const Mover& mover = point.balls[i];
     return laws::Side<double>{mover.velocity, mover.spin, balls_[i].radius,
                               felt_inverse_mass(balls_[i], mover, now.normal)};
   };
@@ -159,20 +159,20 @@ void Contacts::press(const Contact& contact, Moment& moment) const {
   const auto force = laws::frictionless_contact(pair.law, pair.features, touch, spring, normal);
   const Vec3 total = force.elastic * now.normal + force.lossy;
 
-  push(moment.balls[pairing.ball], total, -laws::arm(own.radius, depth) * now.normal);
+  push(point.balls[pairing.ball], total, -laws::arm(own.radius, depth) * now.normal);
   if (with_ball) {
-    push(moment.balls[pairing.other], -total, laws::arm(other.radius, depth) * now.normal);
+    push(point.balls[pairing.other], -total, laws::arm(other.radius, depth) * now.normal);
   } else {
-    moment.balls[pairing.ball].surface_force += total;
+    point.balls[pairing.ball].surface_force += total;
   }
-  moment.power.dissipated -= dot(force.lossy, touch.slip - touch.closing_speed * now.normal);
-  moment.presses.push_back({pairing, now, touch.radius, force.normal, total});
+  point.power.dissipated -= dot(force.lossy, touch.slip - touch.closing_speed * now.normal);
+  point.presses.push_back({pairing, now, touch.radius, force.normal, total});
 }
 
-void Contacts::add_forces(Moment& moment) const {
-  moment.presses.clear();
+void Contacts::add_forces(StatePoint& point) const {
+  point.presses.clear();
   for (const Contact& contact : closed_) {
-    if (contact.pairing.kind != Pairing::kCutoff) press(contact, moment);
+    if (contact.pairing.kind != Pairing::kCutoff) press(contact, point);
   }
 }
 

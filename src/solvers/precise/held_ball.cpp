@@ -1,22 +1,22 @@
 #include "solvers/precise/held_ball.hpp"
 
-#include "geometry/patch.hpp"
+#include "collision/patch.hpp"
 #include "laws/elastic_friction.hpp"
 
 namespace trundle::precise {
 namespace {
 
-using Rolling = Grip::Rolling;
-using Twisting = Grip::Twisting;
+using Rolling = FrictionMode::Rolling;
+using Twisting = FrictionMode::Twisting;
 
-const PairLaw& law_of_hold(const Ball& ball, const Model& model) {
+const PairLaw& law_of_hold(const Body& ball, const Model& model) {
   return model.materials.pair(ball.material, holder_of(ball, model)->material);
 }
 
 // What is stuck is exactly still, whatever rounding has left in the coordinates.
-Vec3 allowed_spin(Grip grip, const Vec3& spin, const Vec3& normal) {
-  const bool twists = grip.twisting != Twisting::kStuck;
-  if (grip.rolling == Rolling::kStuck) return twists ? dot(spin, normal) * normal : Vec3{};
+Vec3 allowed_spin(FrictionMode mode, const Vec3& spin, const Vec3& normal) {
+  const bool twists = mode.twisting != Twisting::kStuck;
+  if (mode.rolling == Rolling::kStuck) return twists ? dot(spin, normal) * normal : Vec3{};
   return twists ? spin : tangential(spin, normal);
 }
 
@@ -36,7 +36,7 @@ double depth_under(const PairLaw& pair, double radius, double load) {
   return std::pow(load / pair.spring(radius, 1).force, 1 / pair.law.exponent);
 }
 
-void set_limits(const Ball& ball, const PairLaw& pair, double normal_force, Hold& hold) {
+void set_limits(const Body& ball, const PairLaw& pair, double normal_force, Hold& hold) {
   laws::ContactLaw<double> law = pair.law;
   if (pair.keys.rolling && pair.keys.rolling->is_resistance) {
     const double inertia_ratio = trace(ball.inertia) / (3 * ball.mass * square(ball.radius));
@@ -72,26 +72,26 @@ Vec3 easing_of_creep(const Mover& mover, bool twists, double least_spin) {
 }
 
 // Solves J w' = torque + M for w' and M, within the hold's limits.
-void resist(Grip grip, const Vec3& torque, double least_spin, Mover& mover) {
+void resist(FrictionMode mode, const Vec3& torque, double least_spin, Mover& mover) {
   Hold& hold = *mover.hold;
   const Vec3& n = hold.normal;
-  const bool twists = grip.twisting != Twisting::kStuck;
-  double twisting = grip.twisting == Twisting::kLeft ? -hold.twisting_limit : hold.twisting_limit;
+  const bool twists = mode.twisting != Twisting::kStuck;
+  double twisting = mode.twisting == Twisting::kLeft ? -hold.twisting_limit : hold.twisting_limit;
   Vec3 rolling{};
-  if (grip.rolling == Rolling::kMoving) {
+  if (mode.rolling == Rolling::kMoving) {
     const Vec3 roll = tangential(mover.spin, n);
     rolling = (-hold.rolling_limit / max(length(roll), laws::kTiny)) * roll;
-  } else if (grip.rolling != Rolling::kUnresisted) {
+  } else if (mode.rolling != Rolling::kUnresisted) {
     mover.spin_rate = twists ? ((dot(torque, n) + twisting) / dot(n, hold.inertia * n)) * n : Vec3{};
     hold.couple = hold.inertia * mover.spin_rate - torque;
     hold.rolling_demand = length(tangential(hold.couple, n));
-    if (grip.rolling == Rolling::kStuck) return;
+    if (mode.rolling == Rolling::kStuck) return;
     rolling = laws::cap(tangential(hold.couple, n), hold.rolling_limit);
   }
   if (!twists) twisting = twist_holding(mover, torque + rolling, dot(mover.spin, hold.normal_rate));
   hold.couple = rolling + twisting * n;
   mover.spin_rate = mover.mobility * (torque + hold.couple);
-  if (grip.rolling != Rolling::kMoving) return;
+  if (mode.rolling != Rolling::kMoving) return;
   const Vec3 easing = easing_of_creep(mover, twists, least_spin);
   hold.couple += easing;
   mover.spin_rate += mover.mobility * easing;
@@ -121,13 +121,13 @@ Twisting next_twisting(Twisting twisting, const Mover& mover, double least_spin)
 
 }  // namespace
 
-void place_held_ball(const Ball& ball, const Surface& surface, Grip grip, Mover& mover) {
+void place_held_ball(const Body& ball, const Surface& surface, FrictionMode mode, Mover& mover) {
   const Pose& pose = surface.motion.start;
   const Patch patch = patch_at(surface.shape, mover.place);
   const Vec3 point = pose.to_world(patch.point), normal = pose.direction_to_world(patch.normal);
   mover.centre = point + ball.radius * normal;
-  mover.spin = allowed_spin(grip, mover.spin, normal);
-  mover.velocity = grip.rolling == Rolling::kStuck ? Vec3{} : ball.radius * cross(mover.spin, normal);
+  mover.spin = allowed_spin(mode, mover.spin, normal);
+  mover.velocity = mode.rolling == Rolling::kStuck ? Vec3{} : ball.radius * cross(mover.spin, normal);
   const auto [first, second] =
       tangent_rates(patch, ball.radius, rotate(inverse(pose.rotation), mover.velocity));
   mover.place_rate = first * patch.tangents[0] + second * patch.tangents[1];
@@ -139,7 +139,7 @@ void place_held_ball(const Ball& ball, const Surface& surface, Grip grip, Mover&
   mover.mobility = inverse(mover.hold->inertia);
 }
 
-void accelerate_held_ball(const Ball& ball, const Model& model, Grip grip, Mover& mover) {
+void accelerate_held_ball(const Body& ball, const Model& model, FrictionMode mode, Mover& mover) {
   Hold& hold = *mover.hold;
   const Vec3 &spin = mover.spin, up = ball.radius * hold.normal, arm = up + mover.lever;
   const Vec3 swerve = ball.radius * cross(spin, hold.normal_rate);
@@ -150,35 +150,35 @@ void accelerate_held_ball(const Ball& ball, const Model& model, Grip grip, Mover
   // A load makes the normal force depend on w', and so on the friction that it limits; but only weakly.
   for (int round = 0; round < 100; ++round) {
     const double assumed = hold.normal_force();
-    if (grip != Grip{}) set_limits(ball, law_of_hold(ball, model), assumed, hold);
-    resist(grip, torque, negligible_rate(model.world), mover);
+    if (mode != FrictionMode{}) set_limits(ball, law_of_hold(ball, model), assumed, hold);
+    resist(mode, torque, negligible_rate(model.world), mover);
     hold.force = ball.mass * cross(mover.spin_rate, arm) + bias - mover.force;
-    if (grip == Grip{} || abs(hold.normal_force() - assumed) <= 1e-14 * length(hold.force)) break;
+    if (mode == FrictionMode{} || abs(hold.normal_force() - assumed) <= 1e-14 * length(hold.force)) break;
   }
   mover.acceleration = cross(mover.spin_rate, up) + swerve;
 }
 
-Grip first_grip(const Ball& ball, const Model& model, const Mover& mover) {
-  Grip grip;
-  if (!mover.hold) return grip;
+FrictionMode first_friction_mode(const Body& ball, const Model& model, const Mover& mover) {
+  FrictionMode mode;
+  if (!mover.hold) return mode;
   const laws::Features& features = law_of_hold(ball, model).features;
-  if (features.rolling) grip.rolling = Rolling::kMoving;
+  if (features.rolling) mode.rolling = Rolling::kMoving;
   if (features.twisting) {
     const double twist = dot(mover.spin, mover.hold->normal);
-    grip.twisting = abs(twist) < negligible_rate(model.world) ? Twisting::kStuck
+    mode.twisting = abs(twist) < negligible_rate(model.world) ? Twisting::kStuck
                     : twist > 0                               ? Twisting::kLeft
                                                               : Twisting::kRight;
   }
-  return grip;
+  return mode;
 }
 
-Grip next_grip(Grip grip, const Mover& mover, double least_spin) {
-  if (grip == Grip{}) return grip;
-  return {next_rolling(grip.rolling, mover, least_spin), next_twisting(grip.twisting, mover, least_spin)};
+FrictionMode next_friction_mode(FrictionMode mode, const Mover& mover, double least_spin) {
+  if (mode == FrictionMode{}) return mode;
+  return {next_rolling(mode.rolling, mover, least_spin), next_twisting(mode.twisting, mover, least_spin)};
 }
 
-double longest_rolling_step(Grip grip, const Mover& mover) {
-  if (grip.rolling != Rolling::kMoving || dot(mover.velocity, mover.acceleration) >= 0) return kInfinity;
+double longest_rolling_step(FrictionMode mode, const Mover& mover) {
+  if (mode.rolling != Rolling::kMoving || dot(mover.velocity, mover.acceleration) >= 0) return kInfinity;
   return 0.9 * length(mover.velocity) / length(tangential(mover.acceleration, mover.hold->normal));
 }
 

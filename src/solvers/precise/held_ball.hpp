@@ -17,17 +17,17 @@ namespace trundle::precise {
 inline double negligible_rate(const World& world) { return max(100 * world.tolerance, 1e-9); }
 
 /// Completes place_ball.
-void place_held_ball(const Ball& ball, const Surface& surface, Grip grip, Mover& mover);
+void place_held_ball(const Body& ball, const Surface& surface, FrictionMode mode, Mover& mover);
 
-void accelerate_held_ball(const Ball& ball, const Model& model, Grip grip, Mover& mover);
+void accelerate_held_ball(const Body& ball, const Model& model, FrictionMode mode, Mover& mover);
 
 /// The grip to begin with, for a mover that was placed without one.
-Grip first_grip(const Ball& ball, const Model& model, const Mover& mover);
+FrictionMode first_friction_mode(const Body& ball, const Model& model, const Mover& mover);
 
 /// What the grip has to become; itself for as long as its equations hold.
-Grip next_grip(Grip grip, const Mover& mover, double least_spin);
+FrictionMode next_friction_mode(FrictionMode mode, const Mover& mover, double least_spin);
 
 /// Rolling friction turns round where a ball stops, so steps must close in on that moment and never cross it.
-double longest_rolling_step(Grip grip, const Mover& mover);
+double longest_rolling_step(FrictionMode mode, const Mover& mover);
 
 }  // namespace trundle::precise

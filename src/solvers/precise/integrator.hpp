@@ -30,7 +30,7 @@ class Integrator {
   [[nodiscard]] double end() const { return end_.time; }
   void interpolate(double time, Numbers& state) const;
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   struct Method;

@@ -18,7 +18,7 @@ void Journal::note_press(const Press& press, double time) {
   const auto [entry, is_new] = open_.try_emplace(pairing.key());
   OpenImpact& open = entry->second;
   if (is_new) {
-    const Ball& ball = balls_[pairing.ball];
+    const Body& ball = balls_[pairing.ball];
     open.impact = {.t_touch = time,
                    .a = ball.name,
                    .b = dynamics_.contacts().other_name(pairing),
@@ -49,26 +49,26 @@ void Journal::close_impacts() {
   }
 }
 
-void Journal::note(const Moment& moment) {
-  for (const Press& press : moment.presses) note_press(press, moment.time);
+void Journal::note(const StatePoint& point) {
+  for (const Press& press : point.presses) note_press(press, point.time);
   close_impacts();
   all_rest_ = true;
   for (std::size_t i = 0; i < balls_.size(); ++i) {
     BallNotes& notes = notes_[balls_[i].id];
-    const bool is_still = dynamics_.is_still(i, moment);
-    notes.rest_since = is_still ? std::optional(notes.rest_since.value_or(moment.time)) : std::nullopt;
+    const bool is_still = dynamics_.is_still(i, point);
+    notes.rest_since = is_still ? std::optional(notes.rest_since.value_or(point.time)) : std::nullopt;
     all_rest_ = all_rest_ && is_still;
-    if (const auto& hold = moment.balls[i].hold) notes.friction.add(moment.time, friction_ratio(*hold));
+    if (const auto& hold = point.balls[i].hold) notes.friction.add(point.time, friction_ratio(*hold));
   }
 }
 
 std::vector<Impact> Journal::take_impacts() { return std::exchange(ended_, {}); }
 
-std::optional<double> Journal::rest_since(std::size_t ball, const Moment& now) const {
+std::optional<double> Journal::rest_since(std::size_t ball, const StatePoint& now) const {
   return dynamics_.is_still(ball, now) ? notes_.at(balls_[ball].id).rest_since : std::nullopt;
 }
 
-std::optional<double> Journal::friction_needed(std::size_t ball, const Moment& now) const {
+std::optional<double> Journal::friction_needed(std::size_t ball, const StatePoint& now) const {
   const std::optional<Hold>& hold = now.balls[ball].hold;
   if (!hold) return std::nullopt;
   return max(notes_.at(balls_[ball].id).friction.highest(), friction_ratio(*hold));

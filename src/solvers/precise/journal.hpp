@@ -9,19 +9,19 @@ namespace trundle::precise {
 /// What is worth remembering of the moments that have passed. It has no effect on the motion.
 class Journal {
  public:
-  Journal(const Dynamics& dynamics, const std::vector<Ball>& balls) : dynamics_(dynamics), balls_(balls) {}
+  Journal(const Dynamics& dynamics, const std::vector<Body>& balls) : dynamics_(dynamics), balls_(balls) {}
 
   /// Call at the end of every stride, and again after an event.
-  void note(const Moment& moment);
+  void note(const StatePoint& point);
 
   std::vector<Impact> take_impacts();
   /// `now` is no earlier than the last note.
-  [[nodiscard]] std::optional<double> rest_since(std::size_t ball, const Moment& now) const;
-  [[nodiscard]] std::optional<double> friction_needed(std::size_t ball, const Moment& now) const;
+  [[nodiscard]] std::optional<double> rest_since(std::size_t ball, const StatePoint& now) const;
+  [[nodiscard]] std::optional<double> friction_needed(std::size_t ball, const StatePoint& now) const;
   /// As of the last note.
   [[nodiscard]] bool all_rest() const { return all_rest_; }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   struct OpenImpact {
@@ -40,7 +40,7 @@ class Journal {
   void close_impacts();
 
   const Dynamics& dynamics_;
-  const std::vector<Ball>& balls_;
+  const std::vector<Body>& balls_;
   std::map<Pairing::Key, OpenImpact> open_;
   std::vector<Impact> ended_;
   std::map<std::uint64_t, BallNotes> notes_;  // By id.

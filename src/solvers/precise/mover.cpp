@@ -4,7 +4,8 @@
 
 namespace trundle::precise {
 
-void place_ball(const Ball& ball, const Model& model, const Coordinates& at, Grip grip, Mover& mover) {
+void place_ball(const Body& ball, const Model& model, const Coordinates& at, FrictionMode mode,
+                Mover& mover) {
   const bool is_balanced = ball.is_balanced();
   mover.place = mover.centre = at.place;
   mover.velocity = mover.place_rate = at.velocity;
@@ -13,14 +14,14 @@ void place_ball(const Ball& ball, const Model& model, const Coordinates& at, Gri
   mover.lever = is_balanced ? Vec3{} : rotate(mover.rotation, ball.centre_of_mass);
   mover.inertia = is_balanced ? ball.inertia : rotate(mover.rotation, ball.inertia);
   mover.force = mover.torque = mover.surface_force = mover.acceleration = mover.spin_rate = {};
-  if (const Surface* surface = holder_of(ball, model)) return place_held_ball(ball, *surface, grip, mover);
+  if (const Surface* surface = holder_of(ball, model)) return place_held_ball(ball, *surface, mode, mover);
   mover.hold.reset();
   mover.mobility = ball.fixed || ball.radius == 0 ? Matrix3{} : inverse(mover.inertia);
 }
 
-void accelerate(const Ball& ball, const Model& model, Grip grip, Mover& mover) {
+void accelerate(const Body& ball, const Model& model, FrictionMode mode, Mover& mover) {
   if (ball.fixed) return;
-  if (mover.hold) return accelerate_held_ball(ball, model, grip, mover);
+  if (mover.hold) return accelerate_held_ball(ball, model, mode, mover);
   const Vec3 &spin = mover.spin, &lever = mover.lever;
   mover.spin_rate =
       mover.mobility * (mover.torque - cross(lever, mover.force) - cross(spin, mover.inertia * spin));
@@ -28,7 +29,7 @@ void accelerate(const Ball& ball, const Model& model, Grip grip, Mover& mover) {
                        cross(spin, cross(spin, lever));
 }
 
-Coordinates coordinates_of(const Ball& ball, const Model& model) {
+Coordinates coordinates_of(const Body& ball, const Model& model) {
   Coordinates at{ball.position, ball.rotation, ball.velocity, ball.spin};
   const Surface* surface = holder_of(ball, model);
   if (surface == nullptr) return at;
@@ -41,15 +42,15 @@ Coordinates coordinates_of(const Ball& ball, const Model& model) {
   return at;
 }
 
-double felt_inverse_mass(const Ball& ball, const Mover& mover, const Vec3& push) {
+double felt_inverse_mass(const Body& ball, const Mover& mover, const Vec3& push) {
   if (ball.fixed) return 0;
-  const Vec3 moment = cross(mover.hold ? ball.radius * mover.hold->normal : mover.lever, push);
-  const double from_turning = dot(moment, mover.mobility * moment);
+  const Vec3 point = cross(mover.hold ? ball.radius * mover.hold->normal : mover.lever, push);
+  const double from_turning = dot(point, mover.mobility * point);
   // Pushed straight into its surface a held ball does not give at all, but dashpots need a finite mass.
   return mover.hold ? max(from_turning, 1e-3 / ball.mass) : 1 / ball.mass + from_turning;
 }
 
-double kinetic_energy(const Ball& ball, const Mover& mover) {
+double kinetic_energy(const Body& ball, const Mover& mover) {
   return 0.5 * (ball.mass * length_squared(mover.velocity + cross(mover.spin, mover.lever)) +
                 dot(mover.spin, mover.inertia * mover.spin));
 }

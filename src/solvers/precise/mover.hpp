@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "scene/model.hpp"
+#include "model/model.hpp"
 
 namespace trundle {
 class Archive;
@@ -12,14 +12,14 @@ class Archive;
 namespace trundle::precise {
 
 /// Which way friction acts on a held ball. Each state has smooth equations, and events lead between them.
-struct Grip {
+struct FrictionMode {
   enum class Rolling { kUnresisted, kMoving, kStuck, kStarting };
   enum class Twisting { kUnresisted, kLeft, kRight, kStuck };
 
   Rolling rolling = Rolling::kUnresisted;
   Twisting twisting = Twisting::kUnresisted;
 
-  bool operator==(const Grip&) const = default;
+  bool operator==(const FrictionMode&) const = default;
 };
 
 /// Where a surface holds a ball, and what it does to it.
@@ -77,22 +77,22 @@ struct Mover {
 };
 
 /// The surface that holds the ball, or null.
-inline const Surface* holder_of(const Ball& ball, const Model& model) {
+inline const Surface* holder_of(const Body& ball, const Model& model) {
   return ball.seat && !ball.fixed && model.surfaces[*ball.seat].holds ? &model.surfaces[*ball.seat] : nullptr;
 }
 
 /// Sets where the ball is and how it moves, and clears its forces.
-void place_ball(const Ball& ball, const Model& model, const Coordinates& at, Grip grip, Mover& mover);
+void place_ball(const Body& ball, const Model& model, const Coordinates& at, FrictionMode mode, Mover& mover);
 
 /// Sets the accelerations from the forces.
-void accelerate(const Ball& ball, const Model& model, Grip grip, Mover& mover);
+void accelerate(const Body& ball, const Model& model, FrictionMode mode, Mover& mover);
 
 /// The coordinates of a ball as it is given. A held ball is put on its surface, and stops slipping at once.
-Coordinates coordinates_of(const Ball& ball, const Model& model);
+Coordinates coordinates_of(const Body& ball, const Model& model);
 
 /// The centre's acceleration along the unit vector `push`, for each newton there.
-double felt_inverse_mass(const Ball& ball, const Mover& mover, const Vec3& push);
+double felt_inverse_mass(const Body& ball, const Mover& mover, const Vec3& push);
 
-double kinetic_energy(const Ball& ball, const Mover& mover);
+double kinetic_energy(const Body& ball, const Mover& mover);
 
 }  // namespace trundle::precise

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "math/scalar.hpp"
+#include "core/math/scalar.hpp"
 
 namespace trundle {
 class Archive;
@@ -29,7 +29,7 @@ class Peak {
   /// At least 0.
   [[nodiscard]] double highest() const { return highest_; }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   struct Sample {

@@ -16,8 +16,8 @@ PreciseSolver::PreciseSolver(const Model& model, Start start)
   begin_at(dynamics_.start(0, {}));
 }
 
-void PreciseSolver::begin_at(Moment moment) {
-  trajectory_.restart(std::move(moment));
+void PreciseSolver::begin_at(StatePoint point) {
+  trajectory_.restart(std::move(point));
   note_event();
   show(trajectory_.behind().time);
 }
@@ -48,7 +48,7 @@ bool PreciseSolver::walk_toward(double time, std::uint64_t most_steps) {
 
 void PreciseSolver::note_event() {
   journal_.note(trajectory_.behind());
-  for (const Ball& ball : balls_) {
+  for (const Body& ball : balls_) {
     const auto jump = dynamics_.jumps().find(ball.id);
     if (jump == dynamics_.jumps().end() || !warned_of_jump_.insert(ball.id).second) continue;
     warnings_.push_back(ball.origin.message(
@@ -69,7 +69,7 @@ void PreciseSolver::show(double time) {
 }
 
 bool PreciseSolver::at_rest() const {
-  return trajectory_.behind().time > 0 && journal_.all_rest() && !dynamics_.pulls().has_more_to_come();
+  return trajectory_.behind().time > 0 && journal_.all_rest() && !dynamics_.force_terms().has_more_to_come();
 }
 
 Editable PreciseSolver::begin_edit() {
@@ -78,9 +78,9 @@ Editable PreciseSolver::begin_edit() {
 }
 
 void PreciseSolver::end_edit(double /*step*/) {
-  Moment moment = dynamics_.start(now_.time, now_.ledger);
-  moment.ledger.work += balance(dynamics_.totals(moment)) - balance_before_edit_;
-  begin_at(std::move(moment));
+  StatePoint point = dynamics_.start(now_.time, now_.ledger);
+  point.ledger.work += balance(dynamics_.totals(point)) - balance_before_edit_;
+  begin_at(std::move(point));
 }
 
 BodyState PreciseSolver::body(std::size_t ball) const {
@@ -96,12 +96,12 @@ BodyState PreciseSolver::body(std::size_t ball) const {
 }
 
 std::optional<double> PreciseSolver::broken_at(const Spring& spring) const {
-  const auto found = dynamics_.pulls().broken().find(spring.id);
-  return found == dynamics_.pulls().broken().end() ? std::nullopt : std::optional(found->second);
+  const auto found = dynamics_.force_terms().broken().find(spring.id);
+  return found == dynamics_.force_terms().broken().end() ? std::nullopt : std::optional(found->second);
 }
 
 SphereReport PreciseSolver::sphere(std::size_t index) const {
-  const Ball& ball = balls_[index];
+  const Body& ball = balls_[index];
   return {{ball.id, to_public(ball.position), to_public(ball.velocity), to_public(ball.spin), ball.radius,
            ball.mass, ball.fixed},
           ball.material};

@@ -8,7 +8,7 @@
 
 namespace trundle::precise {
 
-/// The solver with an adaptive step, for named balls. scene/solver_limits.hpp says what it does not take.
+/// The solver with an adaptive step, for named balls. setup/solver_limits.hpp says what it does not take.
 class PreciseSolver final : public Solver {
  public:
   PreciseSolver(const Model& model, Start start);
@@ -22,7 +22,7 @@ class PreciseSolver final : public Solver {
   [[nodiscard]] std::uint64_t steps() const override { return trajectory_.steps(); }
   [[nodiscard]] bool at_rest() const override;
 
-  [[nodiscard]] std::span<const Ball> balls() const override { return balls_; }
+  [[nodiscard]] std::span<const Body> balls() const override { return balls_; }
   [[nodiscard]] BodyState body(std::size_t ball) const override;
   [[nodiscard]] std::optional<double> friction_needed(std::size_t ball) const override {
     return journal_.friction_needed(ball, now_);
@@ -36,23 +36,23 @@ class PreciseSolver final : public Solver {
   [[nodiscard]] const std::vector<std::string>& warnings() const override { return warnings_; }
   [[nodiscard]] std::optional<double> broken_at(const Spring& spring) const override;
   std::vector<Impact> take_impacts() override { return journal_.take_impacts(); }
-  void transfer(Archive& archive) override;
+  void serialise(Archive& archive) override;
 
  private:
-  void begin_at(Moment moment);
+  void begin_at(StatePoint point);
   bool walk_toward(double time, std::uint64_t most_steps);
   void note_event();
   void show(double time);
 
   const Model& model_;
-  std::vector<Ball> balls_;
-  Grains no_grains_;
+  std::vector<Body> balls_;
+  Particles no_grains_;
   std::vector<std::string> warnings_;
   std::set<std::uint64_t> warned_of_jump_;
   Dynamics dynamics_;
   Trajectory trajectory_;
   Journal journal_;
-  Moment now_;  // What recorders see; somewhere in the current stride.
+  StatePoint now_;  // What recorders see; somewhere in the current stride.
   double balance_before_edit_ = 0;
 };
 

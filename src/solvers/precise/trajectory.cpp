@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "math/bisect.hpp"
+#include "core/math/bisect.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::precise {
@@ -16,8 +16,8 @@ Trajectory::Trajectory(Dynamics& dynamics, double tolerance)
           },
           tolerance) {}
 
-void Trajectory::restart(Moment moment) {
-  behind_ = std::move(moment);
+void Trajectory::restart(StatePoint point) {
+  behind_ = std::move(point);
   origin_ = behind_.time;
   behind_at_ = 0;
   knows_ahead_ = false;
@@ -25,18 +25,18 @@ void Trajectory::restart(Moment moment) {
   integrator_.restart(state_);
 }
 
-void Trajectory::look_at(double at, Moment& moment) {
+void Trajectory::look_at(double at, StatePoint& point) {
   integrator_.interpolate(at, state_);
-  dynamics_.evaluate(origin_ + at, state_, moment);
+  dynamics_.evaluate(origin_ + at, state_, point);
 }
 
-void Trajectory::look(double time, Moment& moment) {
+void Trajectory::look(double time, StatePoint& point) {
   if (time <= behind_.time) {
-    moment = behind_;
+    point = behind_;
     return;
   }
-  look_at(std::clamp(time - origin_, behind_at_, ahead_at_), moment);
-  moment.time = time;
+  look_at(std::clamp(time - origin_, behind_at_, ahead_at_), point);
+  point.time = time;
 }
 
 void Trajectory::take_step() {
@@ -93,7 +93,7 @@ void Trajectory::stop_at_event() {
   look_at(ahead_at_, ahead_);
 }
 
-const Moment& Trajectory::ahead() {
+const StatePoint& Trajectory::ahead() {
   if (knows_ahead_) return ahead_;
   if (needs_step()) take_step();
   choose_stride();

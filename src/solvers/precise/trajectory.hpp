@@ -10,26 +10,26 @@ class Trajectory {
  public:
   Trajectory(Dynamics& dynamics, double tolerance);
 
-  void restart(Moment moment);
+  void restart(StatePoint point);
 
   /// Where the current stride begins.
-  [[nodiscard]] const Moment& behind() const { return behind_; }
+  [[nodiscard]] const StatePoint& behind() const { return behind_; }
   /// True if `ahead` would begin a new step.
   [[nodiscard]] bool needs_step() const { return !knows_ahead_ && behind_at_ == integrator_.end(); }
   /// Where the current stride ends. Throws RunError if the equations cannot be followed.
-  const Moment& ahead();
+  const StatePoint& ahead();
   /// Begins the next stride. True if that took an event, which makes `behind` differ from the last `ahead`.
   bool pass();
 
   /// `time` is in the current stride.
-  void look(double time, Moment& moment);
+  void look(double time, StatePoint& point);
 
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
-  void look_at(double at, Moment& moment);
+  void look_at(double at, StatePoint& point);
   void take_step();
   void choose_stride();
   void stop_at_graze(const Pairing& pairing);
@@ -40,7 +40,7 @@ class Trajectory {
   // The integrator counts time from the last event, which keeps the digits for a brief impact late in a run.
   double origin_ = 0, behind_at_ = 0, ahead_at_ = 0;
   double stride_ = kInfinity;
-  Moment behind_, ahead_, trial_;
+  StatePoint behind_, ahead_, trial_;
   Numbers state_;
   std::vector<Pairing> near_;
   bool knows_ahead_ = false, ends_in_event_ = false;

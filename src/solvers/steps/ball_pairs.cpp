@@ -10,15 +10,15 @@ void BallPairs::find(double skin, const Workers& workers) {
   std::ranges::sort(touching, {}, &Pair::ids);
   pairs_.clear();
 
-  const std::span<const Ball> balls = balls_.all();
+  const std::span<const Body> balls = balls_.all();
   std::vector<Quad<double>> shapes;
-  for (const Ball& ball : balls) shapes.push_back({ball.position, ball.radius});
+  for (const Body& ball : balls) shapes.push_back({ball.position, ball.radius});
   grid_.build(shapes, skin, model_.world.cell, workers);
   const std::vector<Encounter> encounters = grains_.find_near(balls, skin);
   auto met = encounters.begin();
 
   for (std::uint32_t i = 0; i < balls.size(); ++i) {
-    const Ball& ball = balls[i];
+    const Body& ball = balls[i];
     if (ball.radius == 0) continue;
     const bool is_plain = balls_.body(i) == nullptr;
     const auto consider = [&](Pair pair) {
@@ -58,12 +58,12 @@ BallPairs::Pressed BallPairs::press(const Sphere& a, const Sphere& b, const Vec3
       touch.closing_speed};
 }
 
-[[gnu::flatten]] Strain BallPairs::touch_spheres(Pair& pair, const Vec3& offset, const Clock& clock) {
+[[gnu::flatten]] StiffnessRate BallPairs::touch_spheres(Pair& pair, const Vec3& offset, const Clock& clock) {
   const Sphere a = balls_.sphere(pair.ball), b = other_of(pair);
   const double distance = length(offset), depth = a.radius + b.radius - distance;
   const Vec3 normal = offset / distance;
   if (pair.depth == 0) pair.history = {};
-  const auto [force, strain, closing_speed] =
+  const auto [force, stiffness_rate, closing_speed] =
       press(a, b, normal, depth, laws::reduced_radius(a.radius, b.radius), clock, pair.history);
   log_impact(pair, depth, closing_speed, force.normal, clock);
   pair.force = force.elastic * normal + force.lossy;
@@ -73,7 +73,7 @@ BallPairs::Pressed BallPairs::press(const Sphere& a, const Sphere& b, const Vec3
   (pair.with_grain ? on_grain : balls_.load(pair.other))
       .add(reaction_to(force), -normal, laws::arm(b.radius, depth));
   if (pair.with_grain) grains_.add_load(pair.other, on_grain);
-  return strain;
+  return stiffness_rate;
 }
 
 // Clumps of grains come before the named balls and bodies.
@@ -95,17 +95,17 @@ void BallPairs::end_impact(Pair& pair, double parting_speed, const Clock& clock,
                            std::vector<Impact>& impacts) const {
   pair.depth = 0;
   if (!is_reported(pair)) return;
-  const Ball& ball = balls_.all()[pair.ball];
+  const Body& ball = balls_.all()[pair.ball];
   Impact& impact = impacts.emplace_back(pair.log.end(clock, parting_speed, ball.name, other_name(pair)));
   if (ball.is_grain) std::swap(impact.a, impact.b);
 }
 
-Strain BallPairs::touch(const Clock& clock, std::vector<Impact>& impacts) {
-  Strain strain;
-  const std::span<const Ball> balls = balls_.all();
-  const Grains& grains = grains_.at_hand();
+StiffnessRate BallPairs::touch(const Clock& clock, std::vector<Impact>& impacts) {
+  StiffnessRate stiffness_rate;
+  const std::span<const Body> balls = balls_.all();
+  const Particles& grains = grains_.at_hand();
   for (Pair& pair : pairs_) {
-    const Ball& ball = balls[pair.ball];
+    const Body& ball = balls[pair.ball];
     const Quad<double> other = pair.with_grain
                                    ? grains.position[pair.other]
                                    : Quad<double>{balls[pair.other].position, balls[pair.other].radius};
@@ -114,15 +114,15 @@ Strain BallPairs::touch(const Clock& clock, std::vector<Impact>& impacts) {
     const bool is_near = length_squared(offset) < square(reach) && length(offset) < reach;
     if (!is_near && pair.depth == 0) continue;
     if (!pair.is_plain) {
-      strain.include(touch_bodies(pair, offset, clock, impacts));
+      stiffness_rate.include(touch_bodies(pair, offset, clock, impacts));
     } else if (is_near) {
-      strain.include(touch_spheres(pair, offset, clock));
+      stiffness_rate.include(touch_spheres(pair, offset, clock));
     } else {
       end_impact(pair, dot(ball.velocity - other_of(pair).motion.velocity, normalized(offset)), clock,
                  impacts);
     }
   }
-  return strain;
+  return stiffness_rate;
 }
 
 std::string BallPairs::other_name(const Pair& pair) const {
@@ -146,7 +146,7 @@ void BallPairs::add_totals(Totals& totals) const {
 
 std::optional<Collapse> BallPairs::find_collapse() const {
   for (const Pair& pair : pairs_) {
-    const Ball& ball = balls_.all()[pair.ball];
+    const Body& ball = balls_.all()[pair.ball];
     const auto has_collapsed = [](const Point& point) {
       return point.depth > min(point.radius, point.other_radius);
     };

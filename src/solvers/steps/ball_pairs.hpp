@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/sphere_grid.hpp"
+#include "collision/sphere_grid.hpp"
 #include "solvers/steps/balls.hpp"
 #include "solvers/steps/grain_engine.hpp"
 
@@ -9,13 +9,13 @@ namespace trundle {
 /// The contacts of balls and bodies with one another and with grains.
 class BallPairs {
  public:
-  BallPairs(const Model& model, Balls& balls, GrainEngine& grains)
+  BallPairs(const Model& model, Balls& balls, ParticleBackend& grains)
       : model_(model), balls_(balls), grains_(grains) {}
 
   /// Lists the pairs whose gap is under `skin`. The grains must just have been listed.
   void find(double skin, const Workers& workers);
   /// Adds the forces to both sides' loads.
-  Strain touch(const Clock& clock, std::vector<Impact>& impacts);
+  StiffnessRate touch(const Clock& clock, std::vector<Impact>& impacts);
 
   void add_totals(Totals& totals) const;
   void add_contact_reports(std::vector<ContactReport>& reports) const;
@@ -30,7 +30,7 @@ class BallPairs {
   }
 
   /// After the balls and the grains.
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   // One of the places at which a pair with a body touches.
@@ -44,7 +44,7 @@ class BallPairs {
 
   struct Pressed {
     laws::ContactForce<double> force;
-    Strain strain;
+    StiffnessRate stiffness_rate;
     double closing_speed;
   };
 
@@ -67,14 +67,15 @@ class BallPairs {
   [[nodiscard]] bool is_reported(const Pair& pair) const;
   Pressed press(const Sphere& a, const Sphere& b, const Vec3& normal, double depth, double widest_lever,
                 const Clock& clock, laws::History<double>& history) const;
-  Strain touch_spheres(Pair& pair, const Vec3& offset, const Clock& clock);
-  Strain touch_bodies(Pair& pair, const Vec3& offset, const Clock& clock, std::vector<Impact>& impacts);
+  StiffnessRate touch_spheres(Pair& pair, const Vec3& offset, const Clock& clock);
+  StiffnessRate touch_bodies(Pair& pair, const Vec3& offset, const Clock& clock,
+                             std::vector<Impact>& impacts);
   void log_impact(Pair& pair, double depth, double closing_speed, double force, const Clock& clock) const;
   void end_impact(Pair& pair, double parting_speed, const Clock& clock, std::vector<Impact>& impacts) const;
 
   const Model& model_;
   Balls& balls_;
-  GrainEngine& grains_;
+  ParticleBackend& grains_;
   SphereGrid grid_;
   std::vector<Pair> pairs_;
 };

@@ -14,7 +14,7 @@ bool is_slower(const Motion& motion, double radius, double speed) {
   return length_squared(motion.velocity) + square(radius) * length_squared(motion.spin) <= square(speed);
 }
 
-inline Vec3 drift(Ball& ball, double step) {
+inline Vec3 drift(Body& ball, double step) {
   ball.position += step * ball.velocity;
   if (ball.spin != Vec3{}) ball.rotation = renormalized(rotation_by(step * ball.spin) * ball.rotation);
   return ball.velocity;
@@ -22,7 +22,7 @@ inline Vec3 drift(Ball& ball, double step) {
 
 }  // namespace
 
-Balls::Balls(const Model& model, std::vector<Ball> balls) : model_(model), balls_(std::move(balls)) {
+Balls::Balls(const Model& model, std::vector<Body> balls) : model_(model), balls_(std::move(balls)) {
   end_edit();
 }
 
@@ -31,7 +31,7 @@ Speeds Balls::move(const Clock& clock, Ledger& ledger) {
   const double kick = clock.kick(), step = clock.step();
   double dissipated = ledger.dissipated;
   auto next_state = states_.begin();
-  for (Ball& ball : balls_) {
+  for (Body& ball : balls_) {
     State& state = *next_state++;
     if (state.is_point) {
       const Vec3 velocity = state.next.velocity;
@@ -54,7 +54,7 @@ Speeds Balls::move(const Clock& clock, Ledger& ledger) {
 
 void Balls::find_faces(const StepContext& context, double skin, Ledger& ledger) {
   for (std::size_t i = 0; i < size(); ++i) {
-    Ball& ball = balls_[i];
+    Body& ball = balls_[i];
     const Vec3 wrapped = model_.world.cell.wrap(ball.position);
     if (!ball.fixed) ledger.work -= ball.mass * dot(model_.world.gravity, wrapped - ball.position);
     if (ball.rail) ball.rail->rest += wrapped - ball.position;
@@ -67,36 +67,36 @@ void Balls::find_faces(const StepContext& context, double skin, Ledger& ledger) 
   }
 }
 
-Strain Balls::touch_surfaces(const StepContext& context, std::vector<Impact>& impacts) {
-  Strain strain;
+StiffnessRate Balls::touch_surfaces(const StepContext& context, std::vector<Impact>& impacts) {
+  StiffnessRate stiffness_rate;
   for (std::size_t i = 0; i < size(); ++i) {
     State& state = states_[i];
     if (state.surfaces.faces.empty() && state.surfaces.contacts().empty()) continue;
     const Sphere ball = sphere(i);
     if (!state.body) {
-      strain.include(state.surfaces.touch(context, ball, state.surfaces.faces, state.load, &ended_));
+      stiffness_rate.include(state.surfaces.touch(context, ball, state.surfaces.faces, state.load, &ended_));
     } else {
       const bool is_solid = balls_[i].solid != nullptr;
-      strain.include(
+      stiffness_rate.include(
           state.surfaces.touch(context, ball, *state.body, state.load, is_solid ? nullptr : &ended_));
       if (is_solid && !balls_[i].is_grain)
         state.impacts.follow(context, ball, state.surfaces.contacts(), balls_[i].name, impacts);
     }
-    for (const SurfaceContact& contact : ended_) {
+    for (const LoggedContact& contact : ended_) {
       if (contact.seated) continue;
       impacts.push_back(contact.log.end(context.clock, parting_speed(context, ball, contact), balls_[i].name,
                                         context.surfaces[contact.surface].name));
     }
     ended_.clear();
   }
-  return strain;
+  return stiffness_rate;
 }
 
 void Balls::plan(const StepContext& context, Ledger& power) {
   const Vec3 gravity = model_.world.gravity;
   const double kick = context.clock.kick();
   const std::span<State> states = states_;
-  const std::span<const Ball> balls = balls_;
+  const std::span<const Body> balls = balls_;
   const auto judge_rest = [&](std::size_t i, const Vec3& velocity, bool stopped) {
     State& state = states[i];
     if (stopped || length_squared(velocity) <= square(state.still_speed))
@@ -139,7 +139,7 @@ void Balls::plan(const StepContext& context, Ledger& power) {
   if (!still) state.rest_since.reset();
   if (still && state.was_still && !state.rest_since) state.rest_since = context.clock.time();
   state.settled =
-      state.rest_since && std::ranges::all_of(state.surfaces.contacts(), [&](const SurfaceContact& contact) {
+      state.rest_since && std::ranges::all_of(state.surfaces.contacts(), [&](const LoggedContact& contact) {
         // The lossless case never settles, and the turning point of a bounce must not pass for it.
         const double gain =
             dot(state.next.velocity - sphere.motion.velocity, contact.normal) / context.clock.kick();
@@ -153,7 +153,7 @@ Motion Balls::motion_now(std::size_t i, const Clock& clock) const {
   return between({balls_[i].velocity, balls_[i].spin}, states_[i].next, clock.share());
 }
 
-std::vector<Ball>& Balls::begin_edit(const Clock& clock, Ledger& ledger) {
+std::vector<Body>& Balls::begin_edit(const Clock& clock, Ledger& ledger) {
   for (std::size_t i = 0; i < size(); ++i) {
     const Motion now = motion_now(i, clock);
     ledger.dissipated += states_[i].load.loss(sphere(i).motion, now, clock.lag());
@@ -168,7 +168,7 @@ void Balls::end_edit() {
   std::vector<State> states(size());
   auto old = states_.begin();
   for (std::size_t i = 0; i < size(); ++i) {
-    Ball& ball = balls_[i];
+    Body& ball = balls_[i];
     old = std::ranges::lower_bound(old, states_.end(), ball.id, {}, &State::id);
     if (old != states_.end() && old->id == ball.id) states[i] = std::move(*old);
     State& state = states[i];
@@ -189,10 +189,10 @@ void Balls::end_edit() {
 }
 
 BodyState Balls::report(std::size_t i, const Clock& clock) const {
-  const Ball& ball = balls_[i];
+  const Body& ball = balls_[i];
   const Motion now = motion_now(i, clock);
   Vec3 force{};
-  for (const SurfaceContact& contact : states_[i].surfaces.contacts()) force += contact.total_force();
+  for (const LoggedContact& contact : states_[i].surfaces.contacts()) force += contact.total_force();
   const auto& [w, v] = ball.rotation;
   return {ball.name,
           to_public(model_.world.cell.wrap(ball.position)),

@@ -8,10 +8,10 @@ namespace trundle {
 /// with surfaces.
 class Balls {
  public:
-  Balls(const Model& model, std::vector<Ball> balls);
+  Balls(const Model& model, std::vector<Body> balls);
 
   [[nodiscard]] std::size_t size() const { return balls_.size(); }
-  [[nodiscard]] std::span<const Ball> all() const { return balls_; }
+  [[nodiscard]] std::span<const Body> all() const { return balls_; }
   [[nodiscard]] Sphere sphere(std::size_t i) const { return sphere_of(balls_[i], states_[i]); }
   /// Null for a plain sphere.
   RigidBody* body(std::size_t i) { return states_[i].body.get(); }
@@ -26,12 +26,12 @@ class Balls {
   // The stages of a step, in order.
   Speeds move(const Clock& clock, Ledger& ledger);
   void find_faces(const StepContext& context, double skin, Ledger& ledger);
-  Strain touch_surfaces(const StepContext& context, std::vector<Impact>& impacts);
+  StiffnessRate touch_surfaces(const StepContext& context, std::vector<Impact>& impacts);
   /// Turns the loads into the motion after the coming kick.
   void plan(const StepContext& context, Ledger& power);
 
   /// Brings the velocities up to the clock's time, and hands out the balls for changes.
-  std::vector<Ball>& begin_edit(const Clock& clock, Ledger& ledger);
+  std::vector<Body>& begin_edit(const Clock& clock, Ledger& ledger);
   void end_edit();
 
   [[nodiscard]] BodyState report(std::size_t i, const Clock& clock) const;
@@ -42,8 +42,8 @@ class Balls {
   void add_contact_reports(std::vector<ContactReport>& reports) const;
   [[nodiscard]] std::optional<Collapse> find_collapse() const;
 
-  void transfer(Archive& archive);
-  void transfer_lists(Archive& archive);
+  void serialise(Archive& archive);
+  void serialise_lists(Archive& archive);
 
  private:
   // What a point needs at each step comes first, in few cache lines.
@@ -63,7 +63,7 @@ class Balls {
     BodyImpacts impacts;  // Of a body; those of a ball are kept with its contacts.
   };
 
-  static Sphere sphere_of(const Ball& ball, const State& state) {
+  static Sphere sphere_of(const Body& ball, const State& state) {
     return {ball.position,      {ball.velocity, ball.spin}, ball.radius,
             state.inverse_mass, state.inverse_inertia,      ball.material};
   }
@@ -71,9 +71,9 @@ class Balls {
   void watch_rest(const StepContext& context, bool stopped, std::size_t i);
 
   const Model& model_;
-  std::vector<Ball> balls_;
+  std::vector<Body> balls_;
   std::vector<State> states_;
-  std::vector<SurfaceContact> ended_;
+  std::vector<LoggedContact> ended_;
 };
 
 }  // namespace trundle

@@ -6,13 +6,13 @@ namespace trundle {
 namespace {
 
 struct Pressure {
-  const SurfaceContact* deepest = nullptr;
+  const LoggedContact* deepest = nullptr;
   double force = 0;
 };
 
-Pressure pressure_on(std::uint32_t surface, std::span<const SurfaceContact> contacts) {
+Pressure pressure_on(std::uint32_t surface, std::span<const LoggedContact> contacts) {
   Pressure pressure;
-  for (const SurfaceContact& contact : contacts) {
+  for (const LoggedContact& contact : contacts) {
     if (contact.surface != surface) continue;
     pressure.force += contact.force.normal;
     if (pressure.deepest == nullptr || contact.depth > pressure.deepest->depth) pressure.deepest = &contact;
@@ -23,13 +23,13 @@ Pressure pressure_on(std::uint32_t surface, std::span<const SurfaceContact> cont
 }  // namespace
 
 void BodyImpacts::follow(const StepContext& context, const Sphere& whole,
-                         std::span<const SurfaceContact> contacts, const std::string& name,
+                         std::span<const LoggedContact> contacts, const std::string& name,
                          std::vector<Impact>& impacts) {
-  for (const SurfaceContact& contact : contacts) {
+  for (const LoggedContact& contact : contacts) {
     const auto is_known = [&](const Visit& visit) { return visit.deepest.surface == contact.surface; };
     if (std::ranges::any_of(visits_, is_known)) continue;
-    const SurfaceContact& first = *pressure_on(contact.surface, contacts).deepest;
-    visits_.push_back({first, !first.lasting});
+    const LoggedContact& first = *pressure_on(contact.surface, contacts).deepest;
+    visits_.push_back({first, !first.persistent});
     visits_.back().log.begin(context.clock, first.depth, -parting_speed(context, whole, first));
   }
   for (auto visit = visits_.begin(); visit != visits_.end();) {

@@ -9,10 +9,10 @@ namespace trundle {
 class BodyImpacts {
  public:
   /// Call at every step, once the contacts are found.
-  void follow(const StepContext& context, const Sphere& whole, std::span<const SurfaceContact> contacts,
+  void follow(const StepContext& context, const Sphere& whole, std::span<const LoggedContact> contacts,
               const std::string& name, std::vector<Impact>& impacts);
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   struct Visit {

@@ -17,14 +17,15 @@ struct Party {
   RigidBody* body;  // Null for a plain sphere.
   Vec3 centre;      // From the first side's.
 
-  [[nodiscard]] PlacedSolid shape() const {
-    PlacedSolid placed = body != nullptr ? body->shape() : PlacedSolid{nullptr, whole.radius};
+  [[nodiscard]] Collider shape() const {
+    Collider placed = body != nullptr ? body->shape() : Collider{nullptr, whole.radius};
     placed.pose.position = centre;
     return placed;
   }
-  [[nodiscard]] Sphere pad(const Vec3& point, const Vec3& normal, double radius, double depth) const {
+  [[nodiscard]] Sphere proxy_sphere(const Vec3& point, const Vec3& normal, double radius,
+                                    double depth) const {
     return body != nullptr
-               ? body->pad(whole, point - centre + laws::arm(radius, depth) * normal, radius, normal)
+               ? body->proxy_sphere(whole, point - centre + laws::arm(radius, depth) * normal, radius, normal)
                : whole;
   }
   [[nodiscard]] double inverse_inertia_about(const Vec3& axis) const {
@@ -41,8 +42,8 @@ struct Party {
 
 }  // namespace
 
-[[gnu::flatten]] Strain BallPairs::touch_bodies(Pair& pair, const Vec3& offset, const Clock& clock,
-                                                std::vector<Impact>& impacts) {
+[[gnu::flatten]] StiffnessRate BallPairs::touch_bodies(Pair& pair, const Vec3& offset, const Clock& clock,
+                                                       std::vector<Impact>& impacts) {
   const Party a{balls_.sphere(pair.ball), balls_.body(pair.ball), {}};
   const Party b{other_of(pair), pair.with_grain ? nullptr : balls_.body(pair.other), -offset};
   const auto parting_at = [&](const Point& point) {
@@ -63,7 +64,7 @@ struct Party {
   follow_touches(pair.points, std::span<const PairTouch>(touches));
   pair.points.resize(found.size());
 
-  Strain strain;
+  StiffnessRate stiffness_rate;
   Load on_grain;
   double pressing = 0;
   for (std::size_t k = 0; k < found.size(); ++k) {
@@ -71,23 +72,23 @@ struct Party {
     Point& point = pair.points[k];
     // With every member given, the whole is not cleared first.
     point = {touches[k].offset, normal, depth, weight, radius, other_radius, point.history, point.force};
-    const Sphere pad_a = a.pad(point.offset, normal, radius, depth),
-                 pad_b = b.pad(point.offset, -normal, other_radius, depth);
+    const Sphere proxy_a = a.proxy_sphere(point.offset, normal, radius, depth),
+                 proxy_b = b.proxy_sphere(point.offset, -normal, other_radius, depth);
     const double lever =
-        widest_twisting_lever(pad_a.inverse_mass + pad_b.inverse_mass,
+        widest_twisting_lever(proxy_a.inverse_mass + proxy_b.inverse_mass,
                               a.inverse_inertia_about(normal) + b.inverse_inertia_about(normal));
-    const Pressed pressed = press(pad_a, pad_b, normal, depth, lever, clock, point.history);
+    const Pressed pressed = press(proxy_a, proxy_b, normal, depth, lever, clock, point.history);
     const laws::ContactForce<double> force = weighted(weight, pressed.force);
     point.force = force.elastic * normal + force.lossy;
     a.add(force, normal, point.offset, balls_.load(pair.ball));
     b.add(reaction_to(force), -normal, point.offset, pair.with_grain ? on_grain : balls_.load(pair.other));
-    strain.include(pressed.strain);
+    stiffness_rate.include(pressed.stiffness_rate);
     pressing += force.normal;
   }
   if (pair.with_grain) grains_.add_load(pair.other, on_grain);
   const Point& deepest = *std::ranges::max_element(pair.points, {}, &Point::depth);
   log_impact(pair, deepest.depth, -parting_at(deepest), pressing, clock);
-  return strain;
+  return stiffness_rate;
 }
 
 }  // namespace trundle

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "math/scalar.hpp"
+#include "core/math/scalar.hpp"
 
 namespace trundle {
 
@@ -64,7 +64,7 @@ class Clock {
     set_ticks_in_step(1);
   }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   double tick_ = 0, step_ = 0, rate_ = 1, lag_ = 0, since_ = 0;

@@ -17,7 +17,7 @@ Vec3 last_force(const PairLaw& pair, const laws::Touch<double>& touch, laws::His
 
 }  // namespace
 
-ContactReport report_of_pair(const Model& model, const Grains& grains, std::uint32_t first,
+ContactReport report_of_pair(const Model& model, const Particles& grains, std::uint32_t first,
                              std::uint32_t second, const laws::History<double>& history) {
   const PeriodicCell& cell = model.world.cell;
   const Sphere a = sphere_of(grains, first), b = sphere_of(grains, second);
@@ -34,7 +34,8 @@ ContactReport report_of_pair(const Model& model, const Grains& grains, std::uint
 
 void SurfaceContacts::add_reports(std::uint64_t id, const Vec3& centre,
                                   std::vector<ContactReport>& reports) const {
-  for (const SurfaceContact& contact : contacts_) reports.push_back(report_of_grip(id, centre, contact));
+  for (const LoggedContact& contact : contacts_)
+    reports.push_back(report_of_surface_contact(id, centre, contact));
 }
 
 void Balls::add_contact_reports(std::vector<ContactReport>& reports) const {
@@ -56,7 +57,7 @@ void BallPairs::add_contact_reports(std::vector<ContactReport>& reports) const {
   }
 }
 
-void GrainSolver::add_contact_reports(std::vector<ContactReport>& reports) const {
+void CpuBackend::add_contact_reports(std::vector<ContactReport>& reports) const {
   const PeriodicCell& cell = model_.world.cell;
   for (std::size_t block = 0; block < blocks_.size(); ++block) {
     pairs_->for_each_contact(block,

@@ -6,10 +6,11 @@
 namespace trundle {
 
 /// Of two grains that touch, with the history as the first sees it.
-ContactReport report_of_pair(const Model& model, const Grains& grains, std::uint32_t first,
+ContactReport report_of_pair(const Model& model, const Particles& grains, std::uint32_t first,
                              std::uint32_t second, const laws::History<double>& history);
 
-inline ContactReport report_of_grip(std::uint64_t id, const Vec3& centre, const SurfaceGrip& contact) {
+inline ContactReport report_of_surface_contact(std::uint64_t id, const Vec3& centre,
+                                               const SurfaceContact& contact) {
   return {centre, centre + contact.lever(), contact.total_force(), contact.normal, id, contact.surface + 1,
           true};
 }

@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-#include "math/vec3.hpp"
+#include "core/math/vec3.hpp"
 
 namespace trundle {
 

@@ -6,7 +6,7 @@
 
 namespace trundle {
 
-class GrainSolver;
+class CpuBackend;
 
 /// What the skin and the watchdog need to know of the grains.
 struct GrainSurvey {
@@ -16,8 +16,8 @@ struct GrainSurvey {
   double mass_times_radius = 0;  ///< The sum over those that move.
 
   GrainSurvey() = default;
-  explicit GrainSurvey(const Grains& grains);
-  void include(const Grains& grains, std::size_t i);
+  explicit GrainSurvey(const Particles& grains);
+  void include(const Particles& grains, std::size_t i);
   void include(const GrainSurvey& other);
 };
 
@@ -30,15 +30,15 @@ struct Encounter {
 /// The grains of a run, wherever they are kept: in this process, on a GPU, or shared among processes. The
 /// Stepper keeps all else, and calls the stages of each step in order. An engine may do a later stage's work
 /// early.
-class GrainEngine {
+class ParticleBackend {
  public:
-  virtual ~GrainEngine() = default;
+  virtual ~ParticleBackend() = default;
 
   [[nodiscard]] virtual std::size_t size() const = 0;
   [[nodiscard]] virtual GrainSurvey survey() const = 0;
   /// Not null if every grain is in this process, where the Stepper's ForceStage then reaches them. Any other
   /// engine applies drag and formulas to its own grains, in `plan`.
-  virtual GrainSolver* local() { return nullptr; }
+  virtual CpuBackend* local() { return nullptr; }
 
   // The stages of a step.
 
@@ -46,40 +46,40 @@ class GrainEngine {
   virtual Speeds move(const Clock& clock, Ledger& ledger) = 0;
   /// Lists what each grain may touch, if no gap closes by more than `skin`. Contacts keep their history. It
   /// is called at the start, after every change, and whenever the skin is used up.
-  virtual void relist(const StepContext& context, double skin, Ledger& ledger) = 0;
+  virtual void rebuild_neighbours(const StepContext& context, double skin, Ledger& ledger) = 0;
   /// Adds the forces between grains, and those from surfaces but for rigid friction.
-  virtual Strain touch(const StepContext& context) = 0;
+  virtual StiffnessRate touch(const StepContext& context) = 0;
   /// Solves rigid friction, once all other forces are in the loads. Returns the square of the quickest rate
   /// of the formulas that it has itself applied, in 1/s^2.
   virtual double plan(const StepContext& context, Ledger& power) = 0;
 
-  // Balls touch the grains that are at hand, between `move` or `relist` and `touch`.
+  // Balls touch the grains that are at hand, between `move` or `rebuild_neighbours` and `touch`.
 
-  /// After `relist`: takes in hand at least the grains whose gap to a ball is under `skin`. By ascending
-  /// ball.
-  virtual std::vector<Encounter> find_near(std::span<const Ball> balls, double skin) = 0;
+  /// After `rebuild_neighbours`: takes in hand at least the grains whose gap to a ball is under `skin`. By
+  /// ascending ball.
+  virtual std::vector<Encounter> find_near(std::span<const Body> balls, double skin) = 0;
   /// After `restore`: takes in hand the grains with these ids, which may repeat, and returns the index of
   /// each.
   virtual std::vector<std::uint32_t> take_in_hand(std::span<const std::uint64_t> ids) = 0;
   /// As they stand after the last `move`.
-  [[nodiscard]] virtual const Grains& at_hand() const = 0;
+  [[nodiscard]] virtual const Particles& at_hand() const = 0;
   virtual void add_load(std::size_t at_hand, const Load& load) = 0;
 
-  // Changes. `relist` follows each.
+  // Changes. `rebuild_neighbours` follows each.
 
   /// At least the grains that reach into `region` or its periodic images. Valid until the next call of
   /// anything.
-  virtual const Grains& gather(const Bounds& region) = 0;
+  virtual const Particles& gather(const Bounds& region) = 0;
   /// What Surfaces::find_passing finds among all grains.
   virtual std::vector<Surfaces::Passing> find_passing(const Surfaces& surfaces) = 0;
   /// What trundle::look_in_outlets finds among all grains. Those inside are removed by the next `exchange`.
-  virtual Catch look_in_outlets() = 0;
+  virtual OutletScan look_in_outlets() = 0;
   /// Brings the velocities up to the clock's time, and clears the loads. The next two need that first.
-  virtual void catch_up(const Clock& clock, Ledger& ledger) = 0;
+  virtual void synchronise(const Clock& clock, Ledger& ledger) = 0;
   /// Removes the grains that are in outlets, and adds others.
-  virtual void exchange(const Grains& newcomers) = 0;
+  virtual void exchange(const Particles& newcomers) = 0;
   /// All grains, for a program that changes their positions, velocities and spins.
-  virtual Grains& edit() = 0;
+  virtual Particles& edit() = 0;
 
   // Between steps. Looking changes no bit of what follows.
 
@@ -105,7 +105,7 @@ class GrainEngine {
   virtual void restore(const StepContext& context, Archive& archive) = 0;
   /// Writes or reads what else this engine needs to go on to the same bits, headed by `is_own_part`. Returns
   /// false if another engine wrote it; the lists are then made again right after the next `move`.
-  virtual bool transfer_lists(Archive& archive) = 0;
+  virtual bool serialise_lists(Archive& archive) = 0;
 };
 
 }  // namespace trundle

@@ -31,7 +31,7 @@ class ImpactLog {
             peak_depth_,  peak_force_,     curve_.closed(t_touch_, t_release)};
   }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   static double time_to_cover(double depth, double speed, const Clock& clock) {

@@ -15,9 +15,10 @@ constexpr int kMostRounds = 6;
 constexpr double kSettled = 1e-5;
 
 // One lasting contact's friction impulses, which it applies to a motion as they change.
-class Grip {
+class FrictionConstraint {
  public:
-  Grip(const StepContext& context, const Sphere& whole, const RigidBody& body, SurfaceContact& contact)
+  FrictionConstraint(const StepContext& context, const Sphere& whole, const RigidBody& body,
+                     LoggedContact& contact)
       : body_(&body),
         contact_(&contact),
         kick_(context.clock.kick()),
@@ -25,8 +26,8 @@ class Grip {
         slip_(body.slip_mobility(lever_, contact.normal)),
         twist_(body.inverse_inertia_about(contact.normal)) {
     if (contact.limits.rolling > 0) roll_ = body.rolling_mobility(contact.normal);
-    ground_ =
-        lasting::ground_motion(context.surfaces.placements()[contact.surface], context.clock, whole, contact);
+    ground_ = persistent::ground_motion(context.surfaces.placements()[contact.surface], context.clock, whole,
+                                        contact);
   }
 
   void start_from_last_step(Motion& motion) {
@@ -75,7 +76,7 @@ class Grip {
     body.add({0, 0, contact_->rigid_force, contact_->rigid_couple}, contact_->normal, lever_, load);
   }
 
-  [[nodiscard]] const SurfaceContact& contact() const { return *contact_; }
+  [[nodiscard]] const LoggedContact& contact() const { return *contact_; }
   [[nodiscard]] Motion relative(const Motion& motion) const {
     return {motion.velocity - ground_.velocity, motion.spin - ground_.spin};
   }
@@ -87,7 +88,7 @@ class Grip {
   }
 
   const RigidBody* body_;
-  SurfaceContact* contact_;
+  LoggedContact* contact_;
   double kick_;
   Vec3 lever_;
   laws::Mobility slip_, roll_{};
@@ -98,17 +99,17 @@ class Grip {
 };
 
 // There and back again: one way only, a solve that is cut short can swing wider from step to step.
-double improve(std::span<Grip> grips, Motion& motion) {
+double improve(std::span<FrictionConstraint> constraints, Motion& motion) {
   double change = 0;
-  for (Grip& grip : grips) {
-    change += grip.resist_slip(motion);
-    change += grip.resist_rolling(motion);
-    change += grip.resist_twist(motion);
+  for (FrictionConstraint& constraint : constraints) {
+    change += constraint.resist_slip(motion);
+    change += constraint.resist_rolling(motion);
+    change += constraint.resist_twist(motion);
   }
-  for (auto grip = grips.rbegin(); grip != grips.rend(); ++grip) {
-    if (grip != grips.rbegin()) grip->resist_twist(motion);
-    grip->resist_rolling(motion);
-    grip->resist_slip(motion);
+  for (auto constraint = constraints.rbegin(); constraint != constraints.rend(); ++constraint) {
+    if (constraint != constraints.rbegin()) constraint->resist_twist(motion);
+    constraint->resist_rolling(motion);
+    constraint->resist_slip(motion);
   }
   return change;
 }
@@ -117,26 +118,27 @@ double improve(std::span<Grip> grips, Motion& motion) {
 
 [[gnu::flatten]] bool SurfaceContacts::resist(const StepContext& context, const Sphere& whole,
                                               RigidBody& body, Load& load, Motion& next) {
-  thread_local std::vector<Grip> grips;
-  grips.clear();
+  thread_local std::vector<FrictionConstraint> constraints;
+  constraints.clear();
   double pressing = 0;
-  for (SurfaceContact& contact : contacts_) {
-    if (!contact.lasting) continue;
-    grips.emplace_back(context, whole, body, contact).start_from_last_step(next);
+  for (LoggedContact& contact : contacts_) {
+    if (!contact.persistent) continue;
+    constraints.emplace_back(context, whole, body, contact).start_from_last_step(next);
     pressing += context.clock.kick() * abs(contact.force.normal);
   }
-  if (grips.empty()) return false;
+  if (constraints.empty()) return false;
   for (int round = 0; round < kMostRounds; ++round) {
-    if (improve(grips, next) <= square(kSettled * pressing)) break;
+    if (improve(constraints, next) <= square(kSettled * pressing)) break;
   }
-  for (const Grip& grip : grips) grip.finish(body, load);
+  for (const FrictionConstraint& constraint : constraints) constraint.finish(body, load);
 
-  const SurfaceContact& contact = grips[0].contact();
-  const auto [velocity, spin] = grips[0].relative(next);
+  const LoggedContact& contact = constraints[0].contact();
+  const auto [velocity, spin] = constraints[0].relative(next);
   if (length_squared(tangential(velocity, contact.normal)) + square(whole.radius) * length_squared(spin) >
       square(kStill))
     return false;
-  if (!context.surfaces.moves(contact.surface) && lasting::is_rounding(context.clock, whole, contact, next))
+  if (!context.surfaces.moves(contact.surface) &&
+      persistent::is_rounding(context.clock, whole, contact, next))
     next = {};
   return true;
 }

@@ -4,19 +4,19 @@
 #include "solvers/steps/surface_grip.hpp"
 
 namespace trundle {
-namespace lasting {
+namespace persistent {
 
 inline constexpr int kSweeps = 4;
 
 // How the surface will move under the sphere's centre, half a step from now.
-TRUNDLE_PORTABLE inline Motion ground_motion(const Placement& surface, const Clock& clock,
-                                             const Sphere& sphere, const SurfaceGrip& contact) {
+TRUNDLE_PORTABLE inline Motion ground_motion(const SurfaceBody& surface, const Clock& clock,
+                                             const Sphere& sphere, const SurfaceContact& contact) {
   if (!surface.moves) return {};
   const Vec3 centre = sphere.position + contact.shift + (0.5 * clock.step()) * sphere.motion.velocity;
-  return {surface.velocity_at(Placement::kAfter, centre, contact.normal), surface.spin};
+  return {surface.velocity_at(SurfaceBody::kAfter, centre, contact.normal), surface.spin};
 }
 
-TRUNDLE_PORTABLE inline void apply_last_solution(const Sphere& sphere, const SurfaceGrip& contact,
+TRUNDLE_PORTABLE inline void apply_last_solution(const Sphere& sphere, const SurfaceContact& contact,
                                                  double duration, Motion& motion) {
   const double arm = laws::arm(sphere.radius, contact.depth);
   motion.velocity += (duration * sphere.inverse_mass) * contact.rigid_force;
@@ -24,8 +24,8 @@ TRUNDLE_PORTABLE inline void apply_last_solution(const Sphere& sphere, const Sur
                  (contact.rigid_couple - arm * cross(contact.normal, contact.rigid_force));
 }
 
-TRUNDLE_PORTABLE inline bool solve(const Placement& surface, const Clock& clock, const Sphere& sphere,
-                                   SurfaceGrip& contact, Motion& motion) {
+TRUNDLE_PORTABLE inline bool solve(const SurfaceBody& surface, const Clock& clock, const Sphere& sphere,
+                                   SurfaceContact& contact, Motion& motion) {
   const double kick = clock.kick();
   const Motion ground = ground_motion(surface, clock, sphere, contact);
   const Motion relative{motion.velocity - ground.velocity, motion.spin - ground.spin};
@@ -42,8 +42,8 @@ TRUNDLE_PORTABLE inline bool solve(const Placement& surface, const Clock& clock,
 }
 
 // Several contacts reach a standstill together only to within rounding of their impulses.
-TRUNDLE_PORTABLE inline bool stopped_but_for_rounding(const Placement& surface, const Clock& clock,
-                                                      const Sphere& sphere, const SurfaceGrip& contact,
+TRUNDLE_PORTABLE inline bool stopped_but_for_rounding(const SurfaceBody& surface, const Clock& clock,
+                                                      const Sphere& sphere, const SurfaceContact& contact,
                                                       Motion& motion) {
   const Motion ground = ground_motion(surface, clock, sphere, contact);
   const Vec3 along = tangential(motion.velocity - ground.velocity, contact.normal);
@@ -57,8 +57,9 @@ TRUNDLE_PORTABLE inline bool stopped_but_for_rounding(const Placement& surface, 
 // The normal dashpot brings a stopped sphere to the depth that carries it as nearly as its coordinates can
 // tell. What is left of its speed could not change their last bit, and is rounding too.
 // The test leaves the dashpot out, so that a sphere which passes it once passes it at every later step.
-TRUNDLE_PORTABLE inline void drop_rounding(const Placement& surface, const Clock& clock, const Sphere& sphere,
-                                           const SurfaceGrip& contact, Motion& motion) {
+TRUNDLE_PORTABLE inline void drop_rounding(const SurfaceBody& surface, const Clock& clock,
+                                           const Sphere& sphere, const SurfaceContact& contact,
+                                           Motion& motion) {
   if (surface.moves) return;
   const Vec3 &n = contact.normal, &at = sphere.position;
   const double last_bit = 0x1p-51 * (abs(n.x * at.x) + abs(n.y * at.y) + abs(n.z * at.z) + sphere.radius);
@@ -73,8 +74,8 @@ TRUNDLE_PORTABLE inline void drop_rounding(const Placement& surface, const Clock
 // The dashpots bring a body, or a sphere that is wedged with friction at its limit, as near to its balance as
 // its coordinates can tell. A speed that could not change their last bit is rounding. It takes more to start
 // it than to stop it, because stopping takes the dashpots' force away.
-TRUNDLE_PORTABLE inline bool is_rounding(const Clock& clock, const Sphere& sphere, const SurfaceGrip& contact,
-                                         const Motion& next) {
+TRUNDLE_PORTABLE inline bool is_rounding(const Clock& clock, const Sphere& sphere,
+                                         const SurfaceContact& contact, const Motion& next) {
   const double last_bit = 0x1p-51 * (length(sphere.position) + sphere.radius);
   if ((length(next.velocity) + sphere.radius * length(next.spin)) * clock.step() > last_bit) return false;
   const double gain =
@@ -83,46 +84,46 @@ TRUNDLE_PORTABLE inline bool is_rounding(const Clock& clock, const Sphere& spher
   return gain <= (was_still ? 16 : 1) * last_bit * contact.rate;
 }
 
-}  // namespace lasting
+}  // namespace persistent
 
 template <class Contact>
-TRUNDLE_INLINE int count_lasting(std::span<Contact> contacts) {
+TRUNDLE_INLINE int count_persistent(std::span<Contact> contacts) {
   int count = 0;
-  for (const SurfaceGrip& contact : contacts) count += contact.lasting ? 1 : 0;
+  for (const SurfaceContact& contact : contacts) count += contact.persistent ? 1 : 0;
   return count;
 }
 
 /// Applies rigid friction to `next`, the motion that all other forces would leave, and adds it to `load`.
 /// Returns true if the sphere neither slides, rolls nor spins any more.
 template <class Contact>
-TRUNDLE_INLINE bool resist_rigidly(const Placement* surfaces, const Clock& clock, const Sphere& sphere,
+TRUNDLE_INLINE bool resist_rigidly(const SurfaceBody* surfaces, const Clock& clock, const Sphere& sphere,
                                    std::span<Contact> contacts, Load& load, Motion& next) {
-  using namespace lasting;
+  using namespace persistent;
   const double kick = clock.kick();
-  const bool several = count_lasting(contacts) > 1;
-  for (const SurfaceGrip& contact : contacts) {
-    if (several && contact.lasting) apply_last_solution(sphere, contact, kick, next);
+  const bool several = count_persistent(contacts) > 1;
+  for (const SurfaceContact& contact : contacts) {
+    if (several && contact.persistent) apply_last_solution(sphere, contact, kick, next);
   }
   bool stopped = false;
-  const SurfaceGrip* last = nullptr;
+  const SurfaceContact* last = nullptr;
   for (int sweep = 0; sweep < (several ? kSweeps : 1); ++sweep) {
-    for (SurfaceGrip& contact : contacts) {
-      if (!contact.lasting) continue;
+    for (SurfaceContact& contact : contacts) {
+      if (!contact.persistent) continue;
       if (several) apply_last_solution(sphere, contact, -kick, next);
       stopped = solve(surfaces[contact.surface], clock, sphere, contact, next);
       last = &contact;
     }
   }
   if (last == nullptr) return false;
-  const Placement& surface = surfaces[last->surface];
+  const SurfaceBody& surface = surfaces[last->surface];
   if (several && !stopped) stopped = stopped_but_for_rounding(surface, clock, sphere, *last, next);
   if (several && !surface.moves && is_rounding(clock, sphere, *last, next)) {
     next = {};
     stopped = true;
   }
   if (stopped) drop_rounding(surface, clock, sphere, *last, next);
-  for (SurfaceGrip& contact : contacts) {
-    if (!contact.lasting) continue;
+  for (SurfaceContact& contact : contacts) {
+    if (!contact.persistent) continue;
     contact.force.lossy += contact.rigid_force;
     contact.force.couple = contact.rigid_couple;
     load.add({0, 0, contact.rigid_force, contact.rigid_couple}, contact.normal,

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "geometry/periodic_images.hpp"
-#include "scene/materials.hpp"
+#include "collision/periodic_images.hpp"
+#include "model/materials.hpp"
 
 namespace trundle {
 
 /// One surface as it stands at one step, but for its shape.
-struct Placement {
+struct SurfaceBody {
   /// The instants at which velocities are needed: that of the spheres' own, that of the step, and after the
   /// kick.
   enum Instant { kBefore, kNow, kAfter };

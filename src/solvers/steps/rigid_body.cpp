@@ -1,6 +1,6 @@
 #include "solvers/steps/rigid_body.hpp"
 
-#include "geometry/solids/convex.hpp"
+#include "collision/convex/convex.hpp"
 
 namespace trundle {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 // its own.
 constexpr double kHeaviestFeel = 100;
 
-double resistance_factor(const Ball& ball) {
+double resistance_factor(const Body& ball) {
   const auto factor = [&](double inertia, double radius) {
     return laws::rolling_friction_from_resistance(1, inertia / (ball.mass * square(radius))) * radius /
            ball.contact_radius();
@@ -22,7 +22,7 @@ double resistance_factor(const Ball& ball) {
 
 }  // namespace
 
-RigidBody::RigidBody(const Ball& ball)
+RigidBody::RigidBody(const Body& ball)
     : shape_(placed(ball)),
       inverse_mass_(ball.fixed ? 0 : 1 / ball.mass),
       resistance_factor_(resistance_factor(ball)) {
@@ -35,7 +35,7 @@ RigidBody::RigidBody(const Ball& ball)
   turn_to(ball);
 }
 
-void RigidBody::turn_to(const Ball& ball) {
+void RigidBody::turn_to(const Body& ball) {
   shape_.pose.rotation = ball.rotation;
   if (ball.centre_of_mass != Vec3{}) centre_of_mass_ = rotate(ball.rotation, ball.centre_of_mass);
   if (tumbles_) inverse_inertia_ = rotate(ball.rotation, own_inverse_inertia_);
@@ -76,8 +76,8 @@ laws::Mobility RigidBody::rolling_mobility(const Vec3& normal) const {
   return {u, v, inverse_inertia_about(u), dot(u, inverse_inertia_ * v), inverse_inertia_about(v)};
 }
 
-[[gnu::flatten]] Sphere RigidBody::pad(const Sphere& whole, const Vec3& offset, double radius,
-                                       const Vec3& normal) const {
+[[gnu::flatten]] Sphere RigidBody::proxy_sphere(const Sphere& whole, const Vec3& offset, double radius,
+                                                const Vec3& normal) const {
   const Vec3 lever = offset - radius * normal;
   const double pressed = inverse_mass_along(normal, lever);
   const double rubbed = most_slip_mobility(lever, normal);
@@ -89,7 +89,7 @@ laws::Mobility RigidBody::rolling_mobility(const Vec3& normal) const {
           whole.material};
 }
 
-Motion RigidBody::kicked(const Ball& ball, Load& load, const Vec3& gravity, const Clock& clock) const {
+Motion RigidBody::kicked(const Body& ball, Load& load, const Vec3& gravity, const Clock& clock) const {
   if (ball.fixed) return {};
   if (ball.rail) {
     const auto& [axis, rest, stiffness, damping] = *ball.rail;
@@ -105,7 +105,7 @@ Motion RigidBody::kicked(const Ball& ball, Load& load, const Vec3& gravity, cons
   return {ball.velocity + kick * (change.velocity + fall), ball.spin + kick * change.spin};
 }
 
-[[gnu::flatten]] Vec3 RigidBody::drift(Ball& ball, double step) {
+[[gnu::flatten]] Vec3 RigidBody::drift(Body& ball, double step) {
   elastic_torque_ = {};
   if (ball.spin == Vec3{}) {
     ball.position += step * ball.velocity;
@@ -134,7 +134,7 @@ Motion RigidBody::kicked(const Ball& ball, Load& load, const Vec3& gravity, cons
   return (1 / step) * stride;
 }
 
-void RigidBody::add_totals(const World& world, const Ball& ball, Sphere whole, const Motion& now,
+void RigidBody::add_totals(const World& world, const Body& ball, Sphere whole, const Motion& now,
                            Totals& totals) const {
   whole.inverse_inertia = 0;
   add_sphere(world, whole, {now.velocity + cross(now.spin, centre_of_mass_), {}}, totals);

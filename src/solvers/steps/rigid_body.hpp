@@ -1,7 +1,7 @@
 #pragma once
 
 #include "laws/body_friction.hpp"
-#include "scene/pressing.hpp"
+#include "setup/pressing.hpp"
 #include "solvers/steps/sphere.hpp"
 
 namespace trundle {
@@ -12,9 +12,9 @@ namespace trundle {
 /// A kick changes the momenta and leaves the pose; a drift changes the pose and leaves the momenta.
 class RigidBody {
  public:
-  explicit RigidBody(const Ball& ball);
+  explicit RigidBody(const Body& ball);
 
-  [[nodiscard]] const PlacedSolid& shape() const { return shape_; }
+  [[nodiscard]] const Collider& shape() const { return shape_; }
   [[nodiscard]] double most_inverse_inertia() const { return most_inverse_inertia_; }
   /// The rolling friction that the laws need for this shape on a surface.
   [[nodiscard]] double rolling_friction(const PairLaw& pair) const;
@@ -33,7 +33,8 @@ class RigidBody {
 
   /// The sphere of `radius` that a contact takes the body for. It is fixed in the body, `offset` from the
   /// centre, and has the mass that the contact feels along the normal and the inertia that friction feels.
-  [[nodiscard]] Sphere pad(const Sphere& whole, const Vec3& offset, double radius, const Vec3& normal) const;
+  [[nodiscard]] Sphere proxy_sphere(const Sphere& whole, const Vec3& offset, double radius,
+                                    const Vec3& normal) const;
 
   /// Adds a contact's force, which acts at `lever`.
   void add(const laws::ContactForce<double>& force, const Vec3& normal, const Vec3& lever, Load& load) {
@@ -44,23 +45,23 @@ class RigidBody {
   }
 
   /// The motion after the coming kick. Adds the rail's spring and dashpot to the load.
-  Motion kicked(const Ball& ball, Load& load, const Vec3& gravity, const Clock& clock) const;
+  Motion kicked(const Body& ball, Load& load, const Vec3& gravity, const Clock& clock) const;
   /// Moves and turns the ball freely for a step. Returns the mean velocity of its centre.
-  Vec3 drift(Ball& ball, double step);
+  Vec3 drift(Body& ball, double step);
 
   /// Counts the ball, which moves as `now`.
-  void add_totals(const World& world, const Ball& ball, Sphere whole, const Motion& now,
+  void add_totals(const World& world, const Body& ball, Sphere whole, const Motion& now,
                   Totals& totals) const;
 
  private:
-  void turn_to(const Ball& ball);
+  void turn_to(const Body& ball);
   [[nodiscard]] Vec3 turning(const Vec3& angular) const {
     return tumbles_ ? inverse_inertia_ * angular : inverse_inertia_.x.x * angular;
   }
   [[nodiscard]] double inverse_mass_along(const Vec3& direction, const Vec3& lever) const;
   [[nodiscard]] double most_slip_mobility(const Vec3& lever, const Vec3& normal) const;
 
-  PlacedSolid shape_;
+  Collider shape_;
   std::optional<Vec3> rail_axis_;
   double inverse_mass_ = 0, most_inverse_inertia_ = 0;
   Matrix3 own_inverse_inertia_;

@@ -10,7 +10,7 @@ namespace trundle {
 /// much. The skin follows from the spheres' speeds and never from the clock, so that a run repeats.
 class Skin {
  public:
-  void set_scale(std::span<const Ball> balls, const GrainSurvey& grains) {
+  void set_scale(std::span<const Body> balls, const GrainSurvey& grains) {
     double sum = grains.diameters, count = static_cast<double>(grains.touching);
     least_share_ = count > 0 ? 0.08 : kMostShare;
     for (std::size_t i = 0; i < balls.size() && grains.touching == 0; ++i) {
@@ -40,7 +40,7 @@ class Skin {
     return width_;
   }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   static constexpr double kBalance = 2.6;

@@ -3,7 +3,7 @@
 
 #include "laws/elastic_contact.hpp"
 #include "laws/rigid_friction.hpp"
-#include "scene/model.hpp"
+#include "model/model.hpp"
 #include "solvers/steps/clock.hpp"
 #include "trundle/results.hpp"
 
@@ -41,7 +41,7 @@ TRUNDLE_PORTABLE inline Sphere sphere_of(const Quad<double>& position, const Qua
           inverse_mass, inverse_inertia,          static_cast<MaterialIndex>(spin.w)};
 }
 
-inline Sphere sphere_of(const Grains& grains, std::size_t i) {
+inline Sphere sphere_of(const Particles& grains, std::size_t i) {
   return sphere_of(grains.position[i], grains.velocity[i], grains.spin[i]);
 }
 
@@ -115,11 +115,11 @@ struct Speeds {
 };
 
 /// How hard the contacts of a step press, and how quick they are.
-struct Strain {
+struct StiffnessRate {
   double quickest = 0;     ///< The highest kn/m*, in 1/s^2.
   bool collapsed = false;  ///< Some sphere's centre has reached what it touches.
 
-  TRUNDLE_PORTABLE void include(const Strain& other) {
+  TRUNDLE_PORTABLE void include(const StiffnessRate& other) {
     quickest = max(quickest, other.quickest);
     collapsed = collapsed || other.collapsed;
   }

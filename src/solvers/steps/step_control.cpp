@@ -1,6 +1,6 @@
 #include "solvers/steps/step_control.hpp"
 
-#include "scene/choose_step.hpp"
+#include "setup/choose_step.hpp"
 
 namespace trundle {
 namespace {
@@ -82,7 +82,7 @@ double time_to_stop(const Motion& motion, const Motion& acceleration, double rad
 void StepControl::restart(const Clock& clock, bool has_grains) {
   longest_ = has_grains ? 0 : longest_step(model_, clock.time(), balls_.all());
   double least_radius = kInfinity;
-  for (const Ball& ball : balls_.all()) {
+  for (const Body& ball : balls_.all()) {
     if (ball.radius > 0) least_radius = min(least_radius, ball.radius);
   }
   foresight_ = longest_ >= 2 * clock.tick() ? kStrideInRadii * least_radius : 0;
@@ -114,7 +114,7 @@ double StepControl::allowed_by_surfaces(const StepContext& context, std::size_t 
                     -parting_speed(context, sphere, place),
                     -dot(accelerations_[ball].velocity, place.normal)};
   };
-  for (const SurfaceContact& contact : own.contacts()) {
+  for (const LoggedContact& contact : own.contacts()) {
     Motion along =
         relative_motion(context.surfaces.placements()[contact.surface], context.clock, sphere, contact);
     along.velocity = tangential(along.velocity, contact.normal);
@@ -131,7 +131,7 @@ double StepControl::allowed_by_surfaces(const StepContext& context, std::size_t 
     // A hollow or a surface that turns may curve up to meet the ball.
     if (!std::holds_alternative<PlaneShape>(surface.shape) || surface.motion.moves()) {
       const Vec3 ground = context.surfaces.placements()[face.surface].velocity_at(
-          Placement::kNow, near.point + face.shift, near.normal);
+          SurfaceBody::kNow, near.point + face.shift, near.normal);
       coming.acceleration += length_squared(sphere.motion.velocity - ground) / sphere.radius;
     }
     most = step_for_gap(coming, context.clock.lag(), most);

@@ -24,7 +24,7 @@ class StepControl {
   /// steps arrive at `stop`, and go on from there with one tick, so that any later time can be met as well.
   std::uint64_t choose(const StepContext& context, double top_speed, double stop);
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   bool looks_after(const Clock& clock);

@@ -1,6 +1,6 @@
 #include "solvers/steps/stepper.hpp"
 
-#include "base/erase_at.hpp"
+#include "core/erase_at.hpp"
 
 namespace trundle {
 namespace {
@@ -18,9 +18,8 @@ Stepper::Stepper(const Model& model, Start start, const Hardware& hardware)
       clock_(start.step),
       surfaces_(model),
       balls_(model, std::move(start.balls)),
-      grains_(hardware.make_grain_engine
-                  ? hardware.make_grain_engine(model, std::move(start.grains), workers_)
-                  : std::make_unique<GrainSolver>(model, std::move(start.grains), workers_)),
+      grains_(hardware.make_backend ? hardware.make_backend(model, std::move(start.grains), workers_)
+                                    : std::make_unique<CpuBackend>(model, std::move(start.grains), workers_)),
       ball_pairs_(model, balls_, *grains_),
       control_(model, balls_, ball_pairs_),
       forces_(model, grains_->local(), balls_, workers_),
@@ -60,8 +59,8 @@ void Stepper::take_step(double stop) {
       max(speeds.top_relative(), surfaces_.empty() ? 0 : speeds.top() + surfaces_.top_speed());
   watchdog_.check_motion(clock_.step() * closing_speed, ledger_.dissipated);
   if (skin_.is_used_up_by(clock_.step() * closing_speed, control_.foresight())) {
-    relist();
-    if (const GrainSolver* local = grains_->local()) forces_.follow_sorting(local->last_sorting());
+    rebuild_neighbours();
+    if (const CpuBackend* local = grains_->local()) forces_.follow_sorting(local->last_sorting());
   }
   find_contacts();
   if (chooses_step) {
@@ -75,7 +74,7 @@ void Stepper::take_step(double stop) {
 }
 
 void Stepper::exchange() {
-  Catch found;
+  OutletScan found;
   std::vector<std::uint32_t> leaving_balls;
   if (outlets_.is_due(clock_)) {
     found = grains_->look_in_outlets();
@@ -83,11 +82,11 @@ void Stepper::exchange() {
     outlets_.take(clock_, found);
   }
   std::vector<std::string> warnings;
-  const Grains newcomers = sources_.give(clock_, balls_.all(), *grains_, warnings);
+  const Particles newcomers = sources_.give(clock_, balls_.all(), *grains_, warnings);
   for (std::string& warning : warnings) watchdog_.warn(std::move(warning));
   if (found.empty() && newcomers.size() == 0 && !clock_.has_reached(surfaces_.next_change())) return;
 
-  erase_at(catch_up(), leaving_balls);
+  erase_at(synchronise(), leaving_balls);
   grains_->exchange(newcomers);
   if (newcomers.size() > 0) outlets_.look_soon();
   surfaces_.change(clock_);
@@ -99,37 +98,37 @@ void Stepper::restart() {
   control_.restart(clock_, grains_->size() > 0);
   skin_.set_scale(balls_.all(), grains_->survey());
   surfaces_.set_time(clock_);
-  relist();
+  rebuild_neighbours();
   forces_.restart();
   walkers_.restart();
   find_contacts();
   plan_kick();
 }
 
-void Stepper::relist() {
+void Stepper::rebuild_neighbours() {
   const double skin = skin_.renew();
   if (surfaces_.may_be_passed()) {
     std::vector<Surfaces::Passing> passing = grains_->find_passing(surfaces_);
     std::ranges::copy(surfaces_.find_passing({}, balls_.all()), std::back_inserter(passing));
     surfaces_.let_pass(std::move(passing));
   }
-  grains_->relist(context(), skin, ledger_);
+  grains_->rebuild_neighbours(context(), skin, ledger_);
   balls_.find_faces(context(), skin, ledger_);
   ball_pairs_.find(skin, workers_);
 }
 
 void Stepper::find_contacts() {
   const StepContext now = context();
-  Strain strain = ball_pairs_.touch(clock_, impacts_);
-  if (!surfaces_.empty()) strain.include(balls_.touch_surfaces(now, impacts_));
-  if (grains_->size() > 0) strain.include(grains_->touch(now));
-  if (strain.collapsed) {
+  StiffnessRate stiffness_rate = ball_pairs_.touch(clock_, impacts_);
+  if (!surfaces_.empty()) stiffness_rate.include(balls_.touch_surfaces(now, impacts_));
+  if (grains_->size() > 0) stiffness_rate.include(grains_->touch(now));
+  if (stiffness_rate.collapsed) {
     for (const auto& collapse :
          {balls_.find_collapse(), ball_pairs_.find_collapse(), grains_->find_collapse()}) {
       if (collapse) watchdog_.fail(*collapse);
     }
   }
-  watchdog_.check_contacts(strain.quickest * square(clock_.tick()));
+  watchdog_.check_contacts(stiffness_rate.quickest * square(clock_.tick()));
 }
 
 void Stepper::plan_kick() {
@@ -167,16 +166,16 @@ bool Stepper::at_rest() const {
          surfaces_.next_change() == kInfinity;
 }
 
-std::vector<Ball>& Stepper::catch_up() {
+std::vector<Body>& Stepper::synchronise() {
   energy_before_edit_ = balance(totals());
   ledger_.add(power_, clock_.lag());
-  std::vector<Ball>& balls = balls_.begin_edit(clock_, ledger_);
-  grains_->catch_up(clock_, ledger_);
+  std::vector<Body>& balls = balls_.begin_edit(clock_, ledger_);
+  grains_->synchronise(clock_, ledger_);
   clock_.clear_lag();
   return balls;
 }
 
-Editable Stepper::begin_edit() { return {catch_up(), grains_->edit()}; }
+Editable Stepper::begin_edit() { return {synchronise(), grains_->edit()}; }
 
 void Stepper::end_edit(double step) {
   clock_.set_tick(step);
@@ -198,7 +197,7 @@ void Stepper::resume() {
 SphereReport Stepper::sphere(std::size_t index) const {
   const std::size_t grains = grains_->size();
   if (index < grains) return grains_->report(index, clock_);
-  const Ball& ball = balls()[index - grains];
+  const Body& ball = balls()[index - grains];
   const BodyState now = body(index - grains);
   return {{ball.id, now.position, now.velocity, now.spin, ball.radius, ball.mass, ball.fixed}, ball.material};
 }

@@ -28,7 +28,7 @@ class Stepper final : public Solver {
   [[nodiscard]] std::uint64_t steps() const override { return clock_.count(); }
   [[nodiscard]] bool at_rest() const override;
 
-  [[nodiscard]] std::span<const Ball> balls() const override { return balls_.all(); }
+  [[nodiscard]] std::span<const Body> balls() const override { return balls_.all(); }
   [[nodiscard]] BodyState body(std::size_t ball) const override { return balls_.report(ball, clock_); }
   [[nodiscard]] std::size_t sphere_count() const override { return grains_->size() + balls_.size(); }
   [[nodiscard]] SphereReport sphere(std::size_t index) const override;
@@ -42,7 +42,7 @@ class Stepper final : public Solver {
   [[nodiscard]] std::vector<WalkerReport> walkers() const override { return walkers_.report(clock_); }
   [[nodiscard]] std::map<std::string, double> arrivals() const override { return walkers_.arrivals(); }
   std::vector<Impact> take_impacts() override { return std::exchange(impacts_, {}); }
-  void transfer(Archive& archive) override;
+  void serialise(Archive& archive) override;
 
  private:
   void take_step(double stop);
@@ -50,9 +50,9 @@ class Stepper final : public Solver {
   void exchange();
   void resume();
   /// Brings all velocities up to the clock's time, ahead of a change.
-  std::vector<Ball>& catch_up();
+  std::vector<Body>& synchronise();
   void restart();
-  void relist();
+  void rebuild_neighbours();
   void find_contacts();
   void plan_kick();
   void watch_grains_rest(const Speeds& speeds);
@@ -63,7 +63,7 @@ class Stepper final : public Solver {
   Clock clock_;
   Surfaces surfaces_;
   Balls balls_;
-  std::unique_ptr<GrainEngine> grains_;
+  std::unique_ptr<ParticleBackend> grains_;
   BallPairs ball_pairs_;
   StepControl control_;
   ForceStage forces_;

@@ -7,16 +7,16 @@
 
 namespace trundle {
 
-inline void transfer(Archive& archive, Motion& motion) { archive(motion.velocity, motion.spin); }
-inline void transfer(Archive& archive, Load& load) { archive(load.elastic, load.lossy, load.torque); }
-inline void transfer(Archive& archive, Ledger& ledger) { archive(ledger.dissipated, ledger.work); }
-inline void transfer(Archive& archive, Face& face) { archive(face.surface, face.index, face.shift); }
-inline void transfer(Archive& archive, laws::History<double>& history) {
+inline void serialise(Archive& archive, Motion& motion) { archive(motion.velocity, motion.spin); }
+inline void serialise(Archive& archive, Load& load) { archive(load.elastic, load.lossy, load.torque); }
+inline void serialise(Archive& archive, Ledger& ledger) { archive(ledger.dissipated, ledger.work); }
+inline void serialise(Archive& archive, Face& face) { archive(face.surface, face.index, face.shift); }
+inline void serialise(Archive& archive, laws::History<double>& history) {
   archive(history.sliding, history.rolling, history.twisting, history.shear_stiffness,
           history.approach_speed);
 }
-void transfer(Archive& archive, SurfacePlace& place);
-void transfer(Archive& archive, SurfaceContact& contact);
+void serialise(Archive& archive, SurfacePlace& place);
+void serialise(Archive& archive, LoggedContact& contact);
 
 /// One row of the columns of Grains, between two steps.
 struct StoredGrain {
@@ -26,7 +26,7 @@ struct StoredGrain {
   Load load;
   std::optional<Motion> next;  ///< After the coming kick, if rigid friction has set it.
 
-  void transfer(Archive& archive) { archive(id, position, velocity, spin, mass, load, next); }
+  void serialise(Archive& archive) { archive(id, position, velocity, spin, mass, load, next); }
 };
 
 /// Two grains that touch, once. The history is as the first sees it.
@@ -34,15 +34,15 @@ struct StoredPair {
   std::uint64_t first = 0, second = 0;
   laws::History<double> history{};
 
-  void transfer(Archive& archive) { archive(first, second, history); }
+  void serialise(Archive& archive) { archive(first, second, history); }
 };
 
 /// A grain that touches surfaces.
 struct StoredTouches {
   std::uint64_t grain = 0;
-  std::vector<SurfaceContact> contacts;
+  std::vector<LoggedContact> contacts;
 
-  void transfer(Archive& archive) { archive(grain, contacts); }
+  void serialise(Archive& archive) { archive(grain, contacts); }
 };
 
 /// The lists are streamed, so that no one needs to hold or count them.

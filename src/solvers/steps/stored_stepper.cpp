@@ -8,41 +8,41 @@
 
 namespace trundle {
 
-void Stepper::transfer(Archive& archive) {
+void Stepper::serialise(Archive& archive) {
   archive(clock_, surfaces_);
   surfaces_.set_time(clock_);
   archive(ledger_, power_, impacts_, grains_still_for_, skin_, control_, watchdog_, sources_, outlets_,
           balls_);
   archive.is_reading() ? grains_->restore(context(), archive) : grains_->save(archive);
   archive(ball_pairs_, walkers_);
-  forces_.transfer(archive, clock_);
+  forces_.serialise(archive, clock_);
 
   if (!is_own_part(archive, "lists 1")) return skin_.use_up();
-  balls_.transfer_lists(archive);
-  walkers_.transfer_lists(archive);
-  forces_.transfer_lists(archive);
-  if (!grains_->transfer_lists(archive)) skin_.use_up();
+  balls_.serialise_lists(archive);
+  walkers_.serialise_lists(archive);
+  forces_.serialise_lists(archive);
+  if (!grains_->serialise_lists(archive)) skin_.use_up();
 }
 
-void Clock::transfer(Archive& archive) {
+void Clock::serialise(Archive& archive) {
   archive(tick_, step_, rate_, lag_, since_, count_, ticks_, ticks_since_, ticks_in_step_);
 }
 
-void Surfaces::transfer(Archive& archive) {
-  for (Placement& placed : placed_) archive(placed.exists);
+void Surfaces::serialise(Archive& archive) {
+  for (SurfaceBody& placed : placed_) archive(placed.exists);
   archive(appeared_, passing_, next_change_);
 }
 
-void Skin::transfer(Archive& archive) { archive(diameter_, least_share_, width_, used_, closing_); }
+void Skin::serialise(Archive& archive) { archive(diameter_, least_share_, width_, used_, closing_); }
 
-void StepControl::transfer(Archive& archive) { archive(longest_, foresight_, held_for_); }
+void StepControl::serialise(Archive& archive) { archive(longest_, foresight_, held_for_); }
 
-void Watchdog::transfer(Archive& archive) {
+void Watchdog::serialise(Archive& archive) {
   archive(warnings_, at_start_, least_radius_, energy_floor_, longest_stride_, quickest_allowed_,
           warned_of_stride_, warned_of_contact_, warned_of_force_);
 }
 
-void Sources::transfer(Archive& archive) {
+void Sources::serialise(Archive& archive) {
   for (State& state : states_) {
     archive(state.random.state, state.count, state.amount, state.next_radius, state.waiting, state.next_time,
             state.has_warned);
@@ -50,35 +50,35 @@ void Sources::transfer(Archive& archive) {
   archive(next_time_);
 }
 
-void Outlets::transfer(Archive& archive) {
+void Outlets::serialise(Archive& archive) {
   for (OutletTally& tally : tallies_) archive(tally);
   archive(next_look_);
 }
 
-void ImpactLog::transfer(Archive& archive) {
+void ImpactLog::serialise(Archive& archive) {
   archive(t_touch_, approach_speed_, depth_, peak_depth_, peak_force_, curve_);
 }
 
-void transfer(Archive& archive, SurfacePlace& place) {
+void serialise(Archive& archive, SurfacePlace& place) {
   archive(place.surface, place.shift, place.normal, place.depth, place.radius, place.offset, place.weight);
 }
 
-void transfer(Archive& archive, SurfaceContact& contact) {
-  archive(static_cast<SurfacePlace&>(contact), contact.rate, contact.age, contact.lasting, contact.seated,
+void serialise(Archive& archive, LoggedContact& contact) {
+  archive(static_cast<SurfacePlace&>(contact), contact.rate, contact.age, contact.persistent, contact.seated,
           contact.history);
   archive(contact.force.elastic, contact.force.normal, contact.force.lossy, contact.force.couple);
   archive(contact.limits.sliding, contact.limits.rolling, contact.limits.twisting, contact.limits.patch);
   archive(contact.rigid_force, contact.rigid_couple, contact.log);
 }
 
-void BodyImpacts::transfer(Archive& archive) {
-  transfer_each(archive, visits_, [&](Visit& visit) { archive(visit.deepest, visit.is_impact, visit.log); });
+void BodyImpacts::serialise(Archive& archive) {
+  serialise_each(archive, visits_, [&](Visit& visit) { archive(visit.deepest, visit.is_impact, visit.log); });
 }
 
-void Balls::transfer(Archive& archive) {
+void Balls::serialise(Archive& archive) {
   transfer_balls(archive, balls_);
   std::erase_if(states_, [&](const State& state) {
-    return !std::ranges::binary_search(balls_, state.id, {}, &Ball::id);
+    return !std::ranges::binary_search(balls_, state.id, {}, &Body::id);
   });
   for (std::size_t i = 0; i < size(); ++i) {
     State& state = states_[i];
@@ -88,15 +88,15 @@ void Balls::transfer(Archive& archive) {
   }
 }
 
-void Balls::transfer_lists(Archive& archive) {
+void Balls::serialise_lists(Archive& archive) {
   for (State& state : states_) archive(state.surfaces.faces);
 }
 
-void BallPairs::transfer(Archive& archive) {
+void BallPairs::serialise(Archive& archive) {
   std::vector<std::uint64_t> grain_ids;
-  transfer_each(archive, pairs_, [&](Pair& pair) {
+  serialise_each(archive, pairs_, [&](Pair& pair) {
     archive(pair.ids, pair.with_grain, pair.is_plain, pair.depth, pair.history, pair.force, pair.log);
-    transfer_each(archive, pair.points, [&](Point& point) {
+    serialise_each(archive, pair.points, [&](Point& point) {
       archive(point.offset, point.normal, point.depth, point.weight, point.radius, point.other_radius,
               point.history, point.force);
     });
@@ -104,9 +104,9 @@ void BallPairs::transfer(Archive& archive) {
   });
   if (!archive.is_reading()) return;
 
-  const std::span<const Ball> balls = balls_.all();
+  const std::span<const Body> balls = balls_.all();
   const auto index_of = [&](std::uint64_t id) {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(balls, id, {}, &Ball::id) - balls.begin());
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(balls, id, {}, &Body::id) - balls.begin());
   };
   const std::vector<std::uint32_t> at_hand = grains_.take_in_hand(grain_ids);
   auto grain = at_hand.begin();
@@ -118,21 +118,21 @@ void BallPairs::transfer(Archive& archive) {
   }
 }
 
-void Walkers::transfer(Archive& archive) {
+void Walkers::serialise(Archive& archive) {
   if (archive.is_reading()) restart();
   for (Walker& walker : walkers_)
     archive(walker.goal, walker.progress, walker.has_arrived, walker.facing, walker.pace);
   archive(arrivals_);
 }
 
-void RouteProgress::transfer(Archive& archive) { archive(next_); }
+void RouteProgress::serialise(Archive& archive) { archive(next_); }
 
-void Surroundings::transfer(Archive& archive) {
+void Surroundings::serialise(Archive& archive) {
   archive(listed_at_, listed_time_);
-  transfer_each(archive, lists_, [&](Lists& lists) { archive(lists.body, lists.bodies, lists.faces); });
+  serialise_each(archive, lists_, [&](Lists& lists) { archive(lists.body, lists.bodies, lists.faces); });
 }
 
-void ForceStage::transfer(Archive& archive, const Clock& clock) {
+void ForceStage::serialise(Archive& archive, const Clock& clock) {
   archive(springs_);
   if (!archive.is_reading()) return;
   restart();
@@ -140,12 +140,12 @@ void ForceStage::transfer(Archive& archive, const Clock& clock) {
   review(clock, already_counted);
 }
 
-void ForceStage::transfer_lists(Archive& archive) {
-  for (PairField& field : pair_fields_) field.transfer_lists(archive);
+void ForceStage::serialise_lists(Archive& archive) {
+  for (PairField& field : pair_fields_) field.serialise_lists(archive);
 }
 
-void Springs::transfer(Archive& archive) { archive(broken_); }
+void Springs::serialise(Archive& archive) { archive(broken_); }
 
-void PairField::transfer_lists(Archive& archive) { archive(points_at_listing_, list_); }
+void PairField::serialise_lists(Archive& archive) { archive(points_at_listing_, list_); }
 
 }  // namespace trundle

@@ -9,15 +9,15 @@ void Surfaces::change(const Clock& clock) {
   const double time = clock.time() + 0.5 * clock.tick();
   next_change_ = kInfinity;
   for (std::uint32_t index = 0; index < placed_.size(); ++index) {
-    const Period& period = (*this)[index].period;
+    const TimeWindow& period = (*this)[index].period;
     if (period.holds(time) && !placed_[index].exists) appeared_.push_back(index);
     placed_[index].exists = period.holds(time);
     next_change_ = min(next_change_, period.next_change(time));
   }
 }
 
-std::vector<Surfaces::Passing> Surfaces::find_passing(const Grains& grains,
-                                                      std::span<const Ball> balls) const {
+std::vector<Surfaces::Passing> Surfaces::find_passing(const Particles& grains,
+                                                      std::span<const Body> balls) const {
   std::vector<Passing> found;
   std::vector<Face> faces;
   const auto look_at = [&](std::uint64_t id, const Vec3& centre, double radius) {
@@ -33,7 +33,7 @@ std::vector<Surfaces::Passing> Surfaces::find_passing(const Grains& grains,
   for (std::size_t i = 0; i < grains.size(); ++i) {
     if (!grains.is_fixed(i)) look_at(grains.id[i], grains.position[i].xyz, grains.radius(i));
   }
-  for (const Ball& ball : balls) {
+  for (const Body& ball : balls) {
     if (!ball.fixed) look_at(ball.id, ball.position, ball.radius);
   }
   return found;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/prefetch.hpp"
+#include "core/prefetch.hpp"
 #include "solvers/steps/follow.hpp"
 #include "solvers/steps/lasting_contacts.hpp"
 
@@ -16,13 +16,13 @@ namespace {
 
 // With a body, the sphere is its pad. Only contacts that may be reported as impacts keep a log.
 TRUNDLE_INLINE void press(const StepContext& context, const Sphere& sphere, const RigidBody* body,
-                          bool keeps_log, SurfaceContact& contact) {
-  const Placement& surface = context.surfaces.placements()[contact.surface];
+                          bool keeps_log, LoggedContact& contact) {
+  const SurfaceBody& surface = context.surfaces.placements()[contact.surface];
   const PairLaw& pair = context.model.materials.pair(sphere.material, surface.material);
   Turning turning{pair.law.rolling_friction, sphere.radius};
   if (body != nullptr) {
     turning.rolling_friction = body->rolling_friction(pair);
-    if (!contact.lasting)
+    if (!contact.persistent)
       turning.widest_twisting_lever =
           widest_twisting_lever(sphere.inverse_mass, body->inverse_inertia_about(contact.normal));
   } else if (pair.keys.rolling && pair.keys.rolling->is_resistance) {
@@ -52,7 +52,7 @@ double parting_speed(const StepContext& context, const Sphere& sphere, const Sur
 
 // A contact's history carries over from face to face, and from surface to surface.
 [[gnu::noinline]] void SurfaceContacts::follow(std::span<const SurfaceTouch> touches,
-                                               std::vector<SurfaceContact>* ended) {
+                                               std::vector<LoggedContact>* ended) {
   follow_touches(contacts_, touches);
   for (std::size_t k = 0; k < touches.size(); ++k) contacts_[k].move_to(touches[k]);
   if (contacts_.size() == touches.size()) return;
@@ -76,50 +76,52 @@ void SurfaceContacts::seat(const StepContext& context, const Sphere& sphere, con
                            std::uint32_t surface) {
   std::vector<SurfaceTouch> touches;
   context.surfaces.find_touches(
-      sphere.position, body != nullptr ? body->shape() : PlacedSolid{nullptr, sphere.radius}, faces, touches);
+      sphere.position, body != nullptr ? body->shape() : Collider{nullptr, sphere.radius}, faces, touches);
   follow(touches, nullptr);
-  for (SurfaceContact& contact : contacts_) {
-    contact.seated = contact.lasting = contact.surface == surface || contacts_.size() == 1;
+  for (LoggedContact& contact : contacts_) {
+    contact.seated = contact.persistent = contact.surface == surface || contacts_.size() == 1;
   }
 }
 
 void SurfaceContacts::prefetch_contact() const {
-  if (!contacts_.empty()) prefetch(std::span(&static_cast<const SurfaceGrip&>(contacts_[0]), 1));
+  if (!contacts_.empty()) prefetch(std::span(&static_cast<const SurfaceContact&>(contacts_[0]), 1));
 }
 
-[[gnu::flatten]] Strain SurfaceContacts::touch(const StepContext& context, const Sphere& sphere,
-                                               std::span<const Face> close, Load& load,
-                                               std::vector<SurfaceContact>* ended) {
+[[gnu::flatten]] StiffnessRate SurfaceContacts::touch(const StepContext& context, const Sphere& sphere,
+                                                      std::span<const Face> close, Load& load,
+                                                      std::vector<LoggedContact>* ended) {
   if (!follow_lone_face(context.surfaces, sphere, close)) {
     std::vector<SurfaceTouch>& touches = touches_of_this_thread();
     context.surfaces.find_touches(sphere.position, sphere.radius, close, touches);
     follow(touches, ended);
   }
-  Strain strain;
-  for (SurfaceContact& contact : contacts_) {
+  StiffnessRate stiffness_rate;
+  for (LoggedContact& contact : contacts_) {
     press(context, sphere, nullptr, ended != nullptr, contact);
     load.add(contact.force, contact.normal, laws::arm(sphere.radius, contact.depth));
-    strain.include(contact.strain());
+    stiffness_rate.include(contact.stiffness_rate());
   }
-  return strain;
+  return stiffness_rate;
 }
 
-Strain SurfaceContacts::touch(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
-                              std::vector<SurfaceContact>* ended) {
+StiffnessRate SurfaceContacts::touch(const StepContext& context, const Sphere& whole, RigidBody& body,
+                                     Load& load, std::vector<LoggedContact>* ended) {
   std::vector<SurfaceTouch>& touches = touches_of_this_thread();
   context.surfaces.find_touches(whole.position, body.shape(), faces, touches);
   follow(touches, ended);
-  Strain strain;
-  for (SurfaceContact& contact : contacts_) {
-    press(context, body.pad(whole, contact.offset, contact.radius, contact.normal), &body, ended != nullptr,
-          contact);
+  StiffnessRate stiffness_rate;
+  for (LoggedContact& contact : contacts_) {
+    press(context, body.proxy_sphere(whole, contact.offset, contact.radius, contact.normal), &body,
+          ended != nullptr, contact);
     body.add(contact.force, contact.normal, contact.lever(), load);
-    strain.include(contact.strain());
+    stiffness_rate.include(contact.stiffness_rate());
   }
-  return strain;
+  return stiffness_rate;
 }
 
-bool SurfaceContacts::has_lasting() const { return std::ranges::any_of(contacts_, &SurfaceContact::lasting); }
+bool SurfaceContacts::has_persistent() const {
+  return std::ranges::any_of(contacts_, &LoggedContact::persistent);
+}
 
 [[gnu::flatten]] bool SurfaceContacts::resist(const StepContext& context, const Sphere& sphere, Load& load,
                                               Motion& next) {
@@ -129,15 +131,15 @@ bool SurfaceContacts::has_lasting() const { return std::ranges::any_of(contacts_
 
 Ledger SurfaceContacts::power(const StepContext& context, const Sphere& sphere) const {
   Ledger power;
-  for (const SurfaceContact& contact : contacts_) {
-    const Placement& surface = context.surfaces.placements()[contact.surface];
+  for (const LoggedContact& contact : contacts_) {
+    const SurfaceBody& surface = context.surfaces.placements()[contact.surface];
     if (surface.moves) power.add(power_of(surface, sphere, contact));
   }
   return power;
 }
 
 void SurfaceContacts::add_totals(const Model& model, const Sphere& sphere, Totals& totals) const {
-  for (const SurfaceContact& contact : contacts_) {
+  for (const LoggedContact& contact : contacts_) {
     const PairLaw& pair = model.materials.pair(sphere.material, model.surfaces[contact.surface].material);
     add_contact(pair.energy(contact.radius, contact.depth), contact.history, totals, contact.weight);
   }
@@ -145,15 +147,15 @@ void SurfaceContacts::add_totals(const Model& model, const Sphere& sphere, Total
 
 void SurfaceContacts::add_surface_loads(const StepContext& context, const Sphere& sphere,
                                         std::span<SurfaceLoad> loads) const {
-  for (const SurfaceContact& contact : contacts_) {
+  for (const LoggedContact& contact : contacts_) {
     add_wrench(wrench_on(context.surfaces.placements()[contact.surface], sphere.position, contact),
                loads[contact.surface]);
   }
 }
 
 std::optional<std::uint32_t> SurfaceContacts::collapsed_into() const {
-  for (const SurfaceContact& contact : contacts_) {
-    if (contact.strain().collapsed) return contact.surface;
+  for (const LoggedContact& contact : contacts_) {
+    if (contact.stiffness_rate().collapsed) return contact.surface;
   }
   return std::nullopt;
 }

@@ -16,7 +16,7 @@ struct StepContext {
   const Clock& clock;
 };
 
-struct SurfaceContact : SurfaceGrip {
+struct LoggedContact : SurfaceContact {
   ImpactLog log;
 };
 
@@ -25,9 +25,9 @@ class SurfaceContacts {
  public:
   std::vector<Face> faces;  ///< Those that are near.
 
-  [[nodiscard]] std::span<const SurfaceContact> contacts() const { return contacts_; }
+  [[nodiscard]] std::span<const LoggedContact> contacts() const { return contacts_; }
   /// For checkpoints.
-  std::vector<SurfaceContact>& stored_contacts() { return contacts_; }
+  std::vector<LoggedContact>& stored_contacts() { return contacts_; }
 
   /// Makes the contacts that there are now, with `surface` or what continues it, lasting from the start.
   void seat(const StepContext& context, const Sphere& sphere, const RigidBody* body, std::uint32_t surface);
@@ -37,12 +37,12 @@ class SurfaceContacts {
 
   /// Finds the contacts and adds their forces to `load`, all but rigid friction. Those that have ended go to
   /// `ended`, if that is given. `close` holds at least those of `faces` that are touched.
-  Strain touch(const StepContext& context, const Sphere& sphere, std::span<const Face> close, Load& load,
-               std::vector<SurfaceContact>* ended);
-  Strain touch(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
-               std::vector<SurfaceContact>* ended);
+  StiffnessRate touch(const StepContext& context, const Sphere& sphere, std::span<const Face> close,
+                      Load& load, std::vector<LoggedContact>* ended);
+  StiffnessRate touch(const StepContext& context, const Sphere& whole, RigidBody& body, Load& load,
+                      std::vector<LoggedContact>* ended);
 
-  [[nodiscard]] bool has_lasting() const;
+  [[nodiscard]] bool has_persistent() const;
 
   /// As resist_rigidly.
   bool resist(const StepContext& context, const Sphere& sphere, Load& load, Motion& next);
@@ -63,9 +63,9 @@ class SurfaceContacts {
  private:
   /// False if it takes `follow`.
   bool follow_lone_face(const Surfaces& surfaces, const Sphere& sphere, std::span<const Face> close);
-  void follow(std::span<const SurfaceTouch> touches, std::vector<SurfaceContact>* ended);
+  void follow(std::span<const SurfaceTouch> touches, std::vector<LoggedContact>* ended);
 
-  std::vector<SurfaceContact> contacts_;
+  std::vector<LoggedContact> contacts_;
 };
 
 /// The velocity of the contact along its normal, relative to the surface.

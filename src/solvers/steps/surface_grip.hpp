@@ -26,11 +26,11 @@ struct SurfacePlace {
 };
 
 /// What a contact there remembers, and the forces that it gives.
-struct SurfaceGrip : SurfacePlace {
-  double rate = 0;       ///< sqrt(kn/m).
-  double age = 0;        ///< The sum of `rate` times the step.
-  bool lasting = false;  ///< Friction is rigid, not elastic.
-  bool seated = false;   ///< It was there at the start, and so is no impact.
+struct SurfaceContact : SurfacePlace {
+  double rate = 0;          ///< sqrt(kn/m).
+  double age = 0;           ///< The sum of `rate` times the step.
+  bool persistent = false;  ///< Friction is rigid, not elastic.
+  bool seated = false;      ///< It was there at the start, and so is no impact.
   laws::History<double> history{};
   laws::ContactForce<double> force{};
   laws::FrictionLimits<double> limits{};
@@ -39,7 +39,7 @@ struct SurfaceGrip : SurfacePlace {
   /// On the sphere.
   [[nodiscard]] TRUNDLE_PORTABLE Vec3 total_force() const { return force.elastic * normal + force.lossy; }
 
-  [[nodiscard]] TRUNDLE_PORTABLE Strain strain() const {
+  [[nodiscard]] TRUNDLE_PORTABLE StiffnessRate stiffness_rate() const {
     // A triangle has no inside, so a centre must be caught just before it passes through.
     constexpr double kCollapsedDepth = 0.9;
     return {square(rate), depth > kCollapsedDepth * radius};
@@ -48,15 +48,15 @@ struct SurfaceGrip : SurfacePlace {
 
 /// The velocity of the centre and the spin, relative to the surface, at the instant of the sphere's own
 /// velocity.
-TRUNDLE_INLINE Motion relative_motion(const Placement& surface, const Clock& clock, const Sphere& sphere,
+TRUNDLE_INLINE Motion relative_motion(const SurfaceBody& surface, const Clock& clock, const Sphere& sphere,
                                       const SurfacePlace& contact) {
   if (!surface.moves) return sphere.motion;
   const Vec3 centre = sphere.position + contact.shift - clock.lag() * sphere.motion.velocity;
-  return {sphere.motion.velocity - surface.velocity_at(Placement::kBefore, centre, contact.normal),
+  return {sphere.motion.velocity - surface.velocity_at(SurfaceBody::kBefore, centre, contact.normal),
           sphere.motion.spin - surface.spin};
 }
 
-TRUNDLE_INLINE laws::Touch<double> touch_of(const Placement& surface, const Clock& clock,
+TRUNDLE_INLINE laws::Touch<double> touch_of(const SurfaceBody& surface, const Clock& clock,
                                             const Sphere& sphere, const SurfacePlace& contact) {
   const auto [velocity, spin] = relative_motion(surface, clock, sphere, contact);
   const Vec3& normal = contact.normal;
@@ -80,20 +80,20 @@ struct Turning {
 /// Sets the contact's forces, all but rigid friction, and returns its closing speed. `pair` is like a
 /// PairLaw.
 template <class Pair>
-TRUNDLE_INLINE double press(const Placement& surface, const Clock& clock, const Pair& pair,
-                            const Turning& turning, const Sphere& sphere, SurfaceGrip& contact) {
+TRUNDLE_INLINE double press(const SurfaceBody& surface, const Clock& clock, const Pair& pair,
+                            const Turning& turning, const Sphere& sphere, SurfaceContact& contact) {
   // No bounce with a restitution of 0.05 or more takes this long, in radians of its own oscillation.
-  constexpr double kLastingAge = 4 * kPi;
+  constexpr double kPersistentAge = 4 * kPi;
   const laws::Touch<double> touch = touch_of(surface, clock, sphere, contact);
   laws::NormalSpring<double> spring = pair.spring(touch.radius, touch.depth, touch.closing_speed);
   if (pair.features.cohesion) laws::add_cohesion(pair.law, touch, contact.seated ? 1 : contact.rate, spring);
   contact.rate = sqrt(spring.stiffness * sphere.inverse_mass);
   contact.age += contact.rate * clock.elapsed();
-  contact.lasting = contact.lasting || contact.age > kLastingAge;
+  contact.persistent = contact.persistent || contact.age > kPersistentAge;
 
   laws::ContactLaw<double> law = pair.law;
   law.rolling_friction = turning.rolling_friction;
-  if (contact.lasting) {
+  if (contact.persistent) {
     contact.history = {.approach_speed =
                            laws::raised_approach_speed(contact.history.approach_speed, touch.closing_speed)};
     const auto normal = laws::normal_force(law, pair.features, touch, spring, contact.history.approach_speed);
@@ -109,10 +109,11 @@ TRUNDLE_INLINE double press(const Placement& surface, const Clock& clock, const 
 
 /// The rates at which a moving surface works on the sphere, and loses energy that the sphere's own loss
 /// leaves out.
-TRUNDLE_INLINE Ledger power_of(const Placement& surface, const Sphere& sphere, const SurfaceGrip& contact) {
+TRUNDLE_INLINE Ledger power_of(const SurfaceBody& surface, const Sphere& sphere,
+                               const SurfaceContact& contact) {
   if (!surface.moves) return {};
-  const Vec3 velocity =
-      surface.velocity_at(Placement::kNow, sphere.position + contact.shift + contact.lever(), contact.normal);
+  const Vec3 velocity = surface.velocity_at(
+      SurfaceBody::kNow, sphere.position + contact.shift + contact.lever(), contact.normal);
   const double lossy = dot(contact.force.lossy, velocity) + dot(contact.force.couple, surface.spin);
   return {lossy, lossy + contact.force.elastic * dot(contact.normal, velocity)};
 }
@@ -124,7 +125,8 @@ struct Wrench {
   TRUNDLE_PORTABLE void include(const Wrench& other) { *this = {force + other.force, torque + other.torque}; }
 };
 
-TRUNDLE_INLINE Wrench wrench_on(const Placement& surface, const Vec3& centre, const SurfaceGrip& contact) {
+TRUNDLE_INLINE Wrench wrench_on(const SurfaceBody& surface, const Vec3& centre,
+                                const SurfaceContact& contact) {
   const Vec3 force = contact.total_force(),
              lever = centre + contact.shift + contact.lever() - surface.pose.position;
   return {-force, -cross(lever, force) - contact.force.couple};

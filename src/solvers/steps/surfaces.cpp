@@ -26,11 +26,11 @@ Surfaces::Surfaces(const Model& model) : model_(model), placed_(model.surfaces.s
 
 void Surfaces::place(std::size_t index, const Clock& clock) {
   const Surface& surface = (*this)[index];
-  Placement& placed = placed_[index];
+  SurfaceBody& placed = placed_[index];
   const double now = clock.time();
   const std::array times{now - clock.lag(), now, now + 0.5 * clock.step()};
   placed.pose = surface.motion.pose_at(now);
-  for (const auto instant : {Placement::kBefore, Placement::kNow, Placement::kAfter}) {
+  for (const auto instant : {SurfaceBody::kBefore, SurfaceBody::kNow, SurfaceBody::kAfter}) {
     placed.origin[instant] = surface.motion.position_at(times[instant]);
     placed.velocity[instant] = surface.motion.velocity_at(times[instant]);
   }
@@ -62,7 +62,7 @@ void Surfaces::find_touches(const Vec3& centre, double radius, std::span<const F
   view().find_touches(centre, radius, faces, touches);
 }
 
-void Surfaces::find_touches(const Vec3& centre, const PlacedSolid& body, std::span<const Face> faces,
+void Surfaces::find_touches(const Vec3& centre, const Collider& body, std::span<const Face> faces,
                             std::vector<SurfaceTouch>& touches) const {
   touches.clear();
   if (is_of_spheres(body.solid)) {

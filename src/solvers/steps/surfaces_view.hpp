@@ -7,7 +7,7 @@ namespace trundle {
 /// Finds where spheres touch a scene's surfaces, wherever those are kept.
 template <class AnyShape>
 struct SurfacesView {
-  std::span<const Placement> placements;
+  std::span<const SurfaceBody> placements;
   const AnyShape* shapes;
 
   /// Calls `visit(face)` for those within `reach` of `centre`. The faces of one copy of one surface come
@@ -15,7 +15,7 @@ struct SurfacesView {
   template <class Visit>
   TRUNDLE_PORTABLE void for_each_face(const Vec3& centre, double reach, const Visit& visit) const {
     for (std::uint32_t index = 0; index < placements.size(); ++index) {
-      const Placement& placed = placements[index];
+      const SurfaceBody& placed = placements[index];
       if (!placed.exists) continue;
       placed.images.for_each_near(centre, reach, [&](const Vec3& shift) {
         for_each_face_near(shapes[index], placed.pose.to_local(centre + shift),

@@ -6,12 +6,12 @@
 
 namespace trundle {
 
-void Watchdog::start(const Totals& totals, std::span<const Ball> balls, const GrainSurvey& grains) {
+void Watchdog::start(const Totals& totals, std::span<const Body> balls, const GrainSurvey& grains) {
   at_start_ = totals;
   least_radius_ = grains.least_radius;
   double mass_times_radius = grains.mass_times_radius;
   std::uint64_t touching = grains.touching;
-  for (const Ball& ball : balls) {
+  for (const Body& ball : balls) {
     const double radius = ball.contact_radius();
     if (radius == 0) continue;
     least_radius_ = min(least_radius_, radius);
@@ -23,7 +23,7 @@ void Watchdog::start(const Totals& totals, std::span<const Ball> balls, const Gr
   longest_stride_ = can_touch && !warned_of_stride_ ? least_radius_ : kInfinity;
   // In radians of a contact's swing. A step that Trundle chose for a few balls promises more than one for
   // bulk.
-  const bool is_bulk = grains.touching > 0 || std::ranges::any_of(balls, &Ball::is_grain);
+  const bool is_bulk = grains.touching > 0 || std::ranges::any_of(balls, &Body::is_grain);
   const double widest_angle = is_bulk || !model_.gaits.empty() || model_.world.step ? 0.8 : 0.15;
   quickest_allowed_ = warned_of_contact_ ? kInfinity : square(widest_angle);
 }

@@ -11,7 +11,7 @@ class Watchdog {
       : model_(model), solver_(solver), warnings_(std::move(warnings)) {}
 
   /// Takes the state as it now stands for sound.
-  void start(const Totals& totals, std::span<const Ball> balls, const GrainSurvey& grains);
+  void start(const Totals& totals, std::span<const Body> balls, const GrainSurvey& grains);
 
   /// `closing` is the most by which any gap has closed in this step. Any speed that is not finite spoils
   /// `loss`.
@@ -41,7 +41,7 @@ class Watchdog {
   [[nodiscard]] double least_radius() const { return least_radius_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   [[noreturn]] void fail(const std::string& sphere, std::string_view cause) const;

@@ -1,6 +1,6 @@
 // The engine on a device against the one on the CPU. The device is the host's, or with TRUNDLE_TEST_GPU set,
 // a GPU.
-#include "cuda/device_grains.hpp"
+#include "backends/cuda/device_grains.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -10,13 +10,13 @@
 
 #include "../../support/draws.hpp"
 #include "../../support/order_by_id.hpp"
-#include "base/archive.hpp"
-#include "cuda/gpu/formula_compiler.hpp"
-#include "cuda/limits.hpp"
-#include "cuda/open_gpu.hpp"
+#include "backends/cuda/gpu/formula_compiler.hpp"
+#include "backends/cuda/limits.hpp"
+#include "backends/cuda/open_gpu.hpp"
+#include "core/archive.hpp"
 #include "host_device.hpp"
-#include "scene/setup.hpp"
-#include "scene/toml_reader.hpp"
+#include "io/document/toml_reader.hpp"
+#include "setup/setup.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::cuda {
@@ -55,7 +55,7 @@ trundle::Setup load(const std::string& toml, const std::string& precision = "dou
 
 trundle::Setup stirred(const std::string& toml, const std::string& precision = "double") {
   trundle::Setup setup = load(kCommon + toml, precision);
-  Grains& grains = setup.start.grains;
+  Particles& grains = setup.start.grains;
   Draws draws(1);
   for (std::size_t i = 0; i < grains.size(); ++i) {
     if (grains.is_fixed(i)) continue;
@@ -70,8 +70,8 @@ Running on_cpu(const trundle::Setup& setup) { return make_solver(setup.model, se
 Running on(const std::shared_ptr<Device>& device, const trundle::Setup& setup) {
   check_for_gpu(setup.model);
   return make_solver(setup.model, setup.start,
-                     {1, [&](const Model& model, const Grains& grains, const Workers& workers) {
-                        return make_device_grains(device, model, grains, workers);
+                     {1, [&](const Model& model, const Particles& grains, const Workers& workers) {
+                        return make_cuda_backend(device, model, grains, workers);
                       }});
 }
 
@@ -102,8 +102,8 @@ class MemoryArchive final : public Archive {
 Running resumed(Solver& from, Running to) {
   std::vector<char> bytes(1 << 21);
   MemoryArchive writer(bytes, false), reader(bytes, true);
-  from.transfer(writer);
-  to->transfer(reader);
+  from.serialise(writer);
+  to->serialise(reader);
   return to;
 }
 
@@ -226,7 +226,7 @@ TEST(Device, GivesTheBitsOfTheHostInBothPrecisions) {
 TEST(Device, TakesAProgramsChangesAndKeepsTheContacts) {
   const trundle::Setup setup = stirred(scene("box"));
   const auto changed = [&](Running solver) {
-    Grains& grains = solver->begin_edit().grains;
+    Particles& grains = solver->begin_edit().grains;
     for (std::size_t i = 0; i < grains.size(); ++i) {
       if (grains.id[i] % 7 == 0) grains.velocity[i].xyz = {0, 0.1, 0};
       if (grains.id[i] == 5) grains.position[i].xyz = {0, 0, 0.06};

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "cuda/device.hpp"
+#include "backends/cuda/device.hpp"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>

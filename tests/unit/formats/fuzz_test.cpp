@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "../../support/fuzz.hpp"
-#include "formats/height_file.hpp"
-#include "formats/obj_file.hpp"
-#include "formats/sieve_file.hpp"
+#include "io/formats/height_file.hpp"
+#include "io/formats/obj_file.hpp"
+#include "io/formats/sieve_file.hpp"
 #include "samples.hpp"
 #include "scratch.hpp"
 

@@ -1,4 +1,4 @@
-#include "formats/obj_file.hpp"
+#include "io/formats/obj_file.hpp"
 
 #include "scratch.hpp"
 

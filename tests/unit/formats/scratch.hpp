@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/mesh_file.hpp"
-#include "formats/sphere_file.hpp"
+#include "io/formats/mesh_file.hpp"
+#include "io/formats/sphere_file.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {

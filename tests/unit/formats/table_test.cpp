@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "formats/csv_writer.hpp"
+#include "io/formats/csv_writer.hpp"
 #include "samples.hpp"
 #include "scratch.hpp"
 

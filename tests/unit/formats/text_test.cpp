@@ -1,5 +1,5 @@
-#include "formats/line_reader.hpp"
-#include "formats/text_file.hpp"
+#include "io/formats/line_reader.hpp"
+#include "io/formats/text_file.hpp"
 #include "scratch.hpp"
 
 namespace trundle {

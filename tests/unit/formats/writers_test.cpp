@@ -1,6 +1,6 @@
-#include "formats/csv_writer.hpp"
-#include "formats/output_file.hpp"
-#include "formats/vtk_writer.hpp"
+#include "io/formats/csv_writer.hpp"
+#include "io/formats/output_file.hpp"
+#include "io/formats/vtk_writer.hpp"
 #include "scratch.hpp"
 
 namespace trundle {

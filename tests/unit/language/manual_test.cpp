@@ -1,10 +1,10 @@
 #include <fstream>
 #include <sstream>
 
+#include "core/units/quantity.hpp"
 #include "language/builtins.hpp"
 #include "language/program.hpp"
 #include "support.hpp"
-#include "units/quantity.hpp"
 
 namespace trundle::lang {
 namespace {

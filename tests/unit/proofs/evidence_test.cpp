@@ -1,4 +1,4 @@
-#include "proofs/evidence.hpp"
+#include "app/proofs/evidence.hpp"
 
 #include <gtest/gtest.h>
 

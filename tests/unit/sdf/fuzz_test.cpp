@@ -1,8 +1,8 @@
 // Damaged worlds must give either a scene or an InputError.
 #include "../../support/fuzz.hpp"
 
-#include "scene/setup.hpp"
-#include "sdf/import.hpp"
+#include "io/sdf/import.hpp"
+#include "setup/setup.hpp"
 
 namespace trundle {
 
@@ -20,7 +20,7 @@ TEST(Fuzz, Worlds) {
 <geometry><box><size>1 2 0.5</size></box></geometry></collision></link></model>
 </world></sdf>)";
   fuzz(world, "in.sdf", [](const std::string& text) {
-    for (const Ball& ball : read_setup(sdf::import_scene(text, "in.sdf", false)).start.balls)
+    for (const Body& ball : read_setup(sdf::import_scene(text, "in.sdf", false)).start.balls)
       EXPECT_TRUE(is_finite(ball.position) && ball.mass > 0);
   });
 }

@@ -6,8 +6,8 @@
 
 #include "../../support/draws.hpp"
 #include "../../support/order_by_id.hpp"
-#include "scene/setup.hpp"
-#include "scene/toml_reader.hpp"
+#include "io/document/toml_reader.hpp"
+#include "setup/setup.hpp"
 #include "solvers/solver.hpp"
 
 namespace trundle {
@@ -49,7 +49,7 @@ class Grainy : public testing::TestWithParam<const char*> {
 
   void start(unsigned threads = 2) { solver = make_solver(setup->model, setup->start, {threads}); }
   void take_steps(std::uint64_t count) const { solver->advance(kInfinity, count); }
-  Grains& grains() { return setup->start.grains; }
+  Particles& grains() { return setup->start.grains; }
   static bool is_mixed() { return GetParam() == std::string("mixed"); }
 
   void expect_contacts_of_brute_force() const {

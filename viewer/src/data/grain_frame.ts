@@ -1,4 +1,4 @@
-// The reader of what src/report/grains.cpp packs.
+// The reader of what src/app/report/grains.cpp packs.
 
 const HEADER_BYTES = 48;
 

@@ -1,4 +1,4 @@
-// The line to src/view/live_show.cpp.
+// The line to src/app/view/live_show.cpp.
 import type { SceneData, Summary, TablesData } from "../data/types";
 
 /** What a user typed for one value, or for each part of a vector. */

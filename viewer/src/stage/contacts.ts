@@ -12,7 +12,7 @@ import {
 import { Instances } from "./instances";
 import type { Layer, Look } from "./layer";
 
-/** As many as src/view/live_state.cpp sends. */
+/** As many as src/app/view/live_state.cpp sends. */
 const MOST_CONTACTS = 2000;
 const POINT = new Color("#1747d1");
 const FORCE = new Color("#0e9648");

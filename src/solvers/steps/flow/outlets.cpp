@@ -9,7 +9,8 @@ namespace {
 constexpr double kMostTicksBetweenLooks = 100;
 
 // True if the sphere is in an outlet.
-bool note(const Model& model, const Quad<double>& sphere, const Vec3& velocity, double mass, Catch& found) {
+bool note(const Model& model, const Quad<double>& sphere, const Vec3& velocity, double mass,
+          OutletScan& found) {
   if (sphere.w > 0) found.least_radius = min(found.least_radius, sphere.w);
   found.top_speed_squared = max(found.top_speed_squared, length_squared(velocity));
   const PeriodicCell& cell = model.world.cell;
@@ -31,18 +32,18 @@ void add(std::span<const OutletTally> more, std::vector<OutletTally>& sums) {
 
 }  // namespace
 
-bool Catch::empty() const {
+bool OutletScan::empty() const {
   return std::ranges::all_of(tallies, [](const OutletTally& tally) { return tally.count == 0; });
 }
 
-void Catch::include(const Catch& other) {
+void OutletScan::include(const OutletScan& other) {
   add(other.tallies, tallies);
   least_radius = min(least_radius, other.least_radius);
   top_speed_squared = max(top_speed_squared, other.top_speed_squared);
 }
 
-Catch look_in_outlets(const Model& model, const Grains& grains, std::vector<std::uint32_t>& inside) {
-  Catch found{std::vector<OutletTally>(model.outlets.size())};
+OutletScan look_in_outlets(const Model& model, const Particles& grains, std::vector<std::uint32_t>& inside) {
+  OutletScan found{std::vector<OutletTally>(model.outlets.size())};
   inside.clear();
   for (std::uint32_t i = 0; i < grains.size(); ++i) {
     if (!grains.is_fixed(i) && note(model, grains.position[i], grains.velocity[i].xyz, grains.mass[i], found))
@@ -51,11 +52,12 @@ Catch look_in_outlets(const Model& model, const Grains& grains, std::vector<std:
   return found;
 }
 
-Catch look_in_outlets(const Model& model, std::span<const Ball> balls, std::vector<std::uint32_t>& inside) {
-  Catch found{std::vector<OutletTally>(model.outlets.size())};
+OutletScan look_in_outlets(const Model& model, std::span<const Body> balls,
+                           std::vector<std::uint32_t>& inside) {
+  OutletScan found{std::vector<OutletTally>(model.outlets.size())};
   inside.clear();
   for (std::uint32_t i = 0; i < balls.size(); ++i) {
-    const Ball& ball = balls[i];
+    const Body& ball = balls[i];
     if (!ball.fixed && note(model, {ball.position, ball.radius}, ball.velocity, ball.mass, found))
       inside.push_back(i);
   }
@@ -64,7 +66,7 @@ Catch look_in_outlets(const Model& model, std::span<const Ball> balls, std::vect
 
 Outlets::Outlets(const Model& model) : model_(model), tallies_(model.outlets.size()) {}
 
-void Outlets::take(const Clock& clock, const Catch& found) {
+void Outlets::take(const Clock& clock, const OutletScan& found) {
   add(found.tallies, tallies_);
   double stride = found.least_radius;
   for (const Outlet& outlet : model_.outlets) {

@@ -61,7 +61,7 @@ void Sources::draw(const Source& source, double owed, State& state) {
   std::ranges::sort(state.waiting, std::greater<>());
 }
 
-void Sources::place(const Source& source, const Present& present, State& state, Grains& given) const {
+void Sources::place(const Source& source, const Present& present, State& state, Particles& given) const {
   const GrainSet& set = model_.grain_sets[source.grain_set];
   const std::vector<Vec3> centres = fill_region(source.region, state.waiting, model_, present, state.random);
   if (state.count + centres.size() > set.last_id - set.first_id + 1) fail_for_too_many(set);
@@ -72,9 +72,9 @@ void Sources::place(const Source& source, const Present& present, State& state, 
   state.waiting.erase(state.waiting.begin(), state.waiting.begin() + std::ssize(centres));
 }
 
-Grains Sources::give(const Clock& clock, std::span<const Ball> balls, GrainEngine& grains,
-                     std::vector<std::string>& warnings) {
-  Grains given;
+Particles Sources::give(const Clock& clock, std::span<const Body> balls, ParticleBackend& grains,
+                        std::vector<std::string>& warnings) {
+  Particles given;
   const double now = clock.time(), reached = now + 0.5 * clock.step();
   next_time_ = kInfinity;
   for (std::size_t k = 0; k < states_.size(); ++k) {

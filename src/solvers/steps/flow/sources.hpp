@@ -1,11 +1,11 @@
 #pragma once
 
-#include "scene/fill.hpp"
+#include "setup/fill.hpp"
 #include "solvers/steps/clock.hpp"
 
 namespace trundle {
 
-class GrainEngine;
+class ParticleBackend;
 
 /// A scene's sources at work. Adding grains costs several steps, so they come in small batches.
 class Sources {
@@ -14,13 +14,13 @@ class Sources {
 
   /// The grains that are due now, placed clear of what is there. The caller adds them. If a source falls
   /// behind its rate for want of room, that goes to `warnings`, once.
-  Grains give(const Clock& clock, std::span<const Ball> balls, GrainEngine& grains,
-              std::vector<std::string>& warnings);
+  Particles give(const Clock& clock, std::span<const Body> balls, ParticleBackend& grains,
+                 std::vector<std::string>& warnings);
 
   [[nodiscard]] bool is_due(const Clock& clock) const { return clock.has_reached(next_time_); }
   [[nodiscard]] bool has_more_to_come() const { return next_time_ < kInfinity; }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   struct State {
@@ -34,7 +34,7 @@ class Sources {
   };
 
   static void draw(const Source& source, double owed, State& state);
-  void place(const Source& source, const Present& present, State& state, Grains& given) const;
+  void place(const Source& source, const Present& present, State& state, Particles& given) const;
 
   const Model& model_;
   std::vector<State> states_;

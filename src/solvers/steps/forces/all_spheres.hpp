@@ -10,7 +10,7 @@ namespace trundle {
 class AllSpheres {
  public:
   /// `grains` is null if they are kept elsewhere.
-  AllSpheres(GrainSolver* grains, Balls& balls) : grains_(grains), balls_(balls) {}
+  AllSpheres(CpuBackend* grains, Balls& balls) : grains_(grains), balls_(balls) {}
 
   [[nodiscard]] std::size_t size() const { return first_ball() + balls_.size(); }
   [[nodiscard]] std::size_t first_ball() const { return grains_ != nullptr ? grains_->size() : 0; }
@@ -40,9 +40,9 @@ class AllSpheres {
   }
 
  private:
-  [[nodiscard]] const Ball& ball(std::size_t i) const { return balls_.all()[i - first_ball()]; }
+  [[nodiscard]] const Body& ball(std::size_t i) const { return balls_.all()[i - first_ball()]; }
 
-  GrainSolver* grains_;
+  CpuBackend* grains_;
   Balls& balls_;
 };
 

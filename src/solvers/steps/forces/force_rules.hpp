@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "scene/forces.hpp"
+#include "model/forces.hpp"
 #include "solvers/steps/clock.hpp"
 #include "trundle/errors.hpp"
 

@@ -7,7 +7,7 @@
 
 namespace trundle {
 
-ForceStage::ForceStage(const Model& model, GrainSolver* grains, Balls& balls, const Workers& workers)
+ForceStage::ForceStage(const Model& model, CpuBackend* grains, Balls& balls, const Workers& workers)
     : model_(model),
       workers_(workers),
       spheres_(grains, balls),

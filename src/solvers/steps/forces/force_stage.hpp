@@ -10,7 +10,7 @@ namespace trundle {
 /// friction.
 class ForceStage {
  public:
-  ForceStage(const Model& model, GrainSolver* grains, Balls& balls, const Workers& workers);
+  ForceStage(const Model& model, CpuBackend* grains, Balls& balls, const Workers& workers);
 
   /// Call at the start and after changes, when the velocities stand at the clock's time.
   void restart();
@@ -31,8 +31,8 @@ class ForceStage {
   [[nodiscard]] bool has_more_to_come(double time) const;
 
   /// After the spheres, since a reader also restarts.
-  void transfer(Archive& archive, const Clock& clock);
-  void transfer_lists(Archive& archive);
+  void serialise(Archive& archive, const Clock& clock);
+  void serialise_lists(Archive& archive);
 
  private:
   /// Spheres are taken in batches, which are shared among threads and keep their own sums.

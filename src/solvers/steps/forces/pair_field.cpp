@@ -1,6 +1,6 @@
 #include "solvers/steps/forces/pair_field.hpp"
 
-#include "geometry/near_pairs.hpp"
+#include "collision/near_pairs.hpp"
 
 namespace trundle {
 

@@ -15,7 +15,7 @@ class PairField {
   /// Returns the highest |dF/dx| / m*, in 1/s^2.
   double apply(const AllSpheres& spheres, std::span<Push> pushes);
 
-  void transfer_lists(Archive& archive);
+  void serialise_lists(Archive& archive);
 
  private:
   static constexpr std::size_t kBatch = 256;

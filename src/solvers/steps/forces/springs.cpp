@@ -1,13 +1,13 @@
 #include "solvers/steps/forces/springs.hpp"
 
-#include "math/twin.hpp"
+#include "core/math/double2.hpp"
 
 namespace trundle {
 
 void Springs::connect() {
-  const std::span<const Ball> balls = balls_.all();
+  const std::span<const Body> balls = balls_.all();
   const auto index = [&](std::uint64_t id) -> std::optional<std::uint32_t> {
-    const auto found = std::ranges::lower_bound(balls, id, {}, &Ball::id);
+    const auto found = std::ranges::lower_bound(balls, id, {}, &Body::id);
     if (found == balls.end() || found->id != id) return std::nullopt;
     return found - balls.begin();
   };
@@ -31,7 +31,7 @@ Vec3 Springs::offset(const Link& link) const {
 // Two at a time, since each waits long for its root and its division. An odd last one is paired with itself.
 template <bool kPlain>
 [[gnu::flatten, gnu::noinline]] bool Springs::pull(std::span<const Motion> expected) {
-  const std::span<const Ball> balls = balls_.all();
+  const std::span<const Body> balls = balls_.all();
   const bool is_damped = !kPlain && have_dashpots_;
   const auto apart = [&](const Link& link) {
     return kPlain ? balls[link.second].position - balls[link.first].position : offset(link);
@@ -40,7 +40,7 @@ template <bool kPlain>
     return expected[link.second].velocity - expected[link.first].velocity;
   };
   bool snaps = false;
-  const auto add = [&](Link& link, const laws::SpringForce<Twin>& force, int lane) {
+  const auto add = [&](Link& link, const laws::SpringForce<Double2>& force, int lane) {
     if (force.tension.lanes[lane] > link.breaks_at) [[unlikely]] {
       link.has_snapped = snaps = true;
       return;
@@ -55,11 +55,11 @@ template <bool kPlain>
   const std::span<Link> links = links_;
   for (std::size_t k = 0; k < links.size(); k += 2) {
     Link &a = links[k], &b = links[std::min(k + 1, links.size() - 1)];
-    const laws::SpringLaw<Twin> law{
+    const laws::SpringLaw<Double2> law{
         {a.law.stiffness, b.law.stiffness}, {a.law.length, b.law.length}, {a.law.damping, b.law.damping}};
-    const Vector3<Twin> offsets = twin_of(apart(a), apart(b));
-    const laws::SpringForce<Twin> force =
-        is_damped ? laws::spring_force(law, offsets, twin_of(parting(a), parting(b)))
+    const Vector3<Double2> offsets = pair_up(apart(a), apart(b));
+    const laws::SpringForce<Double2> force =
+        is_damped ? laws::spring_force(law, offsets, pair_up(parting(a), parting(b)))
                   : laws::spring_force(law, offsets);
     add(a, force, 0);
     if (&b != &a) add(b, force, 1);

@@ -20,7 +20,7 @@ class Springs {
   [[nodiscard]] const std::map<std::uint64_t, double>& broken() const { return broken_; }
 
   /// A reader then calls `connect`.
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   struct Link {

@@ -1,6 +1,6 @@
 #include "solvers/steps/grains/close_faces.hpp"
 
-#include "base/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace trundle {
 

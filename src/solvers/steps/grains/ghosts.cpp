@@ -1,4 +1,4 @@
-// The GrainSolver's part in a run that it shares with other processes.
+// The CpuBackend's part in a run that it shares with other processes.
 #include <algorithm>
 
 #include "solvers/steps/grains/grain_solver.hpp"
@@ -7,7 +7,7 @@
 namespace trundle {
 
 // Until the lists are made, the grains that come are numbered on from the last of those before.
-void GrainSolver::regroup(Regrouping change) {
+void CpuBackend::regroup(Regrouping change) {
   const auto first_new = static_cast<std::uint32_t>(size());
   const IndexById coming(change.coming.id);
   std::vector<bool> was_own(change.coming.size());
@@ -39,13 +39,13 @@ void GrainSolver::regroup(Regrouping change) {
   is_ghost_.resize(size(), 1);
 }
 
-void GrainSolver::mark_ghosts(std::span<const std::uint32_t> ghosts) {
+void CpuBackend::mark_ghosts(std::span<const std::uint32_t> ghosts) {
   ghosts_.assign(ghosts.begin(), ghosts.end());
   is_ghost_.assign(size(), 0);
   for (const std::uint32_t i : ghosts_) is_ghost_[i] = 1;
 }
 
-void GrainSolver::show_ghosts(std::span<const GhostState> states) {
+void CpuBackend::show_ghosts(std::span<const GhostState> states) {
   for (std::size_t k = 0; k < ghosts_.size(); ++k) {
     const std::uint32_t i = ghosts_[k];
     grains_.position[i] = states[k].position;
@@ -55,7 +55,7 @@ void GrainSolver::show_ghosts(std::span<const GhostState> states) {
   pairs_->probe(ghosts_);
 }
 
-void GrainSolver::hold_ghosts() {
+void CpuBackend::hold_ghosts() {
   for (const std::uint32_t i : ghosts_) {
     grains_.velocity[i].w = 0;
     loads_.set(i, {});

@@ -1,4 +1,4 @@
-// What a GrainSolver is told when it shares a run with other processes. Its grains then include ghosts:
+// What a CpuBackend is told when it shares a run with other processes. Its grains then include ghosts:
 // copies of the others' grains, which push on its own, but which it neither moves nor counts. Both sides of a
 // border work out the contacts across it.
 #pragma once
@@ -15,7 +15,7 @@ struct GhostState {
 /// A change of grains. One that leaves and comes again, as a ghost or no longer as one, keeps its contacts.
 struct Regrouping {
   std::vector<std::uint32_t> leaving;  ///< Ascending. All ghosts are among them.
-  Grains coming;
+  Particles coming;
   std::size_t ghosts = 0;  ///< So many at the end of `coming`.
   /// The contacts of the others that come, each once.
   std::vector<StoredPair> pairs;

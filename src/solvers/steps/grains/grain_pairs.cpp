@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "base/archive.hpp"
+#include "core/archive.hpp"
 #include "solvers/steps/grains/carry_history.hpp"
 #include "solvers/steps/grains/pair_settings.hpp"
 
@@ -51,7 +51,7 @@ void drop_pairs_of_ghosts(std::span<const std::uint8_t> is_ghost, std::uint32_t 
 template <class Real>
 class PairsIn final : public GrainPairs {
  public:
-  PairsIn(const Model& model, Grains& grains, const Workers& workers)
+  PairsIn(const Model& model, Particles& grains, const Workers& workers)
       : model_(model),
         grains_(grains),
         workers_(workers),
@@ -66,14 +66,14 @@ class PairsIn final : public GrainPairs {
               .history_quads = settings.history_quads};
   }
 
-  void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin,
-              std::span<const std::uint8_t> is_ghost) override {
+  void rebuild_neighbours(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin,
+                          std::span<const std::uint8_t> is_ghost) override {
     carrier_.collect(blocks_, places, input_.history_quads, workers_);
     cut_into_blocks();
     sort_grains(grid.order());
     search(grid, skin, is_ghost);
     carrier_.link(blocks_, cuts_, input_.history_quads, workers_);
-    is_relisted_ = true;
+    is_rebuilt_ = true;
     point_probes();
     workers_.for_each(blocks_.size(), [&](std::size_t b) {
       std::uninitialized_fill(&loads_[cuts_.begin(b)], &loads_[cuts_.end(b)], GrainLoad<Real>{});
@@ -81,19 +81,19 @@ class PairsIn final : public GrainPairs {
     });
   }
 
-  Strain touch(double elapsed) override {
+  StiffnessRate touch(double elapsed) override {
     input_.elapsed = elapsed;
     workers_.for_each(blocks_.size(), [&](std::size_t b) {
       // The block gets the buffer that this thread has just read for another, which is still in cache.
       thread_local std::array<Contacts<Real>, 4> spare_by_size;
       Contacts<Real>& spare = spare_by_size.at(input_.history_quads);
-      kernels_.touch(input_, is_relisted_ ? carrier_.contacts() : blocks_[b].contacts, spare, blocks_[b]);
+      kernels_.touch(input_, is_rebuilt_ ? carrier_.contacts() : blocks_[b].contacts, spare, blocks_[b]);
       std::swap(spare, blocks_[b].contacts);
     });
-    is_relisted_ = false;
-    Strain strain;
-    for (const PairBlock<Real>& block : blocks_) strain.include(block.strain);
-    return strain;
+    is_rebuilt_ = false;
+    StiffnessRate stiffness_rate;
+    for (const PairBlock<Real>& block : blocks_) stiffness_rate.include(block.stiffness_rate);
+    return stiffness_rate;
   }
 
   void receive(std::size_t b) override {
@@ -143,7 +143,7 @@ class PairsIn final : public GrainPairs {
   }
 
   void clear() override {
-    is_relisted_ = false;
+    is_rebuilt_ = false;
     blocks_.clear();
     loads_.clear();
     cut_into_blocks();
@@ -154,7 +154,7 @@ class PairsIn final : public GrainPairs {
     append({first, second, history}, blocks_[cuts_.of(first)]);
   }
 
-  void transfer_lists(Archive& archive) override {
+  void serialise_lists(Archive& archive) override {
     for (PairBlock<Real>& block : blocks_) {
       Candidates listed = archive.is_reading() ? Candidates{} : block.candidates;
       listed.second.resize(listed.count);
@@ -312,7 +312,7 @@ class PairsIn final : public GrainPairs {
   }
 
   const Model& model_;
-  Grains& grains_;
+  Particles& grains_;
   const Workers& workers_;
   const Kernels<Real> kernels_ = choose_kernels<Real>();
   Blocks cuts_;
@@ -322,12 +322,12 @@ class PairsIn final : public GrainPairs {
   std::array<std::vector<Quad<Real>>, 3> probes_;
   ContactInput<Real> input_;
   HistoryCarrier<Real> carrier_;
-  bool is_relisted_ = false;
+  bool is_rebuilt_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<GrainPairs> GrainPairs::make(const Model& model, Grains& grains, const Workers& workers) {
+std::unique_ptr<GrainPairs> GrainPairs::make(const Model& model, Particles& grains, const Workers& workers) {
   if (model.world.precision == Precision::kMixed)
     return std::make_unique<PairsIn<float>>(model, grains, workers);
   return std::make_unique<PairsIn<double>>(model, grains, workers);

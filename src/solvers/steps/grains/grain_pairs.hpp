@@ -59,16 +59,16 @@ class GrainLoads {
 /// The contacts between grains, and the loads on grains, in the precision that the scene asks for.
 class GrainPairs {
  public:
-  static std::unique_ptr<GrainPairs> make(const Model& model, Grains& grains, const Workers& workers);
+  static std::unique_ptr<GrainPairs> make(const Model& model, Particles& grains, const Workers& workers);
   virtual ~GrainPairs() = default;
 
   /// Puts the grains in the grid's order, lists their neighbours, and carries the contacts' history over.
   /// `places` holds the new index of each grain of the last list. The loads must be zero, and may move.
   /// `is_ghost` is empty or in the new order, and no pair of two ghosts is listed.
-  virtual void relist(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin,
-                      std::span<const std::uint8_t> is_ghost) = 0;
+  virtual void rebuild_neighbours(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin,
+                                  std::span<const std::uint8_t> is_ghost) = 0;
   /// Adds the forces between grains to their loads, but for those that `receive` brings.
-  virtual Strain touch(double elapsed) = 0;
+  virtual StiffnessRate touch(double elapsed) = 0;
   /// Adds the forces that other blocks have left for this one.
   virtual void receive(std::size_t block) = 0;
   virtual Moved move(std::size_t block, const Clock& clock, std::span<const PlannedMotion> plans) = 0;
@@ -83,7 +83,8 @@ class GrainPairs {
     std::uint32_t first, second;
     laws::History<double> history;
   };
-  /// Contacts from another process, for the next `relist` to carry over. Its `places` translate their grains.
+  /// Contacts from another process, for the next `rebuild_neighbours` to carry over. Its `places` translate
+  /// their grains.
   virtual void take_over(std::span<const Contact> contacts) = 0;
   /// Call when these grains have been changed from outside.
   virtual void probe(std::span<const std::uint32_t> grains) = 0;
@@ -94,7 +95,7 @@ class GrainPairs {
   virtual void add_contact(std::uint32_t first, std::uint32_t second,
                            const laws::History<double>& history) = 0;
   /// A reader keeps the contacts that have been added.
-  virtual void transfer_lists(Archive& archive) = 0;
+  virtual void serialise_lists(Archive& archive) = 0;
 };
 
 }  // namespace trundle

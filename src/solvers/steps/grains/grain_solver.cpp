@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/erase_at.hpp"
+#include "core/erase_at.hpp"
 
 namespace trundle {
 
-GrainSolver::GrainSolver(const Model& model, Grains grains, const Workers& workers)
+CpuBackend::CpuBackend(const Model& model, Particles grains, const Workers& workers)
     : model_(model),
       workers_(workers),
       grains_(std::move(grains)),
@@ -16,12 +16,12 @@ GrainSolver::GrainSolver(const Model& model, Grains grains, const Workers& worke
       pairs_(GrainPairs::make(model, grains_, workers)),
       loads_(pairs_->loads()) {}
 
-void GrainSolver::add_load(std::size_t i, const Load& load) {
+void CpuBackend::add_load(std::size_t i, const Load& load) {
   Load sum = loads_.get(i);
   loads_.set(i, sum += load);
 }
 
-Speeds GrainSolver::move(const Clock& clock, Ledger& ledger) {
+Speeds CpuBackend::move(const Clock& clock, Ledger& ledger) {
   workers_.for_each(blocks_.size(),
                     [&](std::size_t b) { blocks_[b].moved = pairs_->move(b, clock, blocks_[b].plans); });
   Speeds speeds;
@@ -32,7 +32,7 @@ Speeds GrainSolver::move(const Clock& clock, Ledger& ledger) {
   return speeds;
 }
 
-void GrainSolver::wrap_into_cell(Ledger& ledger) {
+void CpuBackend::wrap_into_cell(Ledger& ledger) {
   std::vector<double> works(cuts_.count());
   workers_.for_each(works.size(), [&](std::size_t b) {
     const PeriodicCell cell = model_.world.cell;
@@ -50,7 +50,7 @@ void GrainSolver::wrap_into_cell(Ledger& ledger) {
   for (const double work : works) ledger.work += work;
 }
 
-void GrainSolver::relist(const StepContext& context, double skin, Ledger& ledger) {
+void CpuBackend::rebuild_neighbours(const StepContext& context, double skin, Ledger& ledger) {
   if (size() == 0 && removed_.empty()) return;
   cuts_ = Blocks(size());
   if (model_.world.cell.repeats()) wrap_into_cell(ledger);
@@ -60,14 +60,14 @@ void GrainSolver::relist(const StepContext& context, double skin, Ledger& ledger
   removed_.clear();
   returning_.clear();
   if (!ghosts_.empty()) mark_ghosts(std::span(grid_.places()).last(ghosts_.size()));
-  pairs_->relist(grid_, places, skin, std::span(is_ghost_).first(ghosts_.empty() ? 0 : size()));
+  pairs_->rebuild_neighbours(grid_, places, skin, std::span(is_ghost_).first(ghosts_.empty() ? 0 : size()));
   loads_ = pairs_->loads();
   std::vector<NearSurface> before = take_near(places);
   blocks_.resize(cuts_.count());
   if (!context.surfaces.empty()) find_faces(context, skin, std::move(before));
 }
 
-std::vector<std::uint32_t> GrainSolver::places_after_removal() const {
+std::vector<std::uint32_t> CpuBackend::places_after_removal() const {
   std::vector<std::uint32_t> places;
   if (removed_.empty()) return places;
   auto kept = grid_.places().begin();
@@ -81,7 +81,7 @@ std::vector<std::uint32_t> GrainSolver::places_after_removal() const {
   return places;
 }
 
-std::vector<GrainSolver::NearSurface> GrainSolver::take_near(std::span<const std::uint32_t> places) {
+std::vector<CpuBackend::NearSurface> CpuBackend::take_near(std::span<const std::uint32_t> places) {
   std::vector<NearSurface> before;
   for (Block& block : blocks_) {
     for (NearSurface& near : block.near) before.push_back({places[near.grain], std::move(near.surfaces)});
@@ -91,7 +91,7 @@ std::vector<GrainSolver::NearSurface> GrainSolver::take_near(std::span<const std
   return before;
 }
 
-void GrainSolver::find_faces(const StepContext& context, double skin, std::vector<NearSurface> before) {
+void CpuBackend::find_faces(const StepContext& context, double skin, std::vector<NearSurface> before) {
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     std::vector<Face> faces;
     for (std::uint32_t i = cuts_.begin(b); i < cuts_.end(b); ++i) {
@@ -107,7 +107,7 @@ void GrainSolver::find_faces(const StepContext& context, double skin, std::vecto
   });
 }
 
-std::vector<Encounter> GrainSolver::find_near(std::span<const Ball> balls, double skin) {
+std::vector<Encounter> CpuBackend::find_near(std::span<const Body> balls, double skin) {
   std::vector<Encounter> near;
   for (std::uint32_t i = 0; i < balls.size(); ++i) {
     if (balls[i].radius == 0) continue;
@@ -118,11 +118,11 @@ std::vector<Encounter> GrainSolver::find_near(std::span<const Ball> balls, doubl
   return near;
 }
 
-Strain GrainSolver::touch(const StepContext& context) {
-  Strain all = pairs_->touch(context.clock.elapsed());
+StiffnessRate CpuBackend::touch(const StepContext& context) {
+  StiffnessRate all = pairs_->touch(context.clock.elapsed());
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     pairs_->receive(b);
-    Strain strain;
+    StiffnessRate stiffness_rate;
     std::vector<NearSurface>& near = blocks_[b].near;
     for (std::size_t k = 0; k < near.size(); ++k) {
       if (k + 4 < near.size()) {
@@ -135,16 +135,16 @@ Strain GrainSolver::touch(const StepContext& context) {
       const std::span<const Face> faces = close.among(surfaces.faces, context.surfaces, grain);
       if (faces.empty() && surfaces.contacts().empty()) continue;
       Load load = loads_.get(i);
-      strain.include(surfaces.touch(context, grain, faces, load, nullptr));
+      stiffness_rate.include(surfaces.touch(context, grain, faces, load, nullptr));
       loads_.set(i, load);
     }
-    blocks_[b].strain = strain;
+    blocks_[b].stiffness_rate = stiffness_rate;
   });
-  for (const Block& block : blocks_) all.include(block.strain);
+  for (const Block& block : blocks_) all.include(block.stiffness_rate);
   return all;
 }
 
-double GrainSolver::plan(const StepContext& context, Ledger& power) {
+double CpuBackend::plan(const StepContext& context, Ledger& power) {
   if (context.surfaces.empty()) return 0;
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     Block& block = blocks_[b];
@@ -153,7 +153,7 @@ double GrainSolver::plan(const StepContext& context, Ledger& power) {
     for (auto& [i, surfaces, close] : block.near) {
       if (surfaces.contacts().empty()) continue;
       const Sphere grain = sphere(i);
-      if (surfaces.has_lasting()) {
+      if (surfaces.has_persistent()) {
         Load load = loads_.get(i);
         Motion next = kicked(grain, load, model_.world.gravity, context.clock.kick());
         surfaces.resist(context, grain, load, next);
@@ -168,7 +168,7 @@ double GrainSolver::plan(const StepContext& context, Ledger& power) {
   return 0;
 }
 
-void GrainSolver::catch_up(const Clock& clock, Ledger& ledger) {
+void CpuBackend::synchronise(const Clock& clock, Ledger& ledger) {
   for (std::size_t i = 0; i < size(); ++i) {
     const Motion now = motion_now(i, clock);
     ledger.dissipated += loads_.get(i).loss(sphere(i).motion, now, clock.lag());
@@ -178,7 +178,7 @@ void GrainSolver::catch_up(const Clock& clock, Ledger& ledger) {
   }
 }
 
-void GrainSolver::exchange(const Grains& newcomers) {
+void CpuBackend::exchange(const Particles& newcomers) {
   removed_ = std::exchange(in_outlets_, {});
   for (auto* column : {&grains_.position, &grains_.velocity, &grains_.spin}) erase_at(*column, removed_);
   erase_at(grains_.mass, removed_);
@@ -186,7 +186,7 @@ void GrainSolver::exchange(const Grains& newcomers) {
   grains_.append(newcomers);
 }
 
-SphereReport GrainSolver::report(std::size_t i, const Clock& clock) const {
+SphereReport CpuBackend::report(std::size_t i, const Clock& clock) const {
   const Motion now = motion_now(i, clock);
   return {{grains_.id[i], to_public(model_.world.cell.wrap(grains_.position[i].xyz)), to_public(now.velocity),
            to_public(now.spin), grains_.radius(i), grains_.mass[i], grains_.is_fixed(i)},
@@ -194,7 +194,7 @@ SphereReport GrainSolver::report(std::size_t i, const Clock& clock) const {
 }
 
 // A range of ids at a time, since an order of all grains would set the run's peak of memory.
-void GrainSolver::visit_by_id(const Clock& clock, const SphereVisitor& visit) const {
+void CpuBackend::visit_by_id(const Clock& clock, const SphereVisitor& visit) const {
   constexpr std::size_t kSample = 1024, kSamplesInRange = 128;
   std::vector<std::uint64_t> sample;
   for (std::size_t i = 0; i < size(); i += size() / kSample + 1) sample.push_back(grains_.id[i]);
@@ -213,15 +213,15 @@ void GrainSolver::visit_by_id(const Clock& clock, const SphereVisitor& visit) co
   }
 }
 
-bool GrainSolver::spins_faster_than(double rate) const {
+bool CpuBackend::spins_faster_than(double rate) const {
   return std::ranges::any_of(grains_.spin, [&](const Quad<double>& spin) { return length(spin.xyz) > rate; });
 }
 
-double GrainSolver::depth_between(std::uint32_t first, std::uint32_t second) const {
+double CpuBackend::depth_between(std::uint32_t first, std::uint32_t second) const {
   return trundle::depth_between(model_.world.cell, sphere_of(grains_, first), sphere_of(grains_, second));
 }
 
-void GrainSolver::add_totals(const Clock& clock, Totals& totals) const {
+void CpuBackend::add_totals(const Clock& clock, Totals& totals) const {
   std::vector<Totals> parts(blocks_.size());
   workers_.for_each(blocks_.size(), [&](std::size_t b) {
     Totals part;
@@ -246,14 +246,14 @@ void GrainSolver::add_totals(const Clock& clock, Totals& totals) const {
   for (const Totals& part : parts) trundle::add_totals(part, totals);
 }
 
-void GrainSolver::add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const {
+void CpuBackend::add_surface_loads(const StepContext& context, std::span<SurfaceLoad> loads) const {
   for (const Block& block : blocks_) {
     for (const NearSurface& near : block.near)
       near.surfaces.add_surface_loads(context, sphere(near.grain), loads);
   }
 }
 
-std::optional<Collapse> GrainSolver::find_collapse() const {
+std::optional<Collapse> CpuBackend::find_collapse() const {
   const auto name = [&](std::uint32_t i) { return "grain " + quoted_text(model_.grain_name(grains_.id[i])); };
   std::optional<Collapse> collapse;
   double deepest = 0;

@@ -9,33 +9,33 @@ namespace trundle {
 
 /// The engine for grains that are all in this process: their motion, their contacts with one another, and
 /// those with surfaces. All of them are at hand.
-class GrainSolver final : public GrainEngine {
+class CpuBackend final : public ParticleBackend {
  public:
-  GrainSolver(const Model& model, Grains grains, const Workers& workers);
+  CpuBackend(const Model& model, Particles grains, const Workers& workers);
 
   [[nodiscard]] std::size_t size() const override { return grains_.size(); }
   [[nodiscard]] GrainSurvey survey() const override { return GrainSurvey(grains_); }
-  GrainSolver* local() override { return this; }
+  CpuBackend* local() override { return this; }
 
   Speeds move(const Clock& clock, Ledger& ledger) override;
   /// Also sorts the grains.
-  void relist(const StepContext& context, double skin, Ledger& ledger) override;
-  Strain touch(const StepContext& context) override;
+  void rebuild_neighbours(const StepContext& context, double skin, Ledger& ledger) override;
+  StiffnessRate touch(const StepContext& context) override;
   double plan(const StepContext& context, Ledger& power) override;
 
-  std::vector<Encounter> find_near(std::span<const Ball> balls, double skin) override;
+  std::vector<Encounter> find_near(std::span<const Body> balls, double skin) override;
   std::vector<std::uint32_t> take_in_hand(std::span<const std::uint64_t> ids) override;
-  [[nodiscard]] const Grains& at_hand() const override { return grains_; }
+  [[nodiscard]] const Particles& at_hand() const override { return grains_; }
   void add_load(std::size_t i, const Load& load) override;
 
-  const Grains& gather(const Bounds& /*region*/) override { return grains_; }
+  const Particles& gather(const Bounds& /*region*/) override { return grains_; }
   std::vector<Surfaces::Passing> find_passing(const Surfaces& surfaces) override {
     return surfaces.find_passing(grains_);
   }
-  Catch look_in_outlets() override { return trundle::look_in_outlets(model_, grains_, in_outlets_); }
-  void catch_up(const Clock& clock, Ledger& ledger) override;
-  void exchange(const Grains& newcomers) override;
-  Grains& edit() override { return grains_; }
+  OutletScan look_in_outlets() override { return trundle::look_in_outlets(model_, grains_, in_outlets_); }
+  void synchronise(const Clock& clock, Ledger& ledger) override;
+  void exchange(const Particles& newcomers) override;
+  Particles& edit() override { return grains_; }
 
   [[nodiscard]] SphereReport report(std::size_t i, const Clock& clock) const override;
   void visit_by_id(const Clock& clock, const SphereVisitor& visit) const override;
@@ -47,10 +47,10 @@ class GrainSolver final : public GrainEngine {
 
   void save(Archive& archive) const override;
   void restore(const StepContext& context, Archive& archive) override;
-  bool transfer_lists(Archive& archive) override;
+  bool serialise_lists(Archive& archive) override;
 
-  [[nodiscard]] const Grains& all() const { return grains_; }
-  /// For each grain, its index before the last `relist`.
+  [[nodiscard]] const Particles& all() const { return grains_; }
+  /// For each grain, its index before the last `rebuild_neighbours`.
   [[nodiscard]] std::span<const std::uint32_t> last_sorting() const { return grid_.order(); }
   [[nodiscard]] const SphereGrid& grid() const { return grid_; }
   [[nodiscard]] Sphere sphere(std::size_t i) const { return sphere_of(grains_, i); }
@@ -72,7 +72,7 @@ class GrainSolver final : public GrainEngine {
 
   // For a run that is shared with other processes.
 
-  /// `relist` follows.
+  /// `rebuild_neighbours` follows.
   void regroup(Regrouping change);
   /// After `restore`.
   void mark_ghosts(std::span<const std::uint32_t> ghosts);
@@ -87,10 +87,10 @@ class GrainSolver final : public GrainEngine {
   void show_ghosts(std::span<const GhostState> states);
   /// After `touch`: makes the ghosts fixed grains with no load, so that all else passes them over.
   void hold_ghosts();
-  /// Takes the grains back into a periodic cell. `relist` does so too.
+  /// Takes the grains back into a periodic cell. `rebuild_neighbours` does so too.
   void wrap_into_cell(Ledger& ledger);
 
-  using TouchVisitor = std::function<void(std::uint32_t, std::span<const SurfaceContact>)>;
+  using TouchVisitor = std::function<void(std::uint32_t, std::span<const LoggedContact>)>;
   [[nodiscard]] StoredGrain stored(std::uint32_t i) const;
   void for_each_pair(const GrainPairs::ContactVisitor& visit) const;
   /// Visits the grains that touch surfaces.
@@ -107,7 +107,7 @@ class GrainSolver final : public GrainEngine {
     std::vector<NearSurface> near;  // Both by ascending grain.
     std::vector<PlannedMotion> plans;
     Moved moved;
-    Strain strain;
+    StiffnessRate stiffness_rate;
     Ledger ledger;
   };
 
@@ -118,7 +118,7 @@ class GrainSolver final : public GrainEngine {
 
   const Model& model_;
   const Workers& workers_;
-  Grains grains_;
+  Particles grains_;
   std::vector<std::uint32_t> in_outlets_;
   std::vector<std::uint32_t> removed_;                              // Since the lists were made.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> returning_;  // Some of those, and what each came as.

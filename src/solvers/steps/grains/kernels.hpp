@@ -5,7 +5,7 @@
 // scene alone and every sum has one order, so neither threads nor the width of a vector change any bit.
 #pragma once
 
-#include "geometry/sphere_grid.hpp"
+#include "collision/sphere_grid.hpp"
 #include "solvers/steps/sphere.hpp"
 
 namespace trundle {
@@ -64,7 +64,7 @@ struct PairBlock {
   std::vector<std::uint32_t> outbox_grain;
   std::vector<GrainLoad<Real>> outbox;
   std::vector<std::uint32_t> receivers, senders;  ///< Other blocks, ascending.
-  Strain strain;
+  StiffnessRate stiffness_rate;
 };
 
 template <class Real>
@@ -89,7 +89,7 @@ struct PlannedMotion {
 
 template <class Real>
 struct MoveInput {
-  Grains* grains;
+  Particles* grains;
   Probes<Real> probes;
   GrainLoad<Real>* loads;
   Vec3 gravity;
@@ -103,7 +103,7 @@ struct Moved {
 
 struct SearchInput {
   const SphereGrid* grid;
-  const Grains* grains;
+  const Particles* grains;
   PeriodicCell cell;
   double skin;
   std::array<const std::uint32_t*, 3> phase;  ///< Along the axes of each grain's level.
@@ -121,7 +121,7 @@ struct Kernels {
   Moved (*move)(const MoveInput<Real>&, std::uint32_t begin, std::uint32_t end,
                 std::span<const PlannedMotion>);
   /// Writes the probes alone.
-  void (*probe)(const Grains&, const Probes<Real>&, std::uint32_t begin, std::uint32_t end);
+  void (*probe)(const Particles&, const Probes<Real>&, std::uint32_t begin, std::uint32_t end);
 };
 
 /// For the best instruction set that this processor has.

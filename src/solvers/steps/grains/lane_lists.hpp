@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "math/scalar.hpp"
+#include "core/math/scalar.hpp"
 
 namespace trundle {
 

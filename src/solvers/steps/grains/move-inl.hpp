@@ -56,7 +56,7 @@ class ProbeWriter {
 };
 
 template <class Real>
-HWY_FLATTEN void probe_block(const Grains& grains, const Probes<Real>& probes, std::uint32_t begin,
+HWY_FLATTEN void probe_block(const Particles& grains, const Probes<Real>& probes, std::uint32_t begin,
                              std::uint32_t end) {
   const ProbeWriter<Real> writer(probes);
   for (std::uint32_t i = begin; i < end; ++i) {

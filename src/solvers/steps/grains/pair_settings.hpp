@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "scene/model.hpp"
+#include "model/model.hpp"
 
 namespace trundle {
 
@@ -14,7 +14,7 @@ struct PairSettings {
   /// Of single-precision positions. Two candidates are never half of it apart, and it divides the cell's.
   Vec3 phase_period{};
 
-  PairSettings(const Model& model, const Grains& grains) {
+  PairSettings(const Model& model, const Particles& grains) {
     std::set<MaterialIndex> used;
     double least_period = 1e-30;
     const auto note = [&](MaterialIndex material, double radius) {

@@ -6,7 +6,7 @@
 #define TRUNDLE_GRAINS_SEARCH_INL_HPP
 #endif
 
-#include "math/wide-inl.hpp"
+#include "core/math/wide-inl.hpp"
 #include "solvers/steps/grains/kernels.hpp"
 #include "solvers/steps/grains/lane_lists.hpp"
 
@@ -86,7 +86,7 @@ class LevelSearch {
   }
 
   [[nodiscard]] bool is_pair(std::uint32_t other) const {
-    const Grains& grains = *input_.grains;
+    const Particles& grains = *input_.grains;
     const Vec3 offset = input_.cell.shortest(grains.position[grain_].xyz - grains.position[other].xyz);
     return length_squared(offset) < square(grains.radius(grain_) + grains.radius(other) + input_.skin) &&
            !(grains.is_fixed(grain_) && grains.is_fixed(other));

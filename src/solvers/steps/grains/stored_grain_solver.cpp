@@ -1,4 +1,4 @@
-// The GrainSolver's part of a checkpoint.
+// The CpuBackend's part of a checkpoint.
 #include <algorithm>
 
 #include "solvers/steps/grains/grain_solver.hpp"
@@ -9,7 +9,7 @@ namespace trundle {
 
 static_assert(IndexById::kUnknown == kGone);
 
-StoredGrain GrainSolver::stored(std::uint32_t i) const {
+StoredGrain CpuBackend::stored(std::uint32_t i) const {
   const std::vector<PlannedMotion>& plans = blocks_[cuts_.of(i)].plans;
   const auto plan = std::ranges::lower_bound(plans, i, {}, &PlannedMotion::grain);
   const bool is_planned = plan != plans.end() && plan->grain == i;
@@ -22,11 +22,11 @@ StoredGrain GrainSolver::stored(std::uint32_t i) const {
           is_planned ? std::optional(plan->next) : std::nullopt};
 }
 
-void GrainSolver::for_each_pair(const GrainPairs::ContactVisitor& visit) const {
+void CpuBackend::for_each_pair(const GrainPairs::ContactVisitor& visit) const {
   for (std::size_t b = 0; b < blocks_.size(); ++b) pairs_->for_each_contact(b, visit);
 }
 
-void GrainSolver::for_each_touching(const TouchVisitor& visit) const {
+void CpuBackend::for_each_touching(const TouchVisitor& visit) const {
   for (const Block& block : blocks_) {
     for (const auto& [i, surfaces, close] : block.near) {
       if (!surfaces.contacts().empty()) visit(i, surfaces.contacts());
@@ -34,20 +34,20 @@ void GrainSolver::for_each_touching(const TouchVisitor& visit) const {
   }
 }
 
-void GrainSolver::save(Archive& archive) const {
+void CpuBackend::save(Archive& archive) const {
   for (std::uint32_t i = 0; i < size(); ++i) write_record(archive, stored(i));
   end_records(archive);
   for_each_pair([&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
     write_record(archive, StoredPair{grains_.id[i], grains_.id[j], history});
   });
   end_records(archive);
-  for_each_touching([&](std::uint32_t i, std::span<const SurfaceContact> contacts) {
+  for_each_touching([&](std::uint32_t i, std::span<const LoggedContact> contacts) {
     write_record(archive, StoredTouches{grains_.id[i], {contacts.begin(), contacts.end()}});
   });
   end_records(archive);
 }
 
-void GrainSolver::restore(const StepContext& /*context*/, Archive& archive) {
+void CpuBackend::restore(const StepContext& /*context*/, Archive& archive) {
   grains_ = {};
   grid_ = {};
   ghosts_.clear();
@@ -82,7 +82,7 @@ void GrainSolver::restore(const StepContext& /*context*/, Archive& archive) {
   for (Block& block : blocks_) std::ranges::sort(block.near, {}, &NearSurface::grain);
 }
 
-std::vector<std::uint32_t> GrainSolver::take_in_hand(std::span<const std::uint64_t> ids) {
+std::vector<std::uint32_t> CpuBackend::take_in_hand(std::span<const std::uint64_t> ids) {
   std::vector<std::uint32_t> indices(ids.size());
   if (ids.empty()) return indices;
   const IndexById index(grains_.id);
@@ -90,14 +90,14 @@ std::vector<std::uint32_t> GrainSolver::take_in_hand(std::span<const std::uint64
   return indices;
 }
 
-bool GrainSolver::transfer_lists(Archive& archive) {
+bool CpuBackend::serialise_lists(Archive& archive) {
   if (!is_own_part(archive, "cpu 1")) return false;
-  pairs_->transfer_lists(archive);
+  pairs_->serialise_lists(archive);
   for (Block& block : blocks_) {
     std::vector<NearSurface> touching;
     if (archive.is_reading()) touching.swap(block.near);
     auto next = touching.begin();
-    transfer_each(archive, block.near, [&](NearSurface& near) {
+    serialise_each(archive, block.near, [&](NearSurface& near) {
       archive(near.grain);
       archive.require(near.grain < size());
       if (next != touching.end() && next->grain == near.grain) near = std::move(*next++);

@@ -6,7 +6,7 @@
 #define TRUNDLE_GRAINS_TOUCH_INL_HPP
 #endif
 
-#include "math/wide-inl.hpp"
+#include "core/math/wide-inl.hpp"
 #include "solvers/steps/grains/kernels.hpp"
 #include "solvers/steps/grains/lane_lists.hpp"
 
@@ -245,7 +245,8 @@ HWY_FLATTEN void touch_block(const ContactInput<Real>& input, const Contacts<Rea
                   [&](std::size_t lane) { return &pairs[lane].second_torque; });
     add_loads<Real>({pairs.data(), std::min(now.count - at, kWidth)}, first, second, input.loads, block);
   }
-  block.strain = {hn::GetLane(hn::MaxOfLanes(Tag<Real>(), quickest.lanes)), bits_of(deepest > zero) != 0};
+  block.stiffness_rate = {hn::GetLane(hn::MaxOfLanes(Tag<Real>(), quickest.lanes)),
+                          bits_of(deepest > zero) != 0};
 }
 
 }  // namespace trundle::HWY_NAMESPACE

@@ -1,6 +1,6 @@
 #include "solvers/steps/walkers/route.hpp"
 
-#include "geometry/sight.hpp"
+#include "collision/sight.hpp"
 
 namespace trundle {
 namespace {

@@ -21,7 +21,7 @@ class RouteProgress {
     return next_ < gait.route.size() ? gait.route_after[next_] + length(goal - gait.route.back()) : 0;
   }
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   static const Vec3& point(const Gait& gait, const Vec3& goal, std::size_t k) {

@@ -14,23 +14,23 @@ void add_proximity(double weight, double across, double& left, double& right) {
 
 }  // namespace
 
-void Surroundings::update(const StepContext& context, std::span<const Ball> bodies,
+void Surroundings::update(const StepContext& context, std::span<const Body> bodies,
                           std::span<const std::uint32_t> walkers, const Workers& workers) {
   const PeriodicCell& cell = context.model.world.cell;
-  const auto has_stayed = [](const Ball& body, const Vec3& then) {
+  const auto has_stayed = [](const Body& body, const Vec3& then) {
     return length_squared(body.position - then) <= square(0.5 * kSkin);
   };
   const double walls_moved = (context.clock.time() - listed_time_) * context.surfaces.top_speed();
   if (walls_moved <= 0.5 * kSkin && std::ranges::equal(bodies, listed_at_, has_stayed)) return;
   listed_time_ = context.clock.time();
   listed_at_.resize(bodies.size());
-  std::ranges::transform(bodies, listed_at_.begin(), &Ball::position);
+  std::ranges::transform(bodies, listed_at_.begin(), &Body::position);
 
   // Bodies are seen by their centres, so all are entered at one size, which sets that of the cells.
   const double size = 0.25 * (context.model.gaits[0].law.sight + kSkin);
   std::vector<Quad<double>> centres;
   centres.reserve(bodies.size());
-  for (const Ball& body : bodies) centres.push_back({body.position, body.radius > 0 ? size : 0});
+  for (const Body& body : bodies) centres.push_back({body.position, body.radius > 0 ? size : 0});
   grid_.build(centres, 0, cell, workers);
   lists_.resize(walkers.size());
   workers.for_stretches(
@@ -70,7 +70,7 @@ std::span<const Surroundings::Ahead> Surroundings::look_ahead(const Lists& lists
   return {found.data(), out};
 }
 
-void Surroundings::sense(const StepContext& context, std::size_t walker, const Ball& body, const Vec3& facing,
+void Surroundings::sense(const StepContext& context, std::size_t walker, const Body& body, const Vec3& facing,
                          std::uint32_t goal, laws::Senses& senses) const {
   const laws::WalkingLaw& law = context.model.gaits[*body.gait].law;
   const Lists& lists = lists_[walker];
@@ -95,7 +95,7 @@ void Surroundings::sense(const StepContext& context, std::size_t walker, const B
 }
 
 // The nearest points are those at which a sphere as large as the walker's sight would touch each surface.
-void Surroundings::sense_walls(const StepContext& context, const Lists& lists, const Ball& body,
+void Surroundings::sense_walls(const StepContext& context, const Lists& lists, const Body& body,
                                const Vec3& facing, laws::Senses& senses) const {
   constexpr double kSteepestFloor = 0.7;  // The height of its normal.
   thread_local std::vector<SurfaceTouch> touches;

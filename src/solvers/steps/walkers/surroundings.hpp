@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/sphere_grid.hpp"
+#include "collision/sphere_grid.hpp"
 #include "solvers/steps/surface_contacts.hpp"
 
 namespace trundle {
@@ -22,14 +22,14 @@ class Surroundings {
   /// Call when bodies have been added, removed or put elsewhere.
   void forget() { listed_at_.clear(); }
   /// Makes the lists again if anything has moved far. `walkers` holds their bodies' indices.
-  void update(const StepContext& context, std::span<const Ball> bodies,
+  void update(const StepContext& context, std::span<const Body> bodies,
               std::span<const std::uint32_t> walkers, const Workers& workers);
 
   /// Sets `left`, `right` and `gap` for a walker who faces `facing`. The body `goal` is sought, not avoided.
-  void sense(const StepContext& context, std::size_t walker, const Ball& body, const Vec3& facing,
+  void sense(const StepContext& context, std::size_t walker, const Body& body, const Vec3& facing,
              std::uint32_t goal, laws::Senses& senses) const;
 
-  void transfer(Archive& archive);
+  void serialise(Archive& archive);
 
  private:
   struct Lists {
@@ -46,7 +46,7 @@ class Surroundings {
   /// Valid until this thread's next call.
   [[nodiscard]] std::span<const Ahead> look_ahead(const Lists& lists, const PeriodicCell& cell,
                                                   const Vec3& facing, double sight) const;
-  void sense_walls(const StepContext& context, const Lists& lists, const Ball& body, const Vec3& facing,
+  void sense_walls(const StepContext& context, const Lists& lists, const Body& body, const Vec3& facing,
                    laws::Senses& senses) const;
 
   std::vector<Lists> lists_;

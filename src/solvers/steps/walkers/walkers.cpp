@@ -24,7 +24,7 @@ Vec3 turned(const Vec3& a, double angle) {
 }
 
 double own_law(const lang::Formula& formula, double error, const laws::Senses& senses, double time,
-               const Ball& body) {
+               const Body& body) {
   const std::array<double, Gait::kLawInputs> inputs{
       error, senses.goal_bearing, senses.distance, senses.left, senses.right, senses.gap, senses.speed, time};
   double value = 0;
@@ -38,7 +38,7 @@ double own_law(const lang::Formula& formula, double error, const laws::Senses& s
 
 void Walkers::restart() {
   if (model_.gaits.empty()) return;
-  const std::span<const Ball> balls = balls_.all();
+  const std::span<const Body> balls = balls_.all();
   std::vector<Walker> before = std::exchange(walkers_, {});
   auto old = before.begin();
   bodies_.clear();
@@ -51,7 +51,7 @@ void Walkers::restart() {
     walker.goal_body = kNoBody;
     if (const auto* goal = std::get_if<Gait::ToBody>(&model_.gaits[*balls[i].gait].goal);
         goal != nullptr && goal->id != walker.id) {
-      const auto found = std::ranges::lower_bound(balls, goal->id, {}, &Ball::id);
+      const auto found = std::ranges::lower_bound(balls, goal->id, {}, &Body::id);
       if (found != balls.end() && found->id == goal->id)
         walker.goal_body = static_cast<std::uint32_t>(found - balls.begin());
     }
@@ -62,7 +62,7 @@ void Walkers::restart() {
 
 void Walkers::steer(const StepContext& context) {
   const Clock& clock = context.clock;
-  const std::span<const Ball> balls = balls_.all();
+  const std::span<const Body> balls = balls_.all();
   surroundings_.update(context, balls, bodies_, workers_);
   for (std::size_t i = 0; i < balls.size() && bodies_.size() < balls.size(); ++i) {
     surroundings_.sighted[i] = {balls[i].position.x, balls[i].position.y, balls[i].radius};
@@ -127,7 +127,7 @@ void Walkers::decide(const StepContext& context, std::size_t k) {
 // force.
 void Walkers::push_off(const Clock& clock, std::size_t k) {
   Walker& walker = walkers_[k];
-  const Ball& ball = body(k);
+  const Body& ball = body(k);
   const Vec3 faced = turned(walker.facing, -ball.spin.z * clock.lag());
   const Vec3 will_face = turned(walker.facing, 0.5 * walker.turn_rate * clock.step());
   const double kept = laws::left_after(gait(k).law, clock.kick());
@@ -146,7 +146,7 @@ void Walkers::push_off(const Clock& clock, std::size_t k) {
 void Walkers::keep_level(const Clock& clock, Ledger& power) {
   for (std::size_t k = 0; k < walkers_.size(); ++k) {
     Walker& walker = walkers_[k];
-    const Ball& ball = body(k);
+    const Body& ball = body(k);
     const Motion next{flat(balls_.next(bodies_[k]).velocity), {0, 0, walker.turn_rate}};
     balls_.set_next(bodies_[k], next);
     balls_.load(bodies_[k]).torque = {};  // Any other torque is taken by the feet, and theirs is no loss.
@@ -163,7 +163,7 @@ std::vector<WalkerReport> Walkers::report(const Clock& clock) const {
   reports.reserve(walkers_.size());
   for (std::size_t k = 0; k < walkers_.size(); ++k) {
     const Walker& walker = walkers_[k];
-    const Ball& ball = body(k);
+    const Body& ball = body(k);
     const Motion now = between({ball.velocity, ball.spin}, balls_.next(bodies_[k]), clock.share());
     const double speed = dot(now.velocity, walker.facing);
     reports.push_back({bodies_[k], std::atan2(walker.facing.y, walker.facing.x), now.spin.z, speed,

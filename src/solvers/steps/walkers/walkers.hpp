@@ -28,8 +28,8 @@ class Walkers {
   [[nodiscard]] const std::map<std::string, double>& arrivals() const { return arrivals_; }
 
   /// After the balls.
-  void transfer(Archive& archive);
-  void transfer_lists(Archive& archive) { surroundings_.transfer(archive); }
+  void serialise(Archive& archive);
+  void serialise_lists(Archive& archive) { surroundings_.serialise(archive); }
 
  private:
   static constexpr std::uint32_t kNoBody = UINT32_MAX;
@@ -51,7 +51,7 @@ class Walkers {
   void aim(const StepContext& context, std::size_t k, bool looks);
   void decide(const StepContext& context, std::size_t k);
   void push_off(const Clock& clock, std::size_t k);
-  [[nodiscard]] const Ball& body(std::size_t k) const { return balls_.all()[bodies_[k]]; }
+  [[nodiscard]] const Body& body(std::size_t k) const { return balls_.all()[bodies_[k]]; }
   [[nodiscard]] const Gait& gait(std::size_t k) const { return model_.gaits[*body(k).gait]; }
 
   const Model& model_;

@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/launch.hpp"
+#include "trundle/trundle.hpp"
+
+namespace trundle::cli {
+namespace {
+
+void add_scene_options(CLI::App& command, SceneArguments& scene) {
+  command.add_option("SCENE", scene.file, "The scene file: TOML, or Gazebo's SDF")->required();
+  command.add_option("--set", scene.settings, "Change a key, as in --set world.duration=2")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_flag("--skip-unsupported", scene.skip_unsupported,
+                   "Leave out SDF models that cannot be simulated, with a warning");
+}
+
+CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {
+  CLI::App& prove = *app.add_subcommand("prove", "Run every law's proofs on this build");
+  prove.add_option("LAW", arguments.laws, "Prove only these laws");
+  prove.add_option("-o,--output", arguments.folder, "A folder for proofs.html and proofs.json")
+      ->type_name("DIR");
+  prove.add_option("--set", arguments.settings, "Change a key in every proof's scene, to see what notices")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  return prove;
+}
+
+CLI::App& add_view_command(CLI::App& app, SceneArguments& scene, ViewArguments& arguments) {
+  CLI::App& view =
+      *app.add_subcommand("view", "Watch and change a scene live in a browser, or replay results");
+  add_scene_options(view, scene);
+  view.get_option("SCENE")->required(false)->description("A scene file or a results folder (an empty world)");
+  view.add_option("--port", arguments.port, "The port, on this machine only (any that is free)")
+      ->check(CLI::Range(1, 65535));
+  view.add_option("--threads", arguments.threads, "How many threads to use (all cores)")
+      ->check(CLI::Range(1, 1024));
+  return view;
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Trundle simulates things that roll, spin, collide and come to rest.", "trundle");
+  app.set_version_flag("--version", "trundle " + version());
+  app.require_subcommand(0, 1);
+  SceneArguments scene;
+  RunArguments arguments;
+  std::string example_name;
+
+  CLI::App& run = *app.add_subcommand("run", "Run a scene and write its results");
+  add_scene_options(run, scene);
+  run.add_option("-o,--output", arguments.folder, "The folder for the results (results/NAME)")
+      ->type_name("DIR");
+  run.add_option("--threads", arguments.threads, "How many threads to use (all cores); it changes no result")
+      ->check(CLI::Range(1, 1024));
+  run.add_option("--device", arguments.device, "Where the grains are moved (cpu)")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
+  run.add_flag("--resume", arguments.resume, "Go on from the folder's checkpoint, or extend a finished run");
+  run.add_flag("--quiet", arguments.quiet, "Print only warnings and errors");
+  CLI::App& check =
+      *app.add_subcommand("check", "Show what would run: the step, the pair table, defaults, warnings");
+  add_scene_options(check, scene);
+  CLI::App& convert = *app.add_subcommand("convert", "Print a Gazebo world, or any scene, as TOML");
+  add_scene_options(convert, scene);
+  CLI::App& example = *app.add_subcommand("example", "List the built-in scenes, or print one");
+  example.add_option("NAME", example_name, "The scene to print");
+  ViewArguments viewing;
+  const CLI::App& view = add_view_command(app, scene, viewing);
+  ProveArguments proofs;
+  const CLI::App& prove = add_prove_command(app, proofs);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kDone : kBadInput;
+  }
+  if (run.parsed()) return run_command(scene, arguments);
+  if (check.parsed()) return check_command(scene);
+  if (convert.parsed()) return convert_command(scene);
+  if (view.parsed()) return view_command(scene, viewing);
+  if (prove.parsed()) return prove_command(proofs);
+  if (example.parsed()) return example_command(example_name);
+  fmt::print(stderr, "{}", app.help());
+  return kBadInput;
+}
+
+int dispatch_and_report(int argc, char** argv) {
+  const auto fail = [](const char* message, int status) {
+    fmt::print(stderr, "error: {}\n", message);
+    return status;
+  };
+  try {
+    const int status = dispatch(argc, argv);
+    const bool is_cut = status == kDone && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0);
+    return is_cut ? fail("cannot write to the standard output", kRunFailed) : status;
+  } catch (const InputError& error) {
+    return fail(error.what(), kBadInput);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", kRunFailed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), kRunFailed);
+  }
+}
+
+}  // namespace
+}  // namespace trundle::cli
+
+int main(int argc, char** argv) {
+  return trundle::cli::launch(argc, argv, [&] { return trundle::cli::dispatch_and_report(argc, argv); });
+}

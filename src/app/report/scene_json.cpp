@@ -1,0 +1,160 @@
+#include "app/report/scene_json.hpp"
+
+#include <fmt/core.h>
+
+#include "app/report/shape_json.hpp"
+#include "collision/body_shape.hpp"
+#include "setup/describe_pair.hpp"
+
+namespace trundle::report {
+namespace {
+
+using page::Json;
+
+constexpr std::size_t kMostTriangles = 80'000;  // Of all meshes and terrains together.
+constexpr std::size_t kMostPairs = 200, kMostSprings = 20'000, kMostClumpSpheres = 20'000;
+
+// A scene that a program has built or parsed has no file to be named after.
+std::string title_of(const World& world) {
+  const std::filesystem::path file = world.origin.where.file;
+  return file.has_extension() ? file.stem().string() : "Scene";
+}
+
+Json surface_json(const Surface& surface, std::size_t most_triangles) {
+  const SurfaceMotion& motion = surface.motion;
+  const auto& [w, axis] = motion.start.rotation;
+  // JSON has no infinity, and writes null for a surface that stays.
+  return {{"name", surface.name},
+          {"shape", shape_json(surface.shape, most_triangles)},
+          {"position", vector_json(motion.start.position)},
+          {"rotation", {w, axis.x, axis.y, axis.z}},
+          {"velocity", vector_json(motion.velocity)},
+          {"spin", vector_json(motion.spin)},
+          {"belt", vector_json(motion.belt)},
+          {"shake_amplitude", vector_json(motion.shake_amplitude)},
+          {"shake_rate", motion.shake_rate},
+          {"from", surface.period.from},
+          {"until", surface.period.until}};
+}
+
+Json surfaces_json(const std::vector<Surface>& surfaces) {
+  const auto triangles_of = [](const Surface& surface) -> std::size_t {
+    if (const auto* shape = std::get_if<MeshShape>(&surface.shape)) return shape->mesh->triangles().size();
+    return std::holds_alternative<TerrainShape>(surface.shape) ? kMostTriangles * 2 / 3 : 0;
+  };
+  std::size_t triangles = 0;
+  for (const Surface& surface : surfaces) triangles += triangles_of(surface);
+  Json list = Json::array();
+  for (const Surface& surface : surfaces) {
+    const std::size_t share = triangles_of(surface) * kMostTriangles / std::max(triangles, kMostTriangles);
+    list.push_back(surface_json(surface, std::max<std::size_t>(share, 32)));
+  }
+  return list;
+}
+
+Json body_json(const Model& model, const Body& ball) {
+  Json body{{"name", ball.name},
+            {"id", ball.id},
+            {"shape", shape_json(ball)},
+            {"radius", ball.radius},
+            {"mass", ball.mass},
+            {"fixed", ball.fixed},
+            {"material", ball.material - Materials::kPlain}};
+  if (ball.load_offset) body["load"] = vector_json(*ball.load_offset);
+  if (!ball.gait) return body;
+  body["walks"] = true;
+  if (const auto* goal = std::get_if<Vec3>(&model.gaits[*ball.gait].goal)) body["goal"] = vector_json(*goal);
+  return body;
+}
+
+Json region_json(const std::string& name, const Bounds& bounds) {
+  return {{"name", name}, {"min", vector_json(bounds.low)}, {"max", vector_json(bounds.high)}};
+}
+
+// Two moving and two fixed grains of each material meet all that the whole crowd of them does.
+Particles sample_grains(const Model& model, const Solver& solver) {
+  Particles sample;
+  std::vector<std::array<std::size_t, 2>> counts(model.materials.size());
+  for (std::size_t i = 0, end = solver.sphere_count() - solver.balls().size(); i < end; ++i) {
+    const SphereReport grain = solver.sphere(i);
+    if (grain.radius == 0 || ++counts[grain.material][grain.fixed ? 1 : 0] > 2) continue;
+    sample.append({{{{}, grain.radius}},
+                   {{{}, grain.fixed ? 0 : 1 / grain.mass}},
+                   {{{}, static_cast<double>(grain.material)}},
+                   {grain.mass},
+                   {grain.id}});
+  }
+  return sample;
+}
+
+void add_pairs(const Model& model, const Solver& solver, Json& scene) {
+  const auto pairs = pairs_that_meet(Statistics(model, solver.balls(), sample_grains(model, solver)));
+  for (const auto& [a, b] : std::span(pairs).first(std::min(pairs.size(), kMostPairs))) {
+    Json keys = Json::array();
+    for (const auto& [key, value, is_default] : pair_rows(model.materials, a, b))
+      keys.push_back({{"key", key}, {"value", value}, {"default", is_default}});
+    scene["pairs"].push_back(
+        {{"between", {material_title(model.materials, a), material_title(model.materials, b)}},
+         {"keys", keys}});
+  }
+  if (pairs.size() > kMostPairs)
+    scene["thinned"].push_back(fmt::format("{} of {} pairs of materials", kMostPairs, pairs.size()));
+}
+
+void add_bodies(const Model& model, const Solver& solver, Json& scene) {
+  std::map<std::uint64_t, std::string> names;
+  for (const std::size_t i : shown_bodies(solver)) {
+    const Body& ball = solver.balls()[i];
+    scene["bodies"].push_back(body_json(model, ball));
+    names[ball.id] = ball.name;
+  }
+  const auto named = static_cast<std::size_t>(std::ranges::count(solver.balls(), false, &Body::is_grain));
+  if (named > names.size())
+    scene["thinned"].push_back(fmt::format("the names of {} of {} bodies", names.size(), named));
+  scene["has_grains"] = solver.sphere_count() > names.size() || !model.sources.empty();
+  const std::vector<Spring>& springs = model.forces.springs;
+  for (const Spring& spring : springs) {
+    const auto [a, b] = spring.ends;
+    if (names.contains(a) && names.contains(b) && scene["springs"].size() < kMostSprings)
+      scene["springs"].push_back({{"name", spring.name}, {"between", {names[a], names[b]}}});
+  }
+  if (scene["springs"].size() < springs.size())
+    scene["thinned"].push_back(fmt::format("{} of {} springs", scene["springs"].size(), springs.size()));
+}
+
+}  // namespace
+
+std::vector<std::size_t> shown_bodies(const Solver& solver) {
+  std::vector<std::size_t> shown;
+  std::size_t clump_spheres = 0;
+  for (std::size_t i = 0; i < solver.balls().size() && shown.size() < kMostBodies; ++i) {
+    const Body& ball = solver.balls()[i];
+    if (ball.is_grain) continue;
+    clump_spheres += ball.solid ? ball.solid->spheres().size() : 0;
+    if (clump_spheres > kMostClumpSpheres) break;
+    shown.push_back(i);
+  }
+  return shown;
+}
+
+Json scene_json(const Model& model, const Solver& solver) {
+  const World& world = model.world;
+  Json scene{{"format", kSceneFormat},
+             {"title", title_of(world)},
+             {"gravity", vector_json(world.gravity)},
+             {"periodic", {{"min", vector_json(world.cell.low)}, {"period", vector_json(world.cell.period)}}},
+             {"surfaces", surfaces_json(model.surfaces)}};
+  for (const char* list : {"materials", "bodies", "springs", "sources", "outlets", "pairs", "thinned"})
+    scene[list] = Json::array();
+  for (MaterialIndex index = Materials::kPlain; index <= model.materials.of_walkers(); ++index)
+    scene["materials"].push_back(material_title(model.materials, index));
+  for (const Source& source : model.sources)
+    scene["sources"].push_back(region_json(model.grain_sets[source.grain_set].name, source.region.bounds()));
+  for (const Outlet& outlet : model.outlets)
+    scene["outlets"].push_back(region_json(outlet.name, outlet.region));
+  add_bodies(model, solver, scene);
+  add_pairs(model, solver, scene);
+  return scene;
+}
+
+}  // namespace trundle::report

@@ -1,0 +1,105 @@
+#include "app/results/frames.hpp"
+
+#include <fmt/core.h>
+
+#include "app/results/bodies.hpp"
+#include "app/results/contacts.hpp"
+#include "collision/tessellate.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle {
+
+Frames::Frames(const Model& model, std::filesystem::path folder, Bookmark& bookmark)
+    : model_(model), folder_(std::move(folder)), bookmark_(bookmark) {
+  // Removing frames is how people make room on a full disk.
+  std::erase_if(bookmark_.frame_files,
+                [&](const PvdEntry& entry) { return !std::filesystem::exists(folder_ / entry.file); });
+  flush();
+}
+
+void Frames::flush() {
+  if (listed_ == bookmark_.frame_files.size()) return;
+  write_pvd(folder_ / "frames.pvd", bookmark_.frame_files);
+  listed_ = bookmark_.frame_files.size();
+  flushed_ = std::chrono::steady_clock::now();
+}
+
+void Frames::add(const Solver& solver) {
+  const auto numbered = [count = bookmark_.frames++](std::string_view kind) {
+    return fmt::format("frames/{}_{:05}.vtp", kind, count);
+  };
+  const std::string still = "frames/surfaces.vtp", spheres = numbered("spheres"), moving = numbered("moving"),
+                    bodies = numbered("bodies"), contacts = numbered("contacts");
+  const double time = solver.time();
+  std::vector<PvdEntry>& entries = bookmark_.frame_files;
+  // Frames may be removed to make room, and their folder with them.
+  std::error_code error;
+  const bool is_new = std::filesystem::create_directory(folder_ / "frames", error);
+  if (error)
+    throw RunError(fmt::format("{}: cannot be made: {}", (folder_ / "frames").string(), error.message()));
+  if (is_new || !has_still_surfaces_)
+    has_still_surfaces_ = std::filesystem::exists(folder_ / still) || write_surfaces(false, time, still);
+  write_spheres(solver, spheres);
+  int part = 0;
+  entries.push_back({time, part++, "spheres", spheres});
+  if (write_body_frame(solver, folder_ / bodies, bookmark_.seen))
+    entries.push_back({time, part++, "bodies", bodies});
+  if (model_.output.contacts) {
+    write_contact_frame(solver, folder_ / contacts);
+    entries.push_back({time, part++, "contacts", contacts});
+  }
+  if (*has_still_surfaces_) entries.push_back({time, part++, "surfaces", still});
+  if (write_surfaces(true, time, moving))
+    entries.push_back({time, part, "planes and moving surfaces", moving});
+  // It is written anew each time, which for many quick frames would cost more than they do.
+  if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
+}
+
+void Frames::write_spheres(const Solver& solver, const std::string& file) {
+  const VisibleSpheres spheres(solver);
+  const auto position = [&](std::size_t i) {
+    const SphereReport sphere = spheres[i];
+    const Vec3 centre = from_public(sphere.position), corner{sphere.radius, sphere.radius, sphere.radius};
+    bookmark_.seen.include({centre - corner, centre + corner});
+    return centre;
+  };
+  VtpWriter(spheres.size(), position)
+      .scalars("radius", [&](std::size_t i) { return spheres[i].radius; })
+      .vectors("velocity", [&](std::size_t i) { return from_public(spheres[i].velocity); })
+      .vectors("spin", [&](std::size_t i) { return from_public(spheres[i].spin); })
+      .integers("id", [&](std::size_t i) { return static_cast<std::int64_t>(spheres[i].id); })
+      .integers("material", [&](std::size_t i) { return spheres[i].material - Materials::kPlain; })
+      .write(folder_ / file);
+}
+
+bool Frames::write_surfaces(bool changing, double time, const std::string& file) const {
+  std::vector<Vec3> corners;
+  std::vector<std::int64_t> surface_of_corner;
+  for (std::size_t index = 0; index < model_.surfaces.size(); ++index) {
+    const Surface& surface = model_.surfaces[index];
+    if (!surface.period.holds(time)) continue;
+    if (changing != (surface.motion.moves() || !surface.period.is_always() ||
+                     std::holds_alternative<PlaneShape>(surface.shape)))
+      continue;
+    const Pose pose = surface.motion.pose_at(time);
+    const Vec3 middle =
+        bookmark_.seen.empty() ? Vec3{} : pose.to_local(0.5 * (bookmark_.seen.low + bookmark_.seen.high));
+    const double size = bookmark_.seen.empty() ? 0 : length(bookmark_.seen.size());
+    for (const Triangle& triangle : tessellate(surface.shape, middle, size > 0 ? size : 1)) {
+      for (const Vec3& corner : triangle) corners.push_back(pose.to_world(corner));
+    }
+    surface_of_corner.resize(corners.size(), static_cast<std::int64_t>(index) + 1);
+  }
+  if (corners.empty()) return false;
+  const auto triangle = [](std::size_t i) {
+    const auto first = static_cast<std::uint32_t>(3 * i);
+    return VtpWriter::Corners{first, first + 1, first + 2};
+  };
+  VtpWriter(
+      corners.size(), [&](std::size_t i) { return corners[i]; }, corners.size() / 3, triangle)
+      .integers("surface", [&](std::size_t i) { return surface_of_corner[i]; })
+      .write(folder_ / file);
+  return true;
+}
+
+}  // namespace trundle

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "io/document/fingerprint.hpp"
+#include "solvers/solver.hpp"
+#include "trundle/simulation.hpp"
+
+namespace trundle {
+
+struct RunOrder {
+  std::filesystem::path folder;
+  Fingerprint scene;
+  bool resumes = false;  ///< From the folder's checkpoint, if the run there got as far as one.
+};
+
+/// The solver's warnings, and one more if a scene that runs until rest has run out of time.
+std::vector<std::string> run_warnings(const Model& model, const Solver& solver);
+
+/// Runs to the scene's duration and writes all results. False if the callback ended the run early.
+bool run_to_folder(const Model& model, Solver& solver, const RunOrder& order,
+                   const ProgressCallback& on_progress);
+
+}  // namespace trundle

@@ -1,0 +1,115 @@
+#include "app/results/tables.hpp"
+
+#include "app/results/bodies.hpp"
+
+namespace trundle {
+namespace {
+
+// A ball among grains has impacts without number, and a curve takes thirty times the room of a row.
+constexpr std::uint64_t kMostImpactCurves = 2000;
+
+Vector load_position(const BodyState& body, const Vec3& offset) {
+  const auto [w, x, y, z] = body.rotation;
+  return to_public(from_public(body.position) + rotate(Quaternion{w, {x, y, z}}, offset));
+}
+
+CsvWriter growing(const std::filesystem::path& folder, const std::string& name, std::string_view header,
+                  Bookmark& bookmark) {
+  bookmark.tables.try_emplace(name);
+  return {folder / name, header, Existing::kContinue};
+}
+
+void add_final_rows(const Model& model, const Solver& solver, CsvWriter& file) {
+  const auto write = [&](const SphereReport& sphere) {
+    file.integer(sphere.id).numbers(sphere.position).number(sphere.radius).number(sphere.mass);
+    file.numbers(sphere.velocity).numbers(sphere.spin).text(model.materials[sphere.material].name);
+    file.integer(sphere.fixed ? 1 : 0).end_row();
+  };
+  const std::span<const Body> balls = solver.balls();
+  std::size_t next_ball = 0;
+  const auto write_balls_up_to = [&](std::uint64_t id) {
+    for (; next_ball < balls.size() && balls[next_ball].id <= id; ++next_ball) {
+      if (!balls[next_ball].solid) write(solver.sphere(solver.sphere_count() - balls.size() + next_ball));
+    }
+  };
+  solver.visit_grains_by_id([&](const SphereReport& grain) {
+    write_balls_up_to(grain.id);
+    write(grain);
+  });
+  write_balls_up_to(UINT64_MAX);
+}
+
+}  // namespace
+
+Tables::Tables(const Model& model, const std::filesystem::path& folder, Bookmark& bookmark)
+    : model_(model),
+      bookmark_(bookmark),
+      bodies_(growing(folder, "bodies.csv", kBodyColumns, bookmark)),
+      totals_(growing(folder, "totals.csv", kTotalColumns, bookmark)),
+      loads_(growing(folder, "loads.csv", "t,name,x,y,z", bookmark)),
+      surfaces_(growing(folder, "surfaces.csv", kSurfaceColumns, bookmark)),
+      outlets_(growing(folder, "outlets.csv", kOutletColumns, bookmark)),
+      impacts_(growing(folder, "impacts.csv",
+                       "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force",
+                       bookmark)),
+      impact_curves_(growing(folder, "impact_curves.csv", kCurveColumns, bookmark)),
+      walkers_(growing(folder, "walkers.csv", kWalkerColumns, bookmark)) {}
+
+void Tables::add_rows(const Solver& solver) {
+  const double time = solver.time();
+  for (std::size_t i = 0; i < solver.balls().size(); ++i) {
+    if (solver.balls()[i].is_grain) continue;
+    const BodyState body = solver.body(i);
+    bodies_.number(time).text(body.name).numbers(body.position).numbers(body.velocity).numbers(body.spin);
+    bodies_.numbers(body.rotation).numbers(body.surface_force).end_row();
+    if (const auto& offset = solver.balls()[i].load_offset) {
+      loads_.number(time).text(body.name).numbers(load_position(body, *offset)).end_row();
+    }
+  }
+  for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : solver.walkers()) {
+    walkers_.number(time).text(solver.balls()[ball].name);
+    walkers_.numbers(std::array{heading, turn_rate, speed, forward_force, side_force}).end_row();
+  }
+  const Totals totals = solver.totals();
+  totals_.number(time).integer(totals.spheres).integer(totals.contacts);
+  totals_
+      .numbers(std::array{totals.kinetic, totals.potential, totals.elastic, totals.dissipated, totals.work})
+      .end_row();
+  for (const SurfaceLoad& load : solver.surface_loads()) {
+    surfaces_.number(time).text(load.name).numbers(load.force).numbers(load.torque).end_row();
+  }
+  for (std::size_t k = 0; k < solver.outlets().size(); ++k) {
+    const auto [count, mass] = solver.outlets()[k];
+    outlets_.number(time).text(model_.outlets[k].name).integer(count).number(mass).end_row();
+  }
+  // Often enough to watch a slow run, and seldom enough not to hold up a quick one.
+  if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
+}
+
+void Tables::add_impacts(std::span<const Impact> impacts) {
+  for (const Impact& impact : impacts) {
+    impacts_.number(impact.t_touch).number(impact.t_release).text(impact.a).text(impact.b);
+    impacts_.numbers(
+        std::array{impact.approach_speed, impact.separation_speed, impact.peak_depth, impact.peak_force});
+    impacts_.end_row();
+    if (++bookmark_.impacts > kMostImpactCurves) continue;
+    for (const auto& [t, depth, force] : impact.curve) {
+      impact_curves_.integer(bookmark_.impacts).numbers(std::array{t, depth, force}).end_row();
+    }
+  }
+}
+
+void Tables::flush() {
+  for (CsvWriter* file :
+       {&bodies_, &totals_, &loads_, &surfaces_, &outlets_, &impacts_, &impact_curves_, &walkers_})
+    file->flush();
+  flushed_ = std::chrono::steady_clock::now();
+}
+
+void write_final_spheres(const std::filesystem::path& folder, const Model& model, const Solver& solver) {
+  write_whole_csv(folder / "final.csv", "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed",
+                  [&](CsvWriter& file) { add_final_rows(model, solver, file); });
+  write_final_clumps(folder, model, solver);
+}
+
+}  // namespace trundle

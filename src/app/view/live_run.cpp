@@ -1,0 +1,131 @@
+#include "app/view/live_run.hpp"
+
+#include <fmt/core.h>
+
+#include "app/results/pacer.hpp"
+#include "setup/read_body.hpp"
+#include "setup/read_forces.hpp"
+#include "setup/setup.hpp"
+
+namespace trundle::view {
+namespace {
+
+using Path = std::vector<std::string>;
+
+constexpr std::size_t kSpareMaterials = 64;
+
+std::size_t material_count(const Document& document) {
+  return Table(Field(document.root, "", "")).entries_of("material").size();
+}
+
+// A solver counts on the number of materials staying the same, so unused ones hold places for those to come.
+Document with_materials(Document document, std::size_t count) {
+  for (std::size_t spare = material_count(document); spare < count; ++spare)
+    assign(document.root, Path{"material", fmt::format("(spare {})", spare)}, {});
+  return document;
+}
+
+}  // namespace
+
+LiveRun::LiveRun(Document document, unsigned threads) : threads_(threads) { start(std::move(document)); }
+
+void LiveRun::start(Document document) {
+  const std::size_t room = std::min(Materials::kMost, material_count(document) + kSpareMaterials);
+  Setup setup = read_setup(with_materials(document, room));
+  auto model = std::make_unique<Model>(std::move(setup.model));
+  model->world.until_rest = false;
+  const std::uint64_t last_id = setup.start.last_id;
+  solver_ = make_solver(*model, std::move(setup.start), {threads_});
+  model_ = std::move(model);
+  document_ = std::move(document);
+  material_room_ = room;
+  last_id_ = last_id;
+  ++starts_;
+  wanted_time_ = 0;
+  failure_.reset();
+}
+
+void LiveRun::advance(double seconds) {
+  if (failure_) return;
+  // Wishes that are shorter than a step add up.
+  wanted_time_ += seconds;
+  const ProgressCallback stop_at_once = [](const Progress&) { return false; };
+  try {
+    if (!Pacer(*solver_, wanted_time_, stop_at_once).advance_to(wanted_time_)) wanted_time_ = solver_->time();
+  } catch (const RunError& error) {
+    failure_ = error.what();
+  }
+}
+
+void LiveRun::change(Document document, const std::string& name, bool is_placed) {
+  if (failure_) return start(std::move(document));
+  if (material_count(document) > material_room_ && material_room_ < Materials::kMost)
+    refuse({}, fmt::format("a run has room for {} new materials; reset it to make more", kSpareMaterials));
+  // The scene must also hold from its start, for a reset and once it is saved.
+  const Setup setup = read_setup(with_materials(document, material_room_));
+  edit([&](std::vector<Body>& balls) {
+    model_->materials = setup.model.materials;
+    put_body(document, name, is_placed || solver_->steps() == 0, balls);
+  });
+  document_ = std::move(document);
+}
+
+void LiveRun::put_body(const Document& document, const std::string& name, bool is_placed,
+                       std::vector<Body>& balls) {
+  const auto old = std::ranges::find(balls, name, &Body::name);
+  const Node *as_ball = find(document.root, Path{"ball", name}),
+             *as_body = find(document.root, Path{"body", name});
+  if (as_ball == nullptr && as_body == nullptr) {
+    if (old != balls.end()) balls.erase(old);
+    return;
+  }
+  const double time = is_placed ? solver_->time() : 0;
+  Body ball = as_ball != nullptr ? read_ball(Field(*as_ball, name, "ball." + name), *model_, time)
+                                 : read_body(Field(*as_body, name, "body." + name), *model_, time);
+  ball.id = old == balls.end() ? ++last_id_ : old->id;
+  if (old == balls.end()) return balls.push_back(std::move(ball));
+  if (!is_placed) {
+    std::tie(ball.position, ball.rotation, ball.velocity, ball.spin, ball.seat) =
+        std::tie(old->position, old->rotation, old->velocity, old->spin, old->seat);
+  }
+  *old = std::move(ball);
+}
+
+void LiveRun::push(Node keys, const Node& duration) {
+  if (failure_) refuse({}, "the run has failed; reset it first");
+  const double now = solver_->time();
+  assign(keys, Path{"from"}, {now});
+  assign(keys, Path{"until"},
+         {now + Field(duration, "duration", "duration").number(dim::kTime, Range::kPositive)});
+  Node scene;
+  assign(scene, Path{"force", "push"}, std::move(keys));
+  Start start{.balls = {solver_->balls().begin(), solver_->balls().end()}};
+  const Forces forces = read_forces(Table(Field(scene, "", "")), *model_, start);
+  edit([&](std::vector<Body>& /*balls*/) {
+    std::erase_if(model_->forces.applied, [&](const AppliedForce& force) { return force.until < now; });
+    model_->forces.applied.push_back(forces.applied.front());
+  });
+}
+
+void LiveRun::edit(const std::function<void(std::vector<Body>&)>& work) {
+  const double time = solver_->time();
+  double step = solver_->step();
+  const auto [balls, grains] = solver_->begin_edit();
+  const auto before = std::tuple(balls, model_->materials, model_->forces);
+  std::exception_ptr refusal;
+  try {
+    work(balls);
+    step = check_changes(*model_, time, balls, grains);
+  } catch (const InputError&) {
+    std::tie(balls, model_->materials, model_->forces) = before;
+    refusal = std::current_exception();
+  }
+  try {
+    solver_->end_edit(step);
+  } catch (const RunError& error) {
+    failure_ = error.what();
+  }
+  if (refusal) std::rethrow_exception(refusal);
+}
+
+}  // namespace trundle::view

@@ -1,1 +1,0 @@
-trundle_part(base USES fmt::fmt TBB::tbb)

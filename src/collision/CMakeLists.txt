@@ -1,0 +1,1 @@
+trundle_part(collision USES trundle_language)

@@ -1,0 +1,106 @@
+#include "collision/collide.hpp"
+
+#include "collision/convex/footing.hpp"
+#include "collision/convex/pieces.hpp"
+
+namespace trundle {
+namespace {
+
+ContactPoint seen_from_other_side(const ContactPoint& contact) {
+  return {contact.point - contact.depth * contact.normal,
+          -contact.normal,
+          contact.depth,
+          contact.weight,
+          contact.other_radius,
+          contact.radius};
+}
+
+void touch_with_sphere(const Vec3& centre, double radius, const Collider& other,
+                       std::vector<ContactPoint>& points) {
+  if (!is_of_spheres(other.solid)) {
+    const Nearest nearest = nearest_on(other.solid->shape(), 0, other.pose, centre);
+    if (nearest.distance >= radius) return;
+    return points.push_back(
+        {nearest.point, nearest.normal, radius - nearest.distance, 1, radius, other.solid->contact_radius()});
+  }
+  if (length_squared(centre - other.pose.position) > square(radius + other.radius)) return;
+  for_each_sphere(other, [&](const Vec3& other_centre, double other_radius) {
+    const Vec3 offset = centre - other_centre;
+    if (length_squared(offset) >= square(radius + other_radius)) return;
+    const double distance = length(offset), depth = radius + other_radius - distance;
+    const Vec3 normal = distance > 0 ? offset / distance : Vec3{0, 0, 1};
+    if (depth > 0)
+      points.push_back({other_centre + other_radius * normal, normal, depth, 1, radius, other_radius});
+  });
+}
+
+void touch_smooth_face(const Convex& body, const PlacedFace& face, std::vector<ContactPoint>& points) {
+  const auto nearest_to = [&](const Vec3& point) {
+    return nearest_on(*face.shape, face.index, face.pose, point);
+  };
+  if (const auto* plane = std::get_if<PlaneShape>(face.shape)) {
+    return add_footing_on_plane(body, face.pose.position, face.pose.direction_to_world(plane->normal),
+                                points);
+  }
+  const auto* sphere = std::get_if<SphereShape>(face.shape);
+  if (sphere != nullptr && !sphere->inside) {
+    const Nearest on_body = body.nearest(face.pose.position);
+    const double depth = sphere->radius - on_body.distance;
+    if (depth > 0) points.push_back({on_body.point - depth * on_body.normal, -on_body.normal, depth});
+    return;
+  }
+  add_footing(body, nearest_to, points);
+  const bool is_container = sphere != nullptr || std::holds_alternative<BoxShape>(*face.shape) ||
+                            std::holds_alternative<CylinderShape>(*face.shape);
+  if (!is_container) add_bumps(body, nearest_to, points);
+}
+
+}  // namespace
+
+void find_contacts(const Collider& a, const Collider& b, std::vector<ContactPoint>& points) {
+  points.clear();
+  if (is_of_spheres(a.solid)) {
+    return for_each_sphere(
+        a, [&](const Vec3& centre, double radius) { touch_with_sphere(centre, radius, b, points); });
+  }
+  if (is_of_spheres(b.solid)) {
+    find_contacts(b, a, points);
+    for (ContactPoint& point : points) point = seen_from_other_side(point);
+    return;
+  }
+  const Convex first(a.solid->shape(), 0, a.pose), second(b.solid->shape(), 0, b.pose);
+  const std::optional<Penetration> penetration = least_penetration(first, second);
+  if (!penetration) return;
+  thread_local ManifoldBuilder builder;
+  builder.clear();
+  builder.add(first, second, *penetration);
+  builder.finish(points);
+  for (ContactPoint& point : points) {
+    point.radius = a.solid->contact_radius();
+    point.other_radius = b.solid->contact_radius();
+  }
+}
+
+void find_contacts(const Collider& body, std::span<const PlacedFace> faces,
+                   std::vector<ContactPoint>& points) {
+  thread_local Pieces pieces;
+  const Convex shape(body.solid->shape(), 0, body.pose);
+  const double radius = body.solid->contact_radius();
+  points.clear();
+  pieces.clear();
+  for (std::uint32_t i = 0; i < faces.size(); ++i) {
+    const PlacedFace& face = faces[i];
+    if (Convex::describes(*face.shape)) {
+      pieces.add(Convex(*face.shape, face.index, face.pose), i);
+      continue;
+    }
+    const std::size_t first = points.size();
+    touch_smooth_face(shape, face, points);
+    for (ContactPoint& point : std::span(points).subspan(first)) point.face = i;
+    share_weights(points, first, radius);
+  }
+  pieces.touch(shape, radius, points);
+  for (ContactPoint& point : points) point.radius = radius;
+}
+
+}  // namespace trundle

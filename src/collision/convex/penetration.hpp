@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "collision/convex/convex.hpp"
+
+namespace trundle {
+
+/// A way to part two shapes: move the first by `depth` along `normal`.
+struct Penetration {
+  Vec3 normal;
+  double depth;
+  bool is_least = true;  ///< No other way is much shorter.
+};
+
+inline double depth_along(const Convex& a, const Convex& b, const Vec3& normal) {
+  return a.top(-normal) + b.top(normal);
+}
+
+/// The shortest way to part two shapes, if they overlap, by the method of separating axes.
+std::optional<Penetration> least_penetration(const Convex& a, const Convex& b);
+
+}  // namespace trundle

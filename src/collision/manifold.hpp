@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/math/vec3.hpp"
+
+namespace trundle {
+
+/// One of the points at which two shapes press on each other.
+struct ContactPoint {
+  Vec3 point;   ///< On the surface of the second shape.
+  Vec3 normal;  ///< Toward the first shape.
+  double depth;
+  /// How much of a whole contact this is. A face counts as four, however many points hold it, so the force
+  /// does not jump when points come and go.
+  double weight = 1;
+  double radius = 0, other_radius = 0;  ///< As the contact laws see the two sides.
+  std::uint32_t face = 0;               ///< Which of a list of faces it is on.
+
+  [[nodiscard]] Vec3 middle() const { return point - (0.5 * depth) * normal; }
+};
+
+}  // namespace trundle

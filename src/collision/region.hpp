@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "collision/shape.hpp"
+#include "collision/surface_motion.hpp"
+
+namespace trundle {
+
+/// A part of space: a box along the axes, or as much of a solid shape or closed mesh as lies in such a box.
+class Region {
+ public:
+  explicit Region(const Bounds& box);
+  /// The shape is a box, cylinder, sphere or mesh.
+  Region(Shape shape, const Pose& pose, const std::optional<Bounds>& cut);
+
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  /// Exact for a plain box, and otherwise sampled, to about a thousandth of the bounds' volume.
+  [[nodiscard]] double volume() const { return volume_; }
+  /// False for a mesh with holes, whose inside is not defined.
+  [[nodiscard]] bool is_closed() const { return is_closed_; }
+
+  /// True if the sphere lies wholly in the shape. The bounds are left to the caller.
+  [[nodiscard]] bool shape_holds(const Vec3& centre, double radius) const;
+
+ private:
+  void survey();
+
+  Bounds bounds_;
+  std::optional<Shape> shape_;
+  Pose pose_;
+  double volume_ = 0;
+  bool is_closed_ = true;
+};
+
+}  // namespace trundle

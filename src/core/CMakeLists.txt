@@ -1,0 +1,1 @@
+trundle_part(core USES fmt::fmt TBB::tbb)

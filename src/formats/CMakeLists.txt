@@ -1,4 +1,0 @@
-find_library(STB_LIBRARY stb REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
-
-trundle_part(formats USES trundle_base trundle_units ${STB_LIBRARY} ${XXHASH_LIBRARY})

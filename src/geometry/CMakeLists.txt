@@ -1,1 +1,0 @@
-trundle_part(geometry USES trundle_language)

@@ -1,0 +1,3 @@
+find_package(tomlplusplus REQUIRED)
+
+trundle_part(document USES trundle_formats tomlplusplus::tomlplusplus)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/document/document.hpp"
+
+namespace trundle {
+
+/// All that decides how a scene moves, by what a message would call it: each key's value as text, and a
+/// checksum of each file that it reads. What may change when a run is resumed is left out: when it ends, and
+/// what it writes. Checkpoints store the names, so their wording is part of the format.
+using Fingerprint = std::map<std::string, std::string>;
+
+Fingerprint fingerprint_of(const Document& document, std::span<const std::filesystem::path> input_files);
+
+/// Enters a table that a program has added to a simulation, or with an empty node, something else it did.
+void note_change(const std::string& name, const Node& table, Fingerprint& print);
+
+/// The first thing that differs, in words; empty if there is none.
+std::string first_difference(const Fingerprint& before, const Fingerprint& now);
+
+}  // namespace trundle

@@ -1,0 +1,88 @@
+#include "io/formats/table_lines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace trundle {
+namespace {
+
+// Whether the comma could as well group thousands, as in -1,250 but not in 0,125 or 1,25.
+bool may_group_thousands(std::string_view number) {
+  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+  const std::size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4 &&
+         number.find_first_of("eE") == std::string_view::npos;
+}
+
+}  // namespace
+
+bool is_empty(std::string_view line) {
+  return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
+}
+
+bool is_comment(std::string_view line) {
+  line = trimmed(line);
+  if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
+  // A row that starts with a spreadsheet's error value is a broken sphere, and must not vanish as a comment.
+  constexpr std::array kErrorValues{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  return std::ranges::none_of(kErrorValues, [line](const char* error) { return line.starts_with(error); });
+}
+
+Cells filled_cells(std::string_view line, char separator) {
+  Cells cells;
+  split_cells(line, separator, cells);
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+std::size_t count_numbers(const Cells& cells) {
+  return std::ranges::count_if(cells, [](std::string_view cell) {
+    std::string text(trimmed(unquoted(cell)));
+    std::ranges::replace(text, ',', '.');
+    return parse_number(text).has_value();
+  });
+}
+
+// Commas that belong to numbers leave other cells behind.
+char separator_of_row(std::string_view row) {
+  return std::ranges::max(kSeparators, {}, [row](char separator) {
+    const Cells cells = filled_cells(row, separator);
+    const std::size_t numbers = count_numbers(cells);
+    return std::pair(numbers > 1 && numbers == cells.size(), numbers);
+  });
+}
+
+bool looks_like_row(std::string_view line) {
+  const Cells cells = filled_cells(line, separator_of_row(line));
+  const std::size_t numbers = count_numbers(cells);
+  return numbers >= 2 && 2 * numbers >= cells.size();
+}
+
+std::optional<double> DecimalMarks::read(std::string_view text, std::uint32_t line) {
+  if (const std::optional<double> value = parse_number(text)) {
+    if (text.find('.') != std::string_view::npos) point_ = line;
+    return value;
+  }
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) return std::nullopt;
+  (may_group_thousands(text) ? comma_or_thousands_ : comma_) = line;
+  return parse_number(std::string(text).replace(comma, 1, "."));
+}
+
+void DecimalMarks::check(const LineReader& lines) const {
+  const std::uint32_t any_comma = std::max(comma_, comma_or_thousands_);
+  if (any_comma != 0 && point_ != 0) {
+    lines.refuse_at(any_comma,
+                    fmt::format("a number has a comma here, but one has a point on line {}; use one "
+                                "decimal mark, and nothing between thousands",
+                                point_));
+  }
+  if (comma_or_thousands_ != 0 && comma_ == 0) {
+    lines.refuse_at(
+        comma_or_thousands_,
+        "the comma in a number such as 1,250 could mark decimals or thousands; write 1.25 or 1250");
+  }
+}
+
+}  // namespace trundle

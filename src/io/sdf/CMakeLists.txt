@@ -1,0 +1,3 @@
+find_package(pugixml REQUIRED)
+
+trundle_part(sdf USES trundle_setup pugixml::pugixml)

@@ -1,0 +1,38 @@
+// The contact parameters of a collision, and Gazebo Classic's rules for two of them.
+#pragma once
+
+#include "io/sdf/report.hpp"
+
+namespace trundle::sdf {
+
+/// What a <surface> says, with SDF's defaults.
+struct SurfaceParameters {
+  double mu = 1, mu2 = 1;
+  double torsion = 1;
+  bool use_patch_radius = true;
+  double patch_radius = 0, surface_radius = 0;
+  double kp = 1e12;
+  double elastic_modulus = 0;  ///< 0 if there is none.
+  double poissons_ratio = 0.3;
+  double restitution = 0, bounce_threshold = 1e5;
+  std::uint32_t bitmask = 0xFFFF;  ///< Two touch if they share a bit.
+
+  auto operator<=>(const SurfaceParameters&) const = default;
+};
+
+SurfaceParameters read_surface(const Element& element, Report& report);
+
+/// How two surfaces act on each other.
+struct Contact {
+  double friction = 0;
+  double cross_friction = 0;     ///< From `mu2`.
+  double twisting_friction = 0;  ///< 0 if `radius` is.
+  bool use_patch_radius = true;
+  double radius = 0;                ///< The patch's, or else the surface's.
+  std::optional<double> stiffness;  ///< None under Hertz's law.
+  double restitution = 0;
+};
+
+Contact mix(const SurfaceParameters& a, const SurfaceParameters& b);
+
+}  // namespace trundle::sdf

@@ -1,0 +1,83 @@
+// Checked reading of an SDF file's XML. Every refusal names the file, the line and the element.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <pugixml.hpp>
+#include <vector>
+
+#include "io/document/field.hpp"
+
+namespace trundle::sdf {
+
+class Element;
+
+/// A parsed file of SDF 1.4 to 1.12. Its elements are valid while it lives.
+class File {
+ public:
+  File(std::string text, std::filesystem::path path);
+
+  [[nodiscard]] Element root() const;
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// 7 for SDF 1.7.
+  [[nodiscard]] int minor_version() const { return minor_version_; }
+  [[nodiscard]] Location location(std::ptrdiff_t offset) const;
+
+  /// Refuses a file whose root is not <sdf> of a known version.
+  void require_sdf();
+
+ private:
+  std::filesystem::path path_;
+  std::size_t size_;
+  std::vector<std::ptrdiff_t> line_ends_;
+  pugi::xml_document xml_;
+  int minor_version_ = 0;
+};
+
+/// The 7 of "1.7", or nothing unless the version is one that can be read.
+std::optional<int> known_minor_version(std::string_view version);
+
+/// An element, or the lack of one: that has no children and gives the defaults, at its parent's line.
+class Element {
+ public:
+  Element() = default;
+  Element(const File* file, pugi::xml_node node, pugi::xml_node place)
+      : file_(file), node_(node), place_(place) {}
+
+  explicit operator bool() const { return !node_.empty(); }
+  [[nodiscard]] const File& file() const { return *file_; }
+  [[nodiscard]] std::string_view tag() const { return node_.name(); }
+  [[nodiscard]] Location where() const { return file_->location(place_.offset_debug()); }
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+  /// The first child with this tag.
+  [[nodiscard]] Element operator[](const char* tag) const;
+  /// Refuses the element if it lacks the child.
+  [[nodiscard]] Element get(const char* tag) const;
+  /// All children, or those with one tag.
+  [[nodiscard]] std::vector<Element> children(std::string_view tag = {}) const;
+
+  [[nodiscard]] std::string attribute(const char* name) const { return node_.attribute(name).value(); }
+  [[nodiscard]] bool flag_attribute(const char* name) const;
+  /// The `name` attribute, which must be there.
+  [[nodiscard]] std::string name() const;
+
+  /// Without the space around it.
+  [[nodiscard]] std::string text() const;
+  /// Exactly `count` finite numbers.
+  [[nodiscard]] std::vector<double> numbers(std::size_t count, Range range = Range::kAny) const;
+  // An element that is missing or empty gives `otherwise`.
+  [[nodiscard]] double number_or(double otherwise, Range range = Range::kAny) const;
+  [[nodiscard]] Vec3 vector_or(const Vec3& otherwise, Range range = Range::kAny) const;
+  [[nodiscard]] bool flag_or(bool otherwise) const;
+
+ private:
+  [[nodiscard]] double parse_number(std::string_view word, Range range) const;
+  [[nodiscard]] bool parse_flag(std::string word) const;
+
+  const File* file_ = nullptr;
+  pugi::xml_node node_, place_;
+};
+
+}  // namespace trundle::sdf

@@ -1,0 +1,53 @@
+// The tree of a world's models, links, joints and frames, and where each of them is.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "io/sdf/pose.hpp"
+
+namespace trundle::sdf {
+
+/// Anything that has a name and a pose. The world and models are scopes, which have members.
+struct Frame {
+  enum class Kind { kWorld, kModel, kLink, kJoint, kExplicit };
+
+  Kind kind = Kind::kWorld;
+  std::string name;
+  Element element;
+  Element include;            ///< The <include> that brought a model in, if any.
+  bool is_merged = false;     ///< A model whose members count as its scope's.
+  Frame* scope = nullptr;     ///< Null for the world.
+  std::optional<Pose> saved;  ///< In the world, from a <state>.
+  std::vector<std::unique_ptr<Frame>> members;
+
+  /// Refuses a second member of the same kind and name.
+  Frame& add(Frame member);
+  /// A member by its name, which reaches into nested models with "::". Null if there is none.
+  [[nodiscard]] Frame* find(std::string_view path, std::optional<Kind> wanted = {}) const;
+  /// The frame that `user` names in this scope; the scope itself for an empty name. Refuses an unknown one.
+  [[nodiscard]] const Frame& get(const std::string& path, const Element& user) const;
+
+  /// As "cart::wheel".
+  [[nodiscard]] std::string full_name() const;
+  /// The member of the world that this is, or is in.
+  [[nodiscard]] const Frame& outermost() const;
+  /// The scope in whose name its members go: itself, unless it is merged.
+  [[nodiscard]] const Frame& unmerged() const { return is_merged ? scope->unmerged() : *this; }
+  /// The members of one kind, in this scope and all within it, as they were written.
+  [[nodiscard]] std::vector<const Frame*> all(Kind wanted) const;
+
+  [[nodiscard]] Pose in_world() const { return saved ? *saved : as_drawn(); }
+  /// Where it would be in the world without a saved pose of its own.
+  [[nodiscard]] Pose as_drawn() const;
+  /// Where `other`, a frame of the same scope, is in this one.
+  [[nodiscard]] Pose pose_of(const Frame& other) const;
+  /// The link with which it moves; null if that is the world.
+  [[nodiscard]] const Frame* attached_link(int depth = 0) const;
+
+  // Kept by the functions above.
+  std::multimap<std::string, Frame*, std::less<>> by_name;
+  mutable std::optional<Pose> known_pose;
+};
+
+}  // namespace trundle::sdf

@@ -1,0 +1,75 @@
+#include "io/sdf/import.hpp"
+
+#include <algorithm>
+
+#include "io/sdf/links.hpp"
+#include "io/sdf/read_tree.hpp"
+#include "io/sdf/table_writer.hpp"
+#include "io/sdf/write_link.hpp"
+
+namespace trundle::sdf {
+namespace {
+
+constexpr double kDuration = 10;
+constexpr Vec3 kGravity{0, 0, -9.8};
+
+// Before SDF 1.6 it stood in the <physics>, of which there may be several.
+Element gravity_of(const Element& world) {
+  if (world["gravity"]) return world["gravity"];
+  for (const Element& physics : world.children("physics")) {
+    if (physics.flag_attribute("default")) return physics["gravity"];
+  }
+  return world["physics"]["gravity"];
+}
+
+std::vector<Link> read_links(Frame& world, const Resources& resources, Report& report) {
+  const auto is_rejected = [&](const Frame* link) { return report.is_rejected(link->outermost().name); };
+  Links links;
+  for (const Frame* frame : world.all(Frame::Kind::kLink)) {
+    if (is_rejected(frame)) continue;
+    links.places[frame] = links.all.size();
+    links.all.push_back(read_link(*frame, resources, report));
+  }
+  apply_plugins(world, links, report);
+  apply_state(world, links, report);
+  apply_joints(world, links, report);
+  for (const Link& link : links.all) check_link(link, report);
+  std::vector<Link> kept = std::move(links.all);
+  std::erase_if(kept, [&](const Link& link) { return is_rejected(link.frame); });
+  assign_groups(kept, report);
+  std::erase_if(kept, [&](const Link& link) { return is_rejected(link.frame); });
+  return kept;
+}
+
+Node write_scene(const Element& world, const std::vector<Link>& links, Report& report) {
+  Node root{Node::Table{}, {world.file().path().string()}};
+  const Vec3 gravity = gravity_of(world).vector_or(kGravity);
+  TableWriter table(root, {"world"}, world);
+  table.set("duration", kDuration);
+  table.set("gravity", gravity, gravity_of(world));
+  const MaterialSet materials(links);
+  for (const Link& link : links) write_link(link, materials, gravity, root);
+  materials.write_materials(root);
+  materials.write_contacts(root, report);
+  return root;
+}
+
+}  // namespace
+
+bool is_sdf(std::string_view text, const std::filesystem::path& file) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return (first != std::string_view::npos && text[first] == '<') || file.extension() == ".sdf" ||
+         file.extension() == ".world" || file.extension() == ".xml";
+}
+
+Document import_scene(std::string text, const std::filesystem::path& file, bool skip_unsupported) {
+  Resources resources(std::move(text), file);
+  Report report;
+  const std::unique_ptr<Frame> world = read_tree(resources, report);
+  const std::vector<Link> links = read_links(*world, resources, report);
+  report.settle_rejections(resources.main(), skip_unsupported);
+  Node root = write_scene(world->element, links, report);
+  return {std::move(root), file, resources.included(), report.remarks()};
+}
+
+}  // namespace trundle::sdf

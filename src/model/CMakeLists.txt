@@ -1,0 +1,1 @@
+trundle_part(model USES trundle_collision)

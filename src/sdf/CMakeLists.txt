@@ -1,3 +1,0 @@
-find_package(pugixml REQUIRED)
-
-trundle_part(sdf USES trundle_scene pugixml::pugixml)

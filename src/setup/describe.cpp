@@ -1,0 +1,176 @@
+#include "setup/describe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "setup/choose_step.hpp"
+#include "setup/describe_ball.hpp"
+#include "setup/describe_pair.hpp"
+
+namespace trundle {
+namespace {
+
+std::string row(std::string_view key, std::string_view value, bool is_default = false) {
+  return fmt::format("  {:<20}{}{}\n", key, value, is_default ? "  (default)" : "");
+}
+
+std::string vector_text(const Vec3& a, Dimension dimension) {
+  return fmt::format("[{:.6g}, {:.6g}, {:.6g}] {}", a.x, a.y, a.z, unit_text(dimension));
+}
+
+std::string pace_text(const Setup& setup) {
+  const World& world = setup.model.world;
+  const double step = setup.start.step;
+  if (world.is_precise) {
+    return row("solver", "precise") +
+           row("tolerance", fmt::format("{}", world.tolerance), world.tolerance == World().tolerance);
+  }
+  if (setup.start.grains.size() == 0 && longest_step(setup.model, 0, setup.start.balls) >= 2 * step)
+    return row("step", si_text(step, dim::kTime) + ", and longer between impacts  (chosen)");
+  const std::string steps = world.duration ? fmt::format(", {:.0f} steps", *world.duration / step) : "";
+  return row("step", si_text(step, dim::kTime) + steps + (world.step ? "" : "  (chosen)"));
+}
+
+std::string world_text(const Setup& setup) {
+  const World& world = setup.model.world;
+  std::string text = "World\n";
+  if (world.duration) {
+    text +=
+        row("duration", si_text(*world.duration, dim::kTime) + (world.until_rest ? ", or until rest" : ""));
+  }
+  text += pace_text(setup);
+  text += row("gravity", vector_text(world.gravity, dim::kAcceleration), world.gravity == World().gravity);
+  const bool is_double = world.precision == Precision::kDouble;
+  text += row("precision", is_double ? "double" : "mixed", is_double);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double low = world.cell.low[axis], period = world.cell.period[axis];
+    if (period > 0)
+      text +=
+          row(fmt::format("periodic {}", "xyz"[axis]), fmt::format("{:.6g} to {:.6g} m", low, low + period));
+  }
+  return text;
+}
+
+std::string grains_text(const GrainSet& set, const Particles& grains) {
+  std::size_t count = 0, fixed = 0;
+  double least = kInfinity, most = 0, mass = 0;
+  for (std::size_t i = 0; i < grains.size(); ++i) {
+    if (grains.id[i] < set.first_id || grains.id[i] > set.last_id) continue;
+    ++count;
+    fixed += grains.is_fixed(i) ? 1 : 0;
+    least = min(least, grains.radius(i));
+    most = max(most, grains.radius(i));
+    mass += grains.mass[i];
+  }
+  if (count == 0) return "no grains";
+  return fmt::format("{} grains{}, radius {}{}, {}", count,
+                     fixed > 0 ? fmt::format(" ({} fixed)", fixed) : "",
+                     least < most ? fmt::format("{:.4g} to ", least) : "", si_text(most, dim::kLength),
+                     si_text(mass, dim::kMass));
+}
+
+std::string period_text(const TimeWindow& period) {
+  return (period.from > 0 ? ", from " + si_text(period.from, dim::kTime) : "") +
+         (period.until < kInfinity ? ", until " + si_text(period.until, dim::kTime) : "");
+}
+
+std::string flow_text(const Model& model) {
+  std::string text;
+  for (const Source& source : model.sources) {
+    const double mass = source.density * source.sizes.mean_volume(),
+                 count = source.rate / (source.by_mass ? mass : 1);
+    text +=
+        row(model.grain_sets[source.grain_set].name,
+            fmt::format("source of {:.4g} kg/s, {:.4g} grains/s, radius {:.4g} to {:.4g} m{}", count * mass,
+                        count, source.sizes.least(), source.sizes.most(), period_text(source.period)));
+  }
+  for (const Outlet& outlet : model.outlets)
+    text += row(outlet.name, "outlet, size " + vector_text(outlet.region.size(), dim::kLength));
+  return text;
+}
+
+std::string hollow_text(const TerrainSurvey::Hollow& hollow) {
+  if (hollow.radius == kInfinity) return "";
+  return fmt::format(", tightest hollow of radius {:.3g} m at {}", hollow.radius, place_text(hollow.place));
+}
+
+std::string contents_text(const Model& model, const Start& start) {
+  std::string text = "\nContents\n";
+  for (const Gait& gait : model.gaits) {
+    const bool stands = std::holds_alternative<std::monostate>(gait.goal);
+    text += row(gait.origin.key,
+                fmt::format("{} {}", gait.walkers,
+                            stands ? "standing" : "walking at " + si_text(gait.law.speed, dim::kSpeed)));
+  }
+  for (const Body& ball : start.balls) {
+    if (ball.gait || ball.is_grain) continue;
+    std::string key = ball.name;
+    for (const std::string& line : ball_lines(ball)) text += row(std::exchange(key, ""), line);
+  }
+  for (const GrainSet& set :
+       std::span(model.grain_sets).first(model.grain_sets.size() - model.sources.size())) {
+    const std::string clumps = clumps_text(set, start.balls);
+    text += row(set.name, clumps.empty() ? grains_text(set, start.grains) : clumps);
+  }
+  text += flow_text(model);
+  for (const Surface& surface : model.surfaces) {
+    std::string about = surface.motion.moves() ? "moving surface" : "surface";
+    if (const auto* mesh = std::get_if<MeshShape>(&surface.shape))
+      about += fmt::format(", {} triangles", mesh->mesh->triangles().size());
+    if (const Bounds bounds = bounds_of(surface.shape); !bounds.empty())
+      about += ", size " + vector_text(bounds.size(), dim::kLength);
+    if (const auto* ground = std::get_if<TerrainShape>(&surface.shape))
+      about += hollow_text(ground->terrain->survey().hollow);
+    if (surface.motion.belt != Vec3{}) about += ", belt " + vector_text(surface.motion.belt, dim::kSpeed);
+    text +=
+        row(surface.name, about + period_text(surface.period) + (surface.holds ? ", holds its balls" : ""));
+  }
+  return text;
+}
+
+std::string forces_text(const Forces& forces) {
+  if (forces.empty()) return "";
+  std::string text = "\nForces\n";
+  for (const Spring& spring : forces.springs) {
+    text +=
+        row(spring.origin.key, fmt::format("{}, length {}", si_text(spring.law.stiffness, dim::kStiffness),
+                                           si_text(spring.law.length, dim::kLength)));
+  }
+  const auto add = [&](const auto& force, const std::string& about) {
+    text += row(force.origin.key, about + (force.on.ranges.empty() ? ", on everything" : ""));
+  };
+  for (const Drag& drag : forces.drags) {
+    const bool is_given = drag.law.viscosity == 0 && drag.law.coefficient == 0;
+    add(drag, kDragLawNames.at(static_cast<std::size_t>(drag.law.kind)) +
+                  (is_given ? fmt::format(", magnitude {}", drag.law.magnitude) : ", from the fluid"));
+  }
+  for (const AppliedForce& force : forces.applied)
+    add(force, force.uses(AppliedForce::kPosition, AppliedForce::kSlots) ? "a formula" : "steady");
+  for (const PairForce& force : forces.pairs)
+    add(force,
+        force.cutoff < kInfinity ? "within " + si_text(force.cutoff, dim::kLength) : "at any distance");
+  return text;
+}
+
+std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex b) {
+  std::string text =
+      fmt::format("\nContact of {} with {}\n", material_title(materials, a), material_title(materials, b));
+  for (const auto& [key, value, is_default] : pair_rows(materials, a, b)) text += row(key, value, is_default);
+  return text;
+}
+
+}  // namespace
+
+std::string describe_setup(const Setup& setup) {
+  const auto& [model, start] = setup;
+  std::string text = world_text(setup) + contents_text(model, start) + forces_text(model.forces);
+  for (const auto& [a, b] : pairs_that_meet(Statistics(model, start.balls, start.grains)))
+    text += pair_text(model.materials, a, b);
+  if (!start.warnings.empty()) text += "\nWarnings\n";
+  for (const std::string& warning : start.warnings) text += "  " + warning + "\n";
+  return text;
+}
+
+}  // namespace trundle

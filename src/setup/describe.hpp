@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace trundle {
+
+/// What would run, for people to read.
+std::string describe_setup(const Setup& setup);
+
+}  // namespace trundle

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/document/field.hpp"
+#include "model/model.hpp"
+
+namespace trundle {
+
+/// For a body that starts at `time`. Leaves the id to the caller.
+Body read_body(const Field& field, const Model& model, double time);
+
+/// Appends those of a scene's [body] tables.
+void read_bodies(const Table& scene, const Model& model, std::vector<Body>& balls);
+
+}  // namespace trundle

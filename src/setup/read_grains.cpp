@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "setup/clump_grains.hpp"
+#include "setup/peers.hpp"
+#include "setup/read_flow.hpp"
+
+namespace trundle {
+namespace {
+
+SphereFile read_file(const Table& table, const std::string& path, Portion portion) {
+  table.forbid({"region", "count", "fraction"}, "grains come from a 'file' or fill a 'region', not both");
+  const std::optional<Field> unit = table.find("unit");
+  SphereFile file = read_sphere_file(path, unit ? unit->length_unit() : 1, portion);
+  if (!file.radius.empty()) {
+    table.forbid({"radius"}, "the file has radii of its own");
+  } else if (!file.position.empty()) {
+    if (!table.find("radius")) table.refuse("needs a 'radius', since the file has none");
+    file.radius.assign(file.position.size(), table.get("radius").number(dim::kLength, Range::kPositive));
+  }
+  return file;
+}
+
+// Afterwards the column holds the scene's indices. The table's material wins over the file's.
+void complete_materials(const Table& table, const Materials& materials, const std::string& path,
+                        SphereFile& file) {
+  if (table.find("material") || file.material.empty()) {
+    return file.material.assign(file.position.size(), material_of(table, materials, Materials::kPlain));
+  }
+  std::vector<std::optional<MaterialIndex>> known(file.material_names.size());
+  for (std::size_t i = 0; i < file.material.size(); ++i) {
+    const std::string& name = file.material_names[file.material[i]];
+    std::optional<MaterialIndex>& index = known[file.material[i]];
+    if (!index)
+      index = name.empty() ? Materials::kPlain : materials.named(name, {{path, file.line[i]}, "material"});
+    file.material[i] = *index;
+  }
+}
+
+void complete_fixed(const Table& table, SphereFile& file) {
+  file.fixed.resize(file.position.size());
+  const std::optional<Field> types = table.find("fixed_types");
+  if (!types) return;
+  if (file.type.size() != file.position.size()) types->refuse("the file has no 'type' column");
+  for (const Field& item : types->list()) {
+    const auto type = static_cast<std::int32_t>(item.whole_number(INT32_MAX));
+    for (std::size_t i = 0; i < file.type.size(); ++i) file.fixed[i] |= file.type[i] == type ? 1 : 0;
+  }
+}
+
+// A file's ids are kept unless an earlier table has used them.
+void complete_ids(std::uint64_t last_used, bool is_first, SphereFile& file) {
+  if (file.id_range && (is_first || file.id_range->first > last_used)) return;
+  file.id.resize(file.position.size());
+  for (std::size_t i = 0; i < file.id.size(); ++i)
+    file.id[i] = last_used + 1 + (file.row.empty() ? i : file.row[i]);
+  file.id_range = {last_used + 1, last_used + file.count};
+}
+
+double mass_of(const SphereFile& file, std::size_t i, const Materials& materials) {
+  if (!file.mass.empty()) return file.mass[i];
+  return (file.density.empty() ? materials[file.material[i]].density : file.density[i]) *
+         sphere_volume(file.radius[i]);
+}
+
+void append(const SphereFile& file, const std::string& path, const Materials& materials, Particles& grains) {
+  const std::size_t total = grains.size() + file.position.size();
+  for (auto* column : {&grains.position, &grains.velocity, &grains.spin}) column->reserve(total);
+  grains.mass.reserve(total);
+  for (std::size_t i = 0; i < file.position.size(); ++i) {
+    const double mass = mass_of(file, i, materials);
+    const bool moves = file.fixed[i] == 0;
+    if (!((mass > 1e-50 || !moves) && mass < 1e50)) {
+      refuse({path, file.line[i]},
+             fmt::format("a sphere of radius {} has a mass of {}; a point needs a 'mass' column",
+                         si_text(file.radius[i], dim::kLength), si_text(mass, dim::kMass)));
+    }
+    grains.position.push_back({file.position[i], file.radius[i]});
+    grains.velocity.push_back(
+        {moves && !file.velocity.empty() ? file.velocity[i] : Vec3{}, moves ? 1 / mass : 0});
+    grains.spin.push_back(
+        {moves && !file.spin.empty() ? file.spin[i] : Vec3{}, static_cast<double>(file.material[i])});
+    grains.mass.push_back(mass);
+  }
+  grains.id.insert(grains.id.end(), file.id.begin(), file.id.end());
+}
+
+}  // namespace
+
+GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
+                     GrainsRead& read) {
+  const Table table = field.table({"material", "file", "unit", "radius", "fixed_types", "region", "count",
+                                   "fraction", "shape", "spheres"});
+  const std::optional<Field> source = table.find("file");
+  if (!source && !table.find("region")) table.refuse("needs a 'file' or a 'region'");
+  if (!source) table.forbid({"unit", "fixed_types"}, "is for grains from a 'file'");
+  const std::shared_ptr<const BodyShape> clump = read_grain_shape(table);
+  const std::string path = source ? files.resolve(*source).string() : "";
+  const std::size_t room =
+      clump ? kMostClumps - std::min(kMostClumps, start.balls.size()) : kMostGrains - read.count;
+  const Portion portion = read.peers != nullptr && !clump ? read.peers->portion() : Portion{};
+  SphereFile file = source ? read_file(table, path, portion)
+                           : read_filling(table, model, files, start, room, read.peers, portion);
+  if (read.count + file.count > kMostGrains) {
+    table.refuse(fmt::format("a scene may have at most {} grains", kMostGrains));
+  }
+  // Not refused, since a run that lost all its grains writes such a final.csv.
+  if (source && file.count == 0)
+    start.warnings.push_back(source->origin().message("the file has no spheres"));
+  complete_materials(table, model.materials, path, file);
+  complete_fixed(table, file);
+  complete_ids(start.last_id, read.count == 0 && start.last_id == 0, file);
+  if (clump) {
+    append_clumps(table, *clump, file, model, start.balls);
+  } else {
+    append(file, path, model.materials, start.grains);
+    read.lines.insert(read.lines.end(), file.line.begin(), file.line.end());
+    read.count += file.count;
+  }
+  start.last_id = file.id_range->second;
+  return {field.name(), field.origin(), path, file.id_range->first, start.last_id};
+}
+
+}  // namespace trundle

@@ -1,0 +1,33 @@
+#include "setup/read_forces.hpp"
+
+namespace trundle {
+namespace {
+
+lang::Constant read_constant(const Field& field) {
+  if (!field.is_list()) return lang::Constant::scalar(field.number(field.dimension()), field.dimension());
+  // The first part that has a unit speaks for all, as in [0, 0, "2 m/s"].
+  const std::vector<Field> parts = field.list(3);
+  const auto with_unit = std::ranges::find_if(parts, &Field::is_text);
+  const Dimension dimension = with_unit == parts.end() ? dim::kNone : with_unit->dimension();
+  const Vec3 value = field.vector(dimension);
+  return lang::Constant::vector({value.x, value.y, value.z}, dimension);
+}
+
+}  // namespace
+
+lang::Library read_library(const Table& scene, InputFiles& files) {
+  lang::Library library;
+  if (const std::optional<Field> world = scene.find("world"); world && world->is_table()) {
+    if (const std::optional<Field> laws = Table(*world).find("laws")) {
+      for (const Field& file : laws->list())
+        library.load_file(files.resolve(file).string(), file.origin().where);
+    }
+  }
+  if (const std::optional<Field> constants = scene.find("constants")) {
+    for (const Field& field : constants->entries())
+      library.define(field.name(), read_constant(field), field.origin().where);
+  }
+  return library;
+}
+
+}  // namespace trundle

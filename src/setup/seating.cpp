@@ -1,0 +1,95 @@
+#include "setup/seating.hpp"
+
+#include <utility>
+
+#include "collision/periodic_images.hpp"
+#include "core/math/bisect.hpp"
+#include "setup/pressing.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle {
+namespace {
+
+// The nearest face that can carry a weight, or else the nearest of all.
+Nearest nearest_support(const Surface& surface, const Pose& pose, const Vec3& centre, const Vec3& gravity) {
+  const Vec3 local = pose.to_local(centre);
+  std::vector<std::uint32_t> faces;
+  find_faces_near(surface.shape, local, kInfinity, faces);
+  const auto rank = [&](const Nearest& n) {
+    return std::pair(dot(n.normal, gravity) >= -1e-9 * length(gravity), n.distance);
+  };
+  Nearest best{{}, gravity, kInfinity};
+  for (const std::uint32_t face : faces) {
+    Nearest nearest = nearest_on(surface.shape, face, local);
+    nearest = {pose.to_world(nearest.point), pose.direction_to_world(nearest.normal), nearest.distance};
+    // A centre that lies in a triangle is on neither side yet.
+    const bool undecided = std::holds_alternative<MeshShape>(surface.shape) && nearest.distance == 0;
+    if (undecided && dot(nearest.normal, gravity) > 0) nearest.normal = -nearest.normal;
+    if (rank(nearest) < rank(best)) best = nearest;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<Seat> seat_ball(Body& ball, const Surface& surface, const Model& model, double time) {
+  const PairLaw& pair = model.materials.pair(ball.material, surface.material);
+  if (!pair.fault.empty()) throw InputError(pair.fault);
+  const Vec3& gravity = model.world.gravity;
+  const Pose pose = surface.motion.pose_at(time);
+  ball.position += PeriodicImages(surface.shape, pose, model.world.cell).nearest_shift(ball.position);
+  Nearest seat = nearest_support(surface, pose, ball.position, gravity);
+  // Backing away from one face of a hollow can bring another nearer, so look again until none is.
+  for (int round = 0; round < 100; ++round) {
+    const double depth = pair.depth_under(ball.radius, -ball.mass * dot(gravity, seat.normal), ball.radius);
+    seat.distance = ball.radius - depth;
+    ball.position = seat.point + seat.distance * seat.normal;
+    const Nearest next = nearest_support(surface, pose, ball.position, gravity);
+    if (next.distance >= seat.distance - 1e-3 * depth - 1e-12 * ball.radius) break;
+    seat = next;
+  }
+  if (seat.distance < 0.5 * ball.radius) return std::nullopt;
+  return Seat{seat.normal, laws::arm(ball.radius, ball.radius - seat.distance)};
+}
+
+std::optional<Seat> seat_body(Body& body, const Surface& surface, const Model& model, double time) {
+  const PairLaw& pair = model.materials.pair(body.material, surface.material);
+  if (!pair.fault.empty()) throw InputError(pair.fault);
+  const Pose pose = surface.motion.pose_at(time);
+  body.position += PeriodicImages(surface.shape, pose, model.world.cell).nearest_shift(body.position);
+  const Nearest seat = nearest_support(surface, pose, body.position, model.world.gravity);
+  const double weight = max(0.0, -body.mass * dot(model.world.gravity, seat.normal));
+  const auto contacts = [&](double height) {
+    return contacts_at(body, seat.point + height * seat.normal, surface.shape, pose);
+  };
+  const auto sinks = [&](double height) {
+    double carried = 0;
+    for (const ContactPoint& point : contacts(height))
+      carried += point.weight * pair.spring(point.radius, point.depth).force *
+                 max(0.0, dot(point.normal, seat.normal));
+    return carried <= weight;
+  };
+  // From where it would stand on a plane, in strides too short to step through a mesh.
+  const double stride = max(0.25 * body.contact_radius(), 1e-4 * body.radius);
+  double high = reach_toward(body, -seat.normal);
+  while (!sinks(high) && high < 4 * body.radius) high += stride;
+  while (sinks(high - stride) && high > -body.radius) high -= stride;
+  if (!sinks(high) || sinks(high - stride)) return std::nullopt;
+  const double height = bisect(high - stride, high, sinks);
+  const ContactPoint deepest = std::ranges::max(contacts(height), {}, &ContactPoint::depth);
+  if (deepest.depth > 0.5 * deepest.radius) return std::nullopt;
+  body.position = seat.point + height * seat.normal;
+  return Seat{seat.normal, -dot(deepest.middle(), seat.normal)};
+}
+
+void complete_rolling(Body& ball, const Surface& surface, double time, const Seat& seat, bool has_spin) {
+  const double arm = seat.arm;
+  const Vec3 ground = surface.motion.velocity_at(time, ball.position - arm * seat.normal, seat.normal);
+  if (has_spin) {
+    ball.velocity = ground + arm * cross(ball.spin, seat.normal);
+  } else {
+    ball.spin = cross(seat.normal, ball.velocity - ground) / arm;
+  }
+}
+
+}  // namespace trundle

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace trundle {
+
+/// Where something rests on a surface.
+struct Seat {
+  Vec3 normal;
+  double arm;  ///< From its centre down to the contact, along the normal.
+};
+
+/// These two move a ball or a body along the surface's normal, to the depth at which the contacts carry its
+/// weight. They give nothing if that is over half of its contact radius.
+std::optional<Seat> seat_ball(Body& ball, const Surface& surface, const Model& model, double time);
+std::optional<Seat> seat_body(Body& body, const Surface& surface, const Model& model, double time);
+
+/// Sets the spin, or the velocity, from the other, so that the point under the centre does not slip.
+void complete_rolling(Body& ball, const Surface& surface, double time, const Seat& seat, bool has_spin);
+
+}  // namespace trundle

@@ -1,0 +1,138 @@
+#include "setup/setup.hpp"
+
+#include <fmt/core.h>
+
+#include "setup/choose_step.hpp"
+#include "setup/force_rates.hpp"
+#include "setup/overlaps.hpp"
+#include "setup/peers.hpp"
+#include "setup/read_body.hpp"
+#include "setup/read_flow.hpp"
+#include "setup/read_forces.hpp"
+#include "setup/read_walkers.hpp"
+#include "setup/solver_limits.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle {
+namespace {
+
+// The named ones come after all grains, clumps too.
+void number_balls(Start& start) {
+  for (Body& ball : start.balls) {
+    if (!ball.is_grain) ball.id = ++start.last_id;
+  }
+  std::ranges::sort(start.balls, {}, &Body::id);
+}
+
+void warn_of_chatter(const Model& model, const Statistics& statistics, std::vector<std::string>& warnings) {
+  for (const MaterialPair& met : statistics.pairs) {
+    if (statistics.has_grains && model.materials.pair(met.sphere, met.other).features.hunt_crossley) {
+      return warnings.push_back(model.materials[met.sphere].origin.message(
+          "Hunt-Crossley damping is for impacts, and makes piles chatter; the default law does not"));
+    }
+  }
+}
+
+// Most drawing programs work in millimetres, and mesh files have no unit.
+void warn_of_millimetres(const Table& scene, const Model& model, const Statistics& statistics,
+                         std::vector<std::string>& warnings) {
+  constexpr double kLeastSize = 10, kLeastRadii = 6000;
+  const std::vector<Field> fields = scene.entries_of("surface");
+  for (std::size_t k = 0; k < fields.size() && statistics.largest_radius > 0; ++k) {
+    const Surface& surface = model.surfaces[k];
+    if (!std::holds_alternative<MeshShape>(surface.shape) || Table(fields[k]).find("unit")) continue;
+    const Vec3 sides = bounds_of(surface.shape).size();
+    const double size = max(sides.x, max(sides.y, sides.z));
+    if (size < kLeastSize || size < kLeastRadii * statistics.largest_radius) continue;
+    warnings.push_back(surface.origin.message(fmt::format(
+        R"(the mesh is {} across, and the largest sphere {}. If it was drawn in millimetres, add unit = "mm"; if not, unit = "m")",
+        si_text(size, dim::kLength), si_text(2 * statistics.largest_radius, dim::kLength))));
+  }
+}
+
+// Any name makes a new material, so a misspelt one in --set would change nothing and pass unseen.
+void warn_of_stray_materials(const Model& model, const Start& start, const Statistics& statistics,
+                             std::vector<std::string>& warnings) {
+  for (MaterialIndex k = 0; k < model.materials.size(); ++k) {
+    const Origin& origin = model.materials[k].origin;
+    const bool is_used = statistics.kinds[k].count > 0 ||
+                         std::ranges::count(start.balls, k, &Body::material) > 0 ||
+                         std::ranges::count(model.surfaces, k, &Surface::material) > 0;
+    if (origin.where.file == "--set" && !is_used)
+      warnings.push_back(
+          origin.message("is a new material, and nothing is made of it; is its name misspelt?"));
+  }
+}
+
+void check_spheres(const Model& model, const Statistics& statistics) {
+  for (const MaterialPair& met : statistics.pairs) {
+    const std::string& fault = model.materials.pair(met.sphere, met.other).fault;
+    if (!fault.empty()) throw InputError(fault);
+  }
+  // In a shorter cell two spheres could touch on both sides at once.
+  const double shortest = 2 * (statistics.largest_radius + statistics.second_largest_radius);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double period = model.world.cell.period[axis];
+    if (period > 0 && period < shortest) {
+      model.world.cell_origin.refuse(
+          fmt::format("the cell is {} along {}, but must be at least {}, the two largest diameters together",
+                      si_text(period, dim::kLength), "xyz"[axis], si_text(shortest, dim::kLength)));
+    }
+  }
+}
+
+}  // namespace
+
+double check_changes(const Model& model, double time, const std::vector<Body>& balls,
+                     const Particles& grains) {
+  const Statistics statistics(model, balls, grains);
+  std::vector<std::string> repeated_warnings;
+  check_spheres(model, statistics);
+  check_spheres_for_solver(model, balls, grains);
+  check_overlaps(model, time, balls, grains, {}, repeated_warnings);
+  return choose_step(model, statistics, quickest_force_rate(model, time, balls, grains), repeated_warnings);
+}
+
+Setup read_setup(const Document& document, Peers* peers) {
+  const Table scene =
+      Field(document.root, "", "")
+          .table({"world", "output", "material", "contact", "surface", "ball", "body", "grains", "constants",
+                  "spring", "drag", "force", "pair_force", "walker", "crowd", "source", "outlet"});
+  InputFiles files(document.file);
+  const lang::Library library = read_library(scene, files);
+  Setup setup{.model = {read_world(scene), read_output(scene), library, read_materials(scene, library)}};
+  auto& [model, start] = setup;
+  start.warnings = standing_warnings(document);
+  for (const Field& field : scene.entries_of("surface"))
+    model.surfaces.push_back(read_surface(field, model, files));
+  for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
+  read_bodies(scene, model, start.balls);
+  read_walkers(scene, model, start);
+  GrainsRead read{peers};
+  for (const Field& field : scene.entries_of("grains")) {
+    model.grain_sets.push_back(read_grains(field, model, files, start, read));
+  }
+  number_balls(start);
+  read_goals(scene, model, start);
+  read_flow(scene, files, model, start);
+  model.forces = read_forces(scene, model, start);
+  model.input_files = files.all();
+  model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());
+
+  const Statistics statistics(model, start.balls, start.grains, peers);
+  check_spheres(model, statistics);
+  check_spheres_for_solver(model, start.balls, start.grains);
+  if (peers != nullptr) {
+    peers->check_overlaps(model, start, std::move(read.lines));
+  } else {
+    check_overlaps(model, 0, start.balls, start.grains, read.lines, start.warnings);
+  }
+  warn_of_chatter(model, statistics, start.warnings);
+  warn_of_millimetres(scene, model, statistics, start.warnings);
+  warn_of_stray_materials(model, start, statistics, start.warnings);
+  const double rate = quickest_force_rate(model, 0, start.balls, start.grains);
+  start.step = choose_step(model, statistics, peers != nullptr ? peers->highest(rate) : rate, start.warnings);
+  return setup;
+}
+
+}  // namespace trundle

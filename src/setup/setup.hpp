@@ -1,0 +1,18 @@
+#pragma once
+
+#include "io/document/document.hpp"
+#include "model/model.hpp"
+
+namespace trundle {
+
+class Peers;
+
+/// The one validator: checks a document and loads its files. Throws InputError. With `peers`, the start holds
+/// only this process's share of the grains.
+Setup read_setup(const Document& document, Peers* peers = nullptr);
+
+/// Checks the spheres of a run after they have been changed, and returns the step that they need.
+double check_changes(const Model& model, double time, const std::vector<Body>& balls,
+                     const Particles& grains);
+
+}  // namespace trundle

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "solvers/precise/contacts.hpp"
+
+namespace trundle::precise {
+
+/// Springs, drag and formula forces. They all act at a ball's centre. Springs break, and forces begin and
+/// end, only in `update`.
+class ForceTerms {
+ public:
+  ForceTerms(const Model& model, const std::vector<Body>& balls) : forces_(model.forces), balls_(balls) {}
+
+  void add_forces(const Contacts& contacts, StatePoint& point) const;
+  [[nodiscard]] double energy(const StatePoint& point) const;
+
+  [[nodiscard]] bool is_due(const StatePoint& point) const;
+  /// Needs only the balls' places and velocities.
+  void update(const StatePoint& point);
+
+  /// True if a force is still to begin or to change, so that stillness now is not rest.
+  [[nodiscard]] bool has_more_to_come() const;
+  /// The time at which each broke, by the spring's id.
+  [[nodiscard]] const std::map<std::uint64_t, double>& broken() const { return broken_; }
+
+  void serialise(Archive& archive);
+
+ private:
+  struct Link {
+    laws::SpringLaw<double> law;
+    double breaks_at;
+    std::size_t first, second;
+    std::uint64_t id;
+  };
+
+  void connect();
+  [[nodiscard]] static laws::SpringForce<double> force_of(const Link& link, const StatePoint& point);
+  void add_drag(const Drag& drag, std::size_t ball, StatePoint& point) const;
+  void add_formula(const AppliedForce& force, std::size_t ball, StatePoint& point) const;
+  void add_pair_force(const Pairing& pairing, StatePoint& point) const;
+
+  const Forces& forces_;
+  const std::vector<Body>& balls_;
+  std::vector<Link> links_;  // The springs that hold.
+  std::map<std::uint64_t, double> broken_;
+  std::vector<const AppliedForce*> acting_;
+  double next_switch_ = kInfinity;
+};
+
+}  // namespace trundle::precise

@@ -1,0 +1,1 @@
+trundle_part(state USES trundle_model)

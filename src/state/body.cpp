@@ -1,0 +1,13 @@
+#include "state/body.hpp"
+
+#include "collision/body_shape.hpp"
+
+namespace trundle {
+
+double Body::contact_radius() const { return solid ? solid->contact_radius() : radius; }
+
+std::string Body::title() const {
+  return (is_grain ? "grain " : solid ? "body " : "ball ") + quoted_text(name);
+}
+
+}  // namespace trundle

@@ -1,1 +1,0 @@
-trundle_part(units USES trundle_base)
