@@ -14,6 +14,7 @@ from bench import (
     forces,
     gpu,
     instruction_sets,
+    jobs,
     memory,
     mixed_sizes,
     one_ball,
@@ -25,9 +26,12 @@ from bench import (
 )
 from bench.machine import describe_cpu
 from bench.options import BENCH, BenchError, Options
+from bench.whole_jobs import JOBS, LARGEST_SIZE, SMALLEST_SIZE
 from bench.workloads import WORKLOADS
 
 BENCHMARKS: dict[str, Callable[[Options], None]] = {
+    "jobs": jobs.run,
+    "job-threads": jobs.run_threads,
     **{name: partial(comparison.run, workload) for name, workload in WORKLOADS.items()},
     "threads": threads.run,
     "instruction-sets": instruction_sets.run,
@@ -61,8 +65,17 @@ def parse_arguments() -> argparse.Namespace:
         default="mixed",
         help="of the grain workloads (default: mixed)",
     )
+    add(
+        "--job",
+        dest="jobs",
+        action="append",
+        default=[],
+        choices=JOBS,
+        help="a whole job to run; may be repeated",
+    )
+    add("--size", type=float, help="scales the grains of the whole jobs (default: 1, and 4 for job-threads)")
     add("--rounds", type=int, default=3, help="runs of each kind, of which the best counts (default: 3)")
-    add("--at-least", type=float, default=0, metavar="RATIO", help="fail below this ratio to the faster peer")
+    add("--at-least", type=float, default=0, metavar="RATIO", help="fail below this ratio of speeds")
     add("--trundle", type=Path, default=BENCH.parent / "build/trundle", metavar="PROGRAM")
     add("--lammps", default=str(BENCH.parent / ".tools/lammps/bin/lmp"), metavar="PROGRAM")
     add("--liggghts", default="liggghts", metavar="PROGRAM")
@@ -72,6 +85,8 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"there is no benchmark '{name}'; choose from {', '.join(BENCHMARKS)}")
     if arguments.rounds < 1:
         parser.error("--rounds must be 1 or more")
+    if arguments.size is not None and not SMALLEST_SIZE <= arguments.size <= LARGEST_SIZE:
+        parser.error(f"--size must be from {SMALLEST_SIZE} to {LARGEST_SIZE}")
     if not arguments.trundle.is_file():
         parser.error(f"there is no {arguments.trundle}; run ./dev build")
     return arguments

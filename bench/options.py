@@ -14,6 +14,8 @@ class Options:
     precision: str
     rounds: int
     at_least: float
+    jobs: list[str]  # The whole jobs to run. If there are none, each benchmark has its own choice.
+    size: float | None  # Of the whole jobs; likewise.
     scratch: Path  # An empty folder for start states and results.
 
 

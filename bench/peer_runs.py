@@ -28,9 +28,11 @@ class Peer:
     def run(self, workload: Workload, data: Path) -> Outcome:
         command: list[str | Path] = [self.program, "-in", workload.name + self.input_suffix, "-log", "none"]
         variables = {"data": data, "lead": workload.lead, "steps": workload.steps, **workload.peer_tuning}
-        for name, value in variables.items():
-            command += ["-var", name, str(value)]
-        return read_log(output_of(command, BENCH / "peers"), workload)
+        return read_log(output_of([*command, *variable_flags(variables)], BENCH / "peers"), workload)
+
+
+def variable_flags(variables: dict[str, object]) -> list[str]:
+    return [word for name, value in variables.items() for word in ("-var", name, str(value))]
 
 
 def read_log(log: str, workload: Workload) -> Outcome:
@@ -42,6 +44,13 @@ def read_log(log: str, workload: Workload) -> Outcome:
         raise BenchError(f"the peer did not end with {workload.spheres} spheres at step {last_step}")
     energy, drift, spin, seconds = map(float, found.groups())
     return Outcome(seconds / workload.steps, EndState(energy, drift, spin))
+
+
+def find_liggghts(options: Options) -> Path:
+    path = shutil.which(options.liggghts)
+    if not path:
+        raise BenchError(f"there is no {options.liggghts}: {HOW_TO_GET_LIGGGHTS}")
+    return Path(path).absolute()
 
 
 def find_peers(options: Options) -> list[Peer]:

@@ -15,6 +15,11 @@ from bench.start_states import start_state, write_data_file
 from bench.workloads import EndState, Workload
 
 
+def setting_flags(settings: dict[str, object]) -> list[str]:
+    # These values read the same in JSON and TOML.
+    return [word for key, value in settings.items() for word in ("--set", f"{key}={json.dumps(value)}")]
+
+
 @dataclass(frozen=True)
 class Job:
     """A scene of scenes/ with settings, to be run for any number of steps."""
@@ -34,8 +39,7 @@ class Job:
         duration = steps * tomllib.loads(scene.read_text())["world"]["step"]
         settings = {"world.duration": duration, "output.every": duration, "output.frames": 0, **self.settings}
         command: list[str | Path] = [self.options.trundle.resolve(), "run", scene, "-o", self.results]
-        for key, value in settings.items():
-            command += ["--set", f"{key}={json.dumps(value)}"]  # These values read the same in JSON and TOML.
+        command += setting_flags(settings)
         return [*command, "--threads", str(self.threads), "--device", self.device, "--quiet"]
 
     def summary(self, key: str) -> str:
