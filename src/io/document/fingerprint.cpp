@@ -43,7 +43,7 @@ void add_orders(const Node& root, Fingerprint& print) {
 }  // namespace
 
 Fingerprint fingerprint_of(const Document& document, std::span<const std::filesystem::path> input_files) {
-  Fingerprint print;
+  Fingerprint print{{kGivenMotion, ""}};
   add_node(document.root, "", print);
   add_orders(document.root, print);
   for (const std::filesystem::path& path : input_files) {
@@ -66,7 +66,12 @@ void note_change(const std::string& name, const Node& table, Fingerprint& print)
   so_far = fmt::format("{:016x}", checksum.value());
 }
 
-std::string first_difference(const Fingerprint& before, const Fingerprint& now) {
+std::string first_difference(Fingerprint before, Fingerprint now) {
+  // A program need not set the motion again, since the checkpoint holds what came of it.
+  const auto set_before = before.extract(kGivenMotion), set_now = now.extract(kGivenMotion);
+  if (set_before && set_now && !set_now.mapped().empty() && set_now.mapped() != set_before.mapped())
+    return "the program has set positions or velocities that this run did not have, and resuming would undo "
+           "them";
   const auto [was, is] = std::ranges::mismatch(before, now);
   if (was == before.end() && is == now.end()) return "";
   if (is == now.end() || (was != before.end() && was->first < is->first))
