@@ -247,6 +247,14 @@ def test_resuming_on_as_many_ranks_gives_the_same_bits(trundle, on, kind):
     assert (resumed.folder / "totals.csv").read_text() == (whole.folder / "totals.csv").read_text()
 
 
+def test_earlier_results_are_moved_once(trundle, on):
+    scene = thrown(trundle, duration=0.001)
+    first = on(0, trundle.write(scene, "first.toml"), folder="out").summary
+    assert on(2, scene, folder="out").stderr.count("moved to") == 1
+    on(2, trundle.write(scene, "third.toml"), "--overwrite", folder="out")
+    assert [Results(folder).summary for folder in trundle.folder.glob("out.*")] == [first]
+
+
 def test_a_run_goes_on_with_other_numbers_of_ranks_or_none(trundle, on):
     scene = busy(trundle)
     for ranks, duration in [(0, 0.004), (2, 0.006), (4, 0.01), (0, 0.012)]:

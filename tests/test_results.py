@@ -1,5 +1,8 @@
 """The results folder and its files."""
 
+import json
+import os
+import shutil
 import signal
 import subprocess
 import time
@@ -18,7 +21,7 @@ FLIGHT = world(0.1, step=1e-3) | material() | ball(velocity=[1, 0, 0])
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def data_sets(results):
@@ -117,11 +120,130 @@ def test_awkward_names_stay_text(run):
     assert list(results.summary["rest"]) == [name]
 
 
-def test_a_run_replaces_all_earlier_results(trundle, tmp_path):
+def test_a_quick_rerun_replaces_all_earlier_results(trundle, tmp_path):
     scene = trundle.write(FLIGHT, "flight.toml")
     assert "results/flight" in trundle("run", scene).stdout
-    trundle("run", scene, "--set", "output.frames=2")
+    trundle.write(FLIGHT | {"output": {"frames": 2}}, "flight.toml")
+    assert trundle("run", tmp_path / scene, "--set", "ball.a.mass=1").stderr == ""
     assert len(list(tmp_path.glob("results/flight/frames/*"))) == 2
+    assert not (tmp_path / "results" / "flight.1").exists()
+
+
+def restate(folder, **keys):
+    (folder / "summary.json").write_text(json.dumps(Results(folder).summary | keys))
+
+
+# How to make results in a folder worth keeping, and the reason that is then given.
+WORTH_KEEPING = {
+    "interrupted": (lambda out: restate(out, status="interrupted"), "did not finish"),
+    "failed": (lambda out: restate(out, status="failed"), "did not finish"),
+    "killed": (lambda out: (out / "summary.json").unlink(), "did not finish"),
+    "damaged": (lambda out: (out / "summary.json").write_text('{"status": "do'), "did not finish"),
+    "long": (lambda out: restate(out, seconds=10.9), "took 11 s"),
+    "of no known scene": (lambda out: (out / ".trundle").write_text(""), "may have come from another scene"),
+}
+
+
+class TestEarlierResults:
+    @pytest.fixture(autouse=True)
+    def first_run(self, trundle):
+        self.trundle, self.home, self.out = trundle, trundle.folder, trundle.folder / "out"
+        self.scene = self.home / trundle.write(FLIGHT | {"output": {"frames": 2}})
+        self.run()
+
+    def run(self, *arguments, folder="out", status=0):
+        return self.trundle("run", self.scene, "-o", folder, "--quiet", *arguments, status=status).stderr
+
+    def folders(self):
+        return sorted(path.name for path in self.home.iterdir() if path.is_dir())
+
+    @pytest.mark.parametrize("kind", WORTH_KEEPING)
+    def test_those_worth_keeping_are_moved_whole(self, kind):
+        change, reason = WORTH_KEEPING[kind]
+        change(self.out)
+        before = contents(self.out)
+        (line,) = self.run("--set", "world.duration=0.05").splitlines()
+        assert reason in line
+        assert line.endswith("moved to out.1")
+        assert contents(self.home / "out.1") == before
+        assert Results(self.out).summary["time"] == 0.05
+        assert self.run() == ""
+
+    @pytest.mark.parametrize("kind", WORTH_KEEPING)
+    def test_overwrite_replaces_them(self, kind):
+        WORTH_KEEPING[kind][0](self.out)
+        assert self.run("--overwrite") == ""
+        assert self.folders() == ["out"]
+
+    def test_ten_seconds_are_still_quick(self):
+        restate(self.out, seconds=10)
+        assert self.run() == ""
+
+    def test_another_scene_file_of_the_same_name_moves_them(self):
+        (self.home / "other").mkdir()
+        self.scene = shutil.copy(self.scene, self.home / "other")
+        assert "came from another scene file" in self.run()
+        assert self.folders() == ["other", "out", "out.1"]
+
+    def test_a_project_that_is_moved_keeps_its_scene_file(self):
+        (self.home / "moved").mkdir()
+        self.scene = shutil.move(self.scene, self.home / "moved")
+        assert self.run(folder=shutil.move(self.out, self.home / "moved")) == ""
+
+    def test_numbers_that_are_taken_are_passed_over(self):
+        (self.home / "out.1").write_text("mine")
+        (self.home / "out.2").symlink_to("nowhere")
+        (self.home / "out.3").mkdir()
+        for expected in ("out.4", "out.5"):
+            restate(self.out, seconds=60)
+            assert self.run(folder="out/").endswith(f"moved to {expected}\n")
+
+    def test_the_working_folder_stays_in_place(self):
+        restate(self.out, seconds=60)
+        self.trundle.folder, inode = self.out, self.out.stat().st_ino
+        self.run(folder=".")
+        assert self.out.stat().st_ino == inode
+        assert Results(self.out).summary["seconds"] < Results(self.home / "out.1").summary["seconds"] == 60
+
+    @pytest.mark.parametrize("name", ["links/latest", "links/latest/"])
+    def test_a_link_still_leads_to_the_new_results(self, name):
+        restate(self.out, seconds=60)
+        (self.home / "links").mkdir()
+        (self.home / "links" / "latest").symlink_to(self.out)
+        self.run(folder=name)
+        assert [path.is_symlink() for path in (self.home / "links").iterdir()] == [True]
+        assert Results(self.out).summary["seconds"] < Results(self.home / "out.1").summary["seconds"] == 60
+
+    def test_results_that_cannot_be_moved_stay(self):
+        restate(self.out, seconds=60)
+        longest = self.out.rename(self.home / ("x" * os.pathconf(self.home, "PC_NAME_MAX")))
+        before = contents(longest)
+        assert "--overwrite" in self.run(folder=longest, status=2)
+        assert contents(longest) == before
+
+    @pytest.mark.parametrize("arguments", [[], ["--overwrite"]])
+    def test_a_user_s_file_keeps_all_in_place(self, arguments):
+        restate(self.out, seconds=60)
+        (self.out / "notes.txt").write_text("mine")
+        before = contents(self.out)
+        assert "notes.txt" in self.run(*arguments, status=2)
+        assert (contents(self.out), self.folders()) == (before, ["out"])
+
+    def test_a_scene_that_is_refused_moves_nothing(self):
+        restate(self.out, seconds=60)
+        self.run("--set", "ball.a.radius=-1", status=2)
+        assert "--resume" in self.run("--overwrite", "--resume", status=2)
+        assert self.folders() == ["out"]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_outlives_the_next_in_its_folder(trundle, how):
+    with endless_run(trundle) as process:
+        process.send_signal(how)
+        process.wait(timeout=60)
+    before = contents(trundle.folder / "out")
+    assert "out.1" in trundle("run", "endless.toml", "-o", "out", "--set", "world.duration=0.01").stderr
+    assert contents(trundle.folder / "out.1") == before
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "frames/best.vtp", "old/totals.csv"])

@@ -215,6 +215,40 @@ def test_a_write_that_fails_spoils_nothing(trundle):
     assert_same_results(trundle.folder / "out", trundle.folder / "whole")
 
 
+def test_a_disk_that_fills_before_the_first_checkpoint(trundle):
+    scene = {"world": {"duration": 1}, "output": {"every": 1e-3, "frames": 0}, "ball.b": {"radius": 0.01}}
+    run(trundle, scene, "whole")
+    folder = trundle.folder / "out"
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+
+    with start(trundle, scene, folder, "--resume", preexec_fn=limit) as child:
+        assert "cannot write" in child.stderr.read()
+    assert Results(folder).summary["status"] == "failed"
+    (folder / "job.log").write_text("mine")
+    assert "starts from the beginning" in run(trundle, scene, folder, "--resume").stderr
+    (folder / "job.log").unlink()
+    assert_same_results(folder, trundle.folder / "whole")
+    assert Results(trundle.folder / "out.1").summary["status"] == "failed"
+
+
+def test_results_that_were_moved_aside_go_on(trundle):
+    scene = {"world": {"duration": 1, "step": 1e-3}, "output": {"every": 0.1}, "ball.b": {"radius": 0.01}}
+    run(trundle, scene, "whole", *lasting(1, 0))
+    run(trundle, scene, "out", *lasting(0.5, 0))
+    run(trundle, trundle.write(scene, "other.toml"), "out")
+    assert run(trundle, scene, "out.1", *lasting(1, 0), "--resume").stderr == ""
+    assert_same_results(trundle.folder / "out.1", trundle.folder / "whole")
+
+
+def test_resuming_leaves_a_folder_of_other_files_alone(trundle):
+    (trundle.folder / "out").mkdir()
+    (trundle.folder / "out" / "totals.csv").write_text("mine")
+    run(trundle, {"world": {"duration": 1}}, "out", "--resume", status=2)
+    assert [path.read_text() for path in (trundle.folder / "out").iterdir()] == ["mine"]
+
+
 def test_the_manuals_commands_extend_a_run(trundle):
     block = (ROOT / "docs" / "resuming.md").read_text().split("```sh\n")[1].split("```")[0]
     script = f'trundle() {{ "{trundle.program}" "$@"; }}\nset -e\n{block}'

@@ -32,6 +32,11 @@ struct Progress {
 /// Called about ten times a second. Returning false ends the run early, with its results in order.
 using ProgressCallback = std::function<bool(const Progress&)>;
 
+/// What a run does with earlier results in its folder that are unfinished, took over 10 s or came from
+/// another scene file. They are kept in a numbered folder beside it, which a line on the standard error
+/// names.
+enum class EarlierResults { kKeep, kOverwrite };
+
 /// Where the grains are moved.
 enum class Device { kCpu, kCuda };
 
@@ -51,7 +56,8 @@ class TRUNDLE_API Simulation {
   /// To the step nearest `time`. Returns false if `on_progress` ended it early.
   bool advance_to(double time, const ProgressCallback& on_progress = {});
   /// To the scene's duration, writing results into `folder`. Returns false if `on_progress` ended it early.
-  bool run(const std::filesystem::path& folder, const ProgressCallback& on_progress = {});
+  bool run(const std::filesystem::path& folder, const ProgressCallback& on_progress = {},
+           EarlierResults earlier = EarlierResults::kKeep);
   /// The same, but from the checkpoint in `folder`, whose state replaces this one's. A run that was killed
   /// before its first checkpoint starts again. Bodies, springs and functions that a program added must be
   /// added first.
@@ -94,7 +100,8 @@ class TRUNDLE_API Simulation {
 
   /// Grains and balls, by ascending id. A body or a clump is given as the sphere that holds it.
   [[nodiscard]] std::vector<SphereState> spheres() const;
-  /// Takes the position, velocity and spin of each, for the sphere with its id.
+  /// Takes the position, velocity and spin of each, for the sphere with its id. Its `radius`, `mass` and
+  /// `fixed` must be as they are, or all be left unset.
   void set_spheres(std::span<const SphereState> spheres);
 
  private:

@@ -67,9 +67,10 @@ bool advance_to(Guarded& guarded, double time, nb::handle report) {
   });
 }
 
-bool run(Guarded& guarded, const std::filesystem::path& folder, nb::handle report) {
+bool run(Guarded& guarded, const std::filesystem::path& folder, bool overwrite, nb::handle report) {
   return move_watched(guarded, report, [&](Simulation& simulation, const ProgressCallback& on_progress) {
-    return simulation.run(folder, on_progress);
+    return simulation.run(folder, on_progress,
+                          overwrite ? EarlierResults::kOverwrite : EarlierResults::kKeep);
   });
 }
 

@@ -1,5 +1,7 @@
 """The compiled simulation, with the Python functions that it calls back."""
 
+import dataclasses
+import operator
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -16,6 +18,8 @@ from ._values import Array
 
 ForceFunction: TypeAlias = Callable[[float, Spheres], ArrayLike]
 OnProgress: TypeAlias = Callable[[Progress], object]
+
+_columns_of = operator.attrgetter(*(field.name for field in dataclasses.fields(Spheres)))
 
 
 def _evaluate(function: ForceFunction | None, time: float, spheres: Spheres) -> Array:
@@ -45,8 +49,13 @@ class Engine(_core.Simulation):
 
     def add_functions(self, force: ForceFunction | None, torque: ForceFunction | None) -> None:
         def both(time: float, columns: tuple[Any, ...]) -> tuple[Array, Array]:
+            for column in columns:
+                column.setflags(write=False)  # They are copies, so a change would be lost without a word.
             spheres = Spheres(*columns)
-            return _evaluate(force, time, spheres), _evaluate(torque, time, spheres)
+            pushes = _evaluate(force, time, spheres), _evaluate(torque, time, spheres)
+            if any(map(operator.is_not, _columns_of(spheres), columns)):
+                raise InputError("a force function cannot change the spheres; call set_spheres between steps")
+            return pushes
 
         self._functions.append(both)
         self.add_force(both)
@@ -57,6 +66,8 @@ class Engine(_core.Simulation):
 
         Ctrl-C inside a force function would leave a step half done, so the first waits for the next report.
         """
+        if on_progress is not None and not callable(on_progress):
+            raise TypeError(f"on_progress: expected a function, but got {type(on_progress).__name__}")
         pressed = False
 
         def hold(number: int, frame: object) -> None:
@@ -65,7 +76,9 @@ class Engine(_core.Simulation):
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
         def report(time: float, duration: float, steps: int, spheres: int) -> bool:
-            answer = on_progress(Progress(time, duration, steps, spheres)) if on_progress else None
+            answer = (
+                on_progress(Progress(time, duration, steps, spheres)) if on_progress is not None else None
+            )
             return not pressed and (answer is None or bool(answer))
 
         holds = bool(self._functions) and _can_hold_ctrl_c()

@@ -1,12 +1,15 @@
 """Reads a results folder."""
 
 import html
+import io
 import json
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +20,7 @@ from ._values import Array, FilePath
 Table: TypeAlias = NDArray[np.void]
 
 _FORMAT = 1
+_MOST_BYTES_HELD = 4_000_000
 _TEXT_COLUMNS = ("name", "a", "b", "material")
 _WHOLE_COLUMNS = ("id", "impact", "spheres", "contacts", "count", "fixed")
 # Text that a spreadsheet would take for a formula is written behind an apostrophe.
@@ -27,8 +31,8 @@ def _column_type(name: str) -> type:
     return object if name in _TEXT_COLUMNS else np.int64 if name in _WHOLE_COLUMNS else np.float64
 
 
-def _read_table(path: Path) -> Table:
-    with path.open(encoding="utf-8", newline="") as file, warnings.catch_warnings():
+def _read_table(source: BinaryIO) -> Table:
+    with io.TextIOWrapper(source, encoding="utf-8", newline="") as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "loadtxt: input contained no data")
         names = file.readline().strip().split(",")
         layout = [(name, _column_type(name)) for name in names]
@@ -51,34 +55,80 @@ class Track:
 
 
 class Results:
-    """A folder that `Simulation.run` or `trundle run` wrote. Tables are read when first asked for."""
+    """A folder that `Simulation.run` or `trundle run` wrote, as it was when this object was made.
+
+    Tables of up to 4 MB are held from the start. A larger one is read when first asked for, which raises
+    InputError if another run has used the folder by then.
+    """
+
+    __slots__ = ("__weakref__", "_folder", "_held", "_summary", "_summary_bytes", "_tables")
 
     def __init__(self, folder: FilePath) -> None:
-        self.folder = Path(folder).absolute()
-        self.summary: dict[str, Any] = self._read_summary()
+        self._folder = Path(folder).absolute()
         self._tables: dict[str, Table] = {}
-
-    def _read_summary(self) -> dict[str, Any]:
         path = self.folder / "summary.json"
         try:
-            summary = json.loads(path.read_bytes())
+            self._summary_bytes = path.read_bytes()
+            self._summary: dict[str, Any] = json.loads(self._summary_bytes)
         except (OSError, ValueError) as error:
             raise InputError(f"{self.folder} holds no results: cannot read {path.name}: {error}") from None
-        if not isinstance(summary, dict) or summary.get("format") != _FORMAT:
+        if not isinstance(self._summary, dict) or self._summary.get("format") != _FORMAT:
             raise InputError(f"{path}: this version of Trundle reads only results of format {_FORMAT}")
-        return summary
+        with self._reading(self.folder):
+            small = (
+                p for p in self.folder.glob("*.csv") if p.is_file() and p.stat().st_size <= _MOST_BYTES_HELD
+            )
+            self._held = {path.stem: path.read_bytes() for path in small}
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self._summary
+
+    def _is_current(self) -> bool:
+        """A run takes the summary away before it touches anything else, and no two took the same time."""
+        try:
+            return (self.folder / "summary.json").read_bytes() == self._summary_bytes
+        except OSError:
+            return False
+
+    @contextmanager
+    def _reading(self, path: Path) -> Iterator[None]:
+        """Checks afterwards that what was read is this run's, since another may start at any moment."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path}: {error}") from None
+        finally:
+            if not self._is_current():
+                raise InputError(
+                    f"{self.folder} no longer holds these results: they were replaced, resumed or moved. "
+                    "Give each run a folder of its own, or read its tables before the next"
+                ) from None
 
     def table(self, name: str) -> Table:
         """NAME.csv as a structured array: `table("totals")["kinetic"]`."""
         if name not in self._tables:
+            self._tables[name] = self._parse_held(name) if name in self._held else self._read_from_disk(name)
+        return self._tables[name]
+
+    def _parse_held(self, name: str) -> Table:
+        try:
+            return _read_table(io.BytesIO(self._held[name]))
+        except ValueError as error:
+            raise InputError(f"{self.folder / name}.csv: {error}") from None
+
+    def _read_from_disk(self, name: str) -> Table:
+        with self._reading(self.folder / f"{name}.csv"):
             paths = {path.stem: path for path in sorted(self.folder.glob("*.csv"))}
             if name not in paths:
                 raise InputError(f"{self.folder} has no table {name!r}; it has {', '.join(paths)}")
-            try:
-                self._tables[name] = _read_table(paths[name])
-            except (OSError, ValueError) as error:
-                raise InputError(f"{paths[name]}: {error}") from None
-        return self._tables[name]
+            return _read_table(paths[name].open("rb"))
 
     def body(self, name: str) -> Track:
         bodies = self.table("bodies")
@@ -96,6 +146,8 @@ class Results:
         try:
             report = html.escape((self.folder / "report.html").read_text(encoding="utf-8"))
         except FileNotFoundError:
+            return None
+        if not self._is_current():
             return None
         style = "width: 100%; height: 620px; box-sizing: border-box; border: 1px solid #dfe3e9"
         return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{report}"></iframe>'

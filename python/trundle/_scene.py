@@ -13,6 +13,8 @@ class Scene:
     array, or a dict for a table: `Scene(world={"duration": "2 s"}, ball={"cue": {"radius": 0.03}})`.
     """
 
+    __slots__ = ("__weakref__", "_native")
+
     def __init__(self, **tables: Value) -> None:
         self._native = _core.Scene()
         self.set("", tables)

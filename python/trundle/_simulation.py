@@ -10,7 +10,7 @@ from ._handles import Body, Spring
 from ._results import Results
 from ._scene import Scene
 from ._state import Impact, Spheres, SurfaceLoad, Totals
-from ._values import FilePath, Quantity, Value, in_si, rows_of_three, table_keys, whole
+from ._values import FilePath, Quantity, Value, ids, in_si, shaped, table_keys, whole
 
 
 class Simulation:
@@ -21,6 +21,8 @@ class Simulation:
     runs until rest and has come to it. `on_progress` is called about ten times a second, and ends the call
     early by returning False.
     """
+
+    __slots__ = ("__weakref__", "_native")
 
     def __init__(self, scene: Scene, threads: int = 0, device: Literal["cpu", "cuda"] = "cpu") -> None:
         if not isinstance(scene, Scene):
@@ -38,10 +40,16 @@ class Simulation:
         with self._native.watched(on_progress) as report:
             return self._native.advance_to(in_si(time, "s", "time"), report)
 
-    def run(self, folder: FilePath, on_progress: OnProgress | None = None) -> Results:
-        """To the scene's duration, writing results into `folder`, as `trundle run` does."""
+    def run(
+        self, folder: FilePath, on_progress: OnProgress | None = None, *, overwrite: bool = False
+    ) -> Results:
+        """To the scene's duration, writing results into `folder`, as `trundle run` does.
+
+        Earlier results that are unfinished, took over 10 s or came from another scene file are first moved to
+        a numbered folder beside it, unless `overwrite` is true.
+        """
         with self._native.watched(on_progress) as report:
-            self._native.run(folder, report)
+            self._native.run(folder, overwrite, report)
         return Results(folder)
 
     def resume(self, folder: FilePath, on_progress: OnProgress | None = None) -> Results:
@@ -128,10 +136,17 @@ class Simulation:
         return Spheres(*self._native.spheres())
 
     def set_spheres(self, spheres: Spheres) -> None:
-        """Takes the position, velocity and spin of each row, for the sphere with its id."""
+        """Takes the position, velocity and spin of each row, for the sphere with its id.
+
+        A changed `radius`, `mass` or `fixed` is refused.
+        """
+        count = len(spheres)
         self._native.set_spheres(
-            np.ascontiguousarray(spheres.id, dtype=np.uint64),
-            rows_of_three(spheres.position, len(spheres), "position"),
-            rows_of_three(spheres.velocity, len(spheres), "velocity"),
-            rows_of_three(spheres.spin, len(spheres), "spin"),
+            ids(spheres.id),
+            shaped(spheres.position, (count, 3), "position"),
+            shaped(spheres.velocity, (count, 3), "velocity"),
+            shaped(spheres.spin, (count, 3), "spin"),
+            shaped(spheres.radius, (count,), "radius"),
+            shaped(spheres.mass, (count,), "mass"),
+            shaped(spheres.fixed, (count,), "fixed") != 0,
         )

@@ -61,11 +61,17 @@ def entries(key: str, value: object, depth: int = 0) -> Iterator[tuple[str, "Pla
 
 def from_keywords(keywords: Mapping[str, Value]) -> dict[str, Value]:
     """Python reserves the word `from`, so as a keyword that key is written `from_`."""
+    if "from" in keywords and "from_" in keywords:
+        raise InputError("from: is given twice, also as from_")
     return {"from" if name == "from_" else name: value for name, value in keywords.items()}
 
 
 def table_keys(keywords: Mapping[str, Value]) -> list[tuple[str, Plain]]:
-    return [(key, value) for key, value in entries("", from_keywords(keywords)) if value is not None]
+    found = list(entries("", from_keywords(keywords)))
+    for table in (key for key, value in found if value is None):
+        if not any(key.startswith(f"{table}.") for key, _ in found):
+            raise InputError(f"{table}: is an empty table; give its keys, or leave it out")
+    return [(key, value) for key, value in found if value is not None]
 
 
 def in_si(value: object, unit: str, name: str) -> float:
@@ -94,10 +100,24 @@ def whole(value: SupportsIndex, name: str, bits: int = 63) -> int:
     return number
 
 
-def rows_of_three(values: ArrayLike, count: int, name: str) -> Array:
-    array = np.ascontiguousarray(values, dtype=np.float64)
-    if array.shape != (count, 3):
-        raise InputError(f"{name}: expected an array of the shape ({count}, 3), but got {array.shape}")
+def real_array(values: ArrayLike, name: str) -> Array:
+    if np.iscomplexobj(values):
+        raise InputError(f"{name}: expected real numbers, but got complex ones")
+    return np.ascontiguousarray(values, dtype=np.float64)
+
+
+def shaped(values: ArrayLike, shape: tuple[int, ...], name: str) -> Array:
+    array = real_array(values, name)
+    if array.shape != shape:
+        raise InputError(f"{name}: expected an array of the shape {shape}, but got {array.shape}")
+    return array
+
+
+def ids(values: ArrayLike) -> NDArray[np.uint64]:
+    given = np.asarray(values)
+    array = np.ascontiguousarray(given, dtype=np.uint64)
+    if given.ndim != 1 or not np.array_equal(array, given):
+        raise InputError("id: expected a list of whole numbers that are not negative")
     return array
 
 

@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from trundle import InputError, RunError, Simulation
+from trundle import InputError, Results, RunError, Simulation
 
 
 def test_functions_give_force_and_torque(flight):
@@ -41,6 +41,59 @@ def test_what_a_function_raises_is_passed_on_and_ends_the_run(flight):
     with pytest.raises(ZeroDivisionError):
         simulation.advance_to(1)
     with pytest.raises(RunError, match="failed"):
+        simulation.step()
+
+
+class UnprintableError(Exception):
+    def __str__(self):
+        raise TypeError
+
+
+@pytest.mark.parametrize("since", [0, 0.5])
+@pytest.mark.parametrize(
+    "error", [KeyError("wind"), SystemExit(1), KeyboardInterrupt(), OSError("\udcff"), UnprintableError()]
+)
+def test_a_function_that_raises_leaves_a_summary_and_a_report(flight, tmp_path, error, since):
+    def force(time, spheres):
+        if time >= since:
+            raise error
+        return 0, 0, 0
+
+    simulation = Simulation(flight)
+    simulation.add_force(force)
+    with pytest.raises(type(error)) as raised:
+        simulation.run(tmp_path)
+    assert raised.value is error
+    results = Results(tmp_path)
+    assert (results.summary["status"], results.summary["time"]) == ("failed", since)
+    assert type(error).__name__ in results.summary["error"]
+    assert len(results.table("bodies")) == 200 * since
+    assert (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize(("calls", "status"), [(0, "done"), (1, "failed"), (2, "failed")])
+def test_a_function_that_raises_on_resuming_spoils_nothing(flight, tmp_path, calls, status):
+    def resume(force):
+        simulation = Simulation(flight)
+        simulation.add_force(force)
+        return simulation.resume(tmp_path)
+
+    resume(lambda time, spheres: (0, 0, 0))
+    flight.set("world.duration", 2)
+    answers = [(0, 0, 0)] * calls
+    with pytest.raises(IndexError):
+        resume(lambda time, spheres: answers.pop())
+    assert Results(tmp_path).summary["status"] == status
+    assert resume(lambda time, spheres: (0, 0, 0)).body("a").position[-1] == pytest.approx([6, 0, -20])
+
+
+@pytest.mark.parametrize(
+    "change", [lambda spheres: spheres.velocity.fill(0), lambda spheres: setattr(spheres, "radius", 1)]
+)
+def test_a_function_cannot_change_the_spheres(flight, change):
+    simulation = Simulation(flight)
+    simulation.add_force(lambda time, spheres: change(spheres) or (0, 0, 0))
+    with pytest.raises(ValueError, match=r"read-only|set_spheres"):
         simulation.step()
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from trundle import InputError, Results, Scene, Simulation
+from trundle import InputError, Results, Scene, Simulation, trait
 
 
 def test_free_flight(flight):
@@ -67,6 +67,71 @@ def test_a_write_that_would_be_lost_is_refused(flight):
         ball.velocty = [1, 0, 0]
 
 
+def test_no_object_takes_an_unknown_attribute(flight, tmp_path):
+    simulation = Simulation(flight.add("surface.floor", shape="plane", position=[0, 0, -99]))
+    ball = simulation.add_ball("b", material="soft", radius=0.01, mass=2, position=[0, 1, 0])
+    spring = simulation.add_spring("s", between=["a", "b"], stiffness=1)
+    results = simulation.run(tmp_path)
+    program = trait.Program([], "namespace n; void main() {}", {})
+    reports = [simulation.spheres(), simulation.totals(), simulation.surface_loads()["floor"]]
+    for thing in [flight, simulation, ball, spring, results, results.body("a"), program, *reports]:
+        with pytest.raises(AttributeError):
+            thing.gravity = [0, 0, 0]
+    for thing, name in [(simulation, "step"), (simulation, "time"), (spring, "length"), (results, "folder")]:
+        with pytest.raises(AttributeError):
+            setattr(thing, name, 1)
+
+
+@pytest.mark.parametrize("row", [0, -1], ids=["ball", "grain"])
+@pytest.mark.parametrize(
+    "change", [{"radius": 0.02}, {"mass": 3}, {"fixed": True}, {"radius": 0, "mass": 0}, {"mass": np.nan}]
+)
+def test_set_spheres_refuses_what_it_cannot_change(flight, row, change):
+    region = {"min": [1, 1, 1], "max": [2, 2, 2]}
+    simulation = Simulation(
+        flight.set("world.step", 1e-5).add("grains.few", material="soft", radius=0.01, count=3, region=region)
+    )
+    before, spheres = simulation.hash(), simulation.spheres()
+    spheres.position += 1
+    for name, value in change.items():
+        getattr(spheres, name)[row] = value
+    with pytest.raises(InputError, match=rf"sphere {spheres.id[row]}: .*{name}.* cannot be changed"):
+        simulation.set_spheres(spheres)
+    assert simulation.hash() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [("id", [1, 1], "twice"), ("id", [1, 2.5], "whole"), ("spin", np.full((2, 3), 1j), "complex")],
+)
+def test_set_spheres_drops_no_part_of_an_array(flight, name, value, words):
+    simulation = Simulation(flight.add("ball.b", material="soft", radius=0.01, mass=2, position=[1, 0, 0]))
+    spheres = simulation.spheres()
+    setattr(spheres, name, value)
+    with pytest.raises(InputError, match=words):
+        simulation.set_spheres(spheres)
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "value"),
+    [
+        ("a", "velocity", [1, 1, 0]),
+        ("a", "spin", [0, 0, 1]),
+        ("w", "velocity", [0, 0, 1]),
+        ("w", "spin", [1, 0, 0]),
+    ],
+)
+def test_a_motion_that_a_rail_or_a_walker_would_drop_is_refused(flight, name, part, value):
+    flight.set("ball.a.rail.axis", [1, 0, 0]).add("walker.w", position=[0, 5], goal=[9, 9])
+    simulation = Simulation(flight)
+    simulation.step(50)
+    with pytest.raises(InputError, match=r"rail|upright"):
+        setattr(simulation.body(name), part, value)
+    simulation.body(name).velocity = [2, 0, 0]
+    simulation.set_spheres(simulation.spheres())
+    assert_allclose(simulation.body(name).velocity, [2, 0, 0])
+
+
 @pytest.mark.parametrize("value", [[1, 2], 3, [np.nan, 0, 0], ["1 kg", 0, 0], [True, 0, 0], [1, 0, 0]])
 def test_a_refused_position_changes_nothing(flight, value):
     simulation = Simulation(flight.add("ball.b", radius=0.01, position=[1, 0, 0]))
@@ -83,6 +148,8 @@ def test_bad_arguments_are_refused(flight):
         lambda: simulation.advance_to(-1),
         lambda: simulation.body("b"),
         lambda: simulation.add_ball("a", radius=1),
+        lambda: simulation.add_ball("b", radius=0.01, position=[1, 0, 0], rail={}),
+        lambda: flight.add("force.f", from_=1, **{"from": 2}),
         lambda: setattr(simulation.body("a"), "spin", ["1 Hz", 0, 0]),
         lambda: Simulation(flight, threads=-1),
     ]:
@@ -90,6 +157,8 @@ def test_bad_arguments_are_refused(flight):
             call()
     with pytest.raises(TypeError, match=r"Scene\.load"):
         Simulation("scene.toml")
+    with pytest.raises(TypeError, match="on_progress"):
+        simulation.advance_to(0, True)
 
 
 def test_a_removed_balls_handle_stays_stale(flight):
@@ -168,9 +237,63 @@ def test_a_second_run_does_not_replace_the_first(flight, tmp_path):
     simulation = Simulation(flight)
     simulation.run(tmp_path / "out")
     rows = (tmp_path / "out" / "bodies.csv").read_text()
-    with pytest.raises(InputError, match="resume"):
-        simulation.run(tmp_path / "out")
+    simulation.run(tmp_path / "other")
+    (tmp_path / "link").symlink_to("out")
+    for name in "out", "link":
+        with pytest.raises(InputError, match="resume"):
+            simulation.run(tmp_path / name)
     assert (tmp_path / "out" / "bodies.csv").read_text() == rows
+    assert len(simulation.run(tmp_path / "out", overwrite=True).table("bodies")) == 1
+
+
+def test_results_of_another_scene_file_are_kept_unless_overwritten(flight, tmp_path, capfd):
+    (tmp_path / "flight.toml").write_text(flight.toml())
+    loaded = Scene.load(tmp_path / "flight.toml")
+    first = Simulation(loaded).run(tmp_path / "out").summary
+    Simulation(flight).run(tmp_path / "out")
+    assert capfd.readouterr().err.endswith(f"moved to {tmp_path / 'out.1'}\n")
+    Simulation(flight).run(tmp_path / "out")
+    Simulation(loaded).run(tmp_path / "out", overwrite=True)
+    assert [Results(folder).summary for folder in tmp_path.glob("out.*")] == [first]
+
+
+@pytest.mark.parametrize("again", [Simulation.run, Simulation.resume])
+def test_older_results_keep_their_own_tables(flight, tmp_path, again):
+    older = Simulation(flight).run(tmp_path)
+    newer = again(Simulation(flight.set("world.duration", 2)), tmp_path)
+    assert (older.body("a").t[-1], newer.body("a").t[-1]) == (1, 2)
+    assert older._repr_html_() is None
+    assert "iframe" in newer._repr_html_()
+
+
+def test_older_results_refuse_a_large_table_that_is_gone(flight, tmp_path):
+    dense = flight.copy().add("world", step=5e-6, duration=0.6).set("output.every", 5e-6)
+    older = Simulation(dense).run(tmp_path)
+    assert older.body("a").t[-1] == pytest.approx(0.6)
+    Simulation(flight).run(tmp_path, overwrite=True)
+    assert older.body("a").t[-1] == pytest.approx(0.6)
+    with pytest.raises(InputError, match="no longer holds"):
+        older.table("totals")
+
+
+def test_resuming_does_not_undo_a_motion_that_was_set(flight, tmp_path):
+    def thrown(speed):
+        simulation = Simulation(flight)
+        simulation.body("a").velocity = [speed, 0, 0]
+        return simulation
+
+    kicked = thrown(1)
+    kicked.run(tmp_path)
+    spheres = kicked.spheres()
+    spheres.velocity *= 2
+    kicked.set_spheres(spheres)
+    for other in kicked, thrown(2):
+        with pytest.raises(InputError, match="would undo"):
+            other.resume(tmp_path)
+    flight.set("world.duration", 2)
+    assert thrown(1).resume(tmp_path).body("a").position[-1, 0] == pytest.approx(2)
+    flight.set("world.duration", 3)
+    assert Simulation(flight).resume(tmp_path).body("a").position[-1, 0] == pytest.approx(3)
 
 
 def test_a_run_resumes_only_after_the_same_additions_and_removals(flight, tmp_path):

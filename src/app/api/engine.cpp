@@ -18,6 +18,7 @@ Simulation::Engine::Engine(Setup setup, const Document& document, const Hardware
   constexpr unsigned kMostThreads = 1024;
   if (hardware.threads > kMostThreads)
     refuse({}, "threads: at most " + std::to_string(kMostThreads) + " can be used");
+  if (!document.file.empty()) scene_file_ = std::filesystem::absolute(document.file);
   last_id_ = setup.start.last_id;
   solver_ = make_solver(model_, std::move(setup.start), hardware);
 }
@@ -46,18 +47,25 @@ bool Simulation::Engine::advance(const std::function<bool(Solver&)>& move) {
   return guarded([&] { return move(settled); });
 }
 
-bool Simulation::Engine::run(const std::filesystem::path& folder, bool resumes,
+bool Simulation::Engine::run(const std::filesystem::path& folder, bool resumes, EarlierResults earlier,
                              const ProgressCallback& on_progress) {
-  const std::filesystem::path place = std::filesystem::absolute(folder).lexically_normal() / "";
-  if (!resumes && place == last_folder_) {
+  std::error_code unusable;  // The run will say why.
+  const auto place = std::filesystem::weakly_canonical(std::filesystem::absolute(folder), unusable) / "";
+  if (!resumes && earlier == EarlierResults::kKeep && run_folders_.contains(place)) {
     refuse({folder.string()},
            "holds this simulation's results so far, which another run would replace. Call resume to add to "
            "them, or name another folder");
   }
-  const RunOrder order{folder, fingerprint_, resumes};
-  const bool finished =
-      advance([&](Solver& solver) { return run_to_folder(model_, solver, order, on_progress); });
-  last_folder_ = place;
+  if (failure_) throw RunError(*failure_);
+  RunOrder order{folder, fingerprint_, resumes, earlier, scene_file_};
+  try {
+    solver();
+  } catch (...) {
+    if (!failure_) throw;  // The changes were refused, and can be mended.
+    order.failure = std::current_exception();
+  }
+  const bool finished = guarded([&] { return run_to_folder(model_, *solver_, order, on_progress); });
+  run_folders_.insert(place);
   return finished;
 }
 

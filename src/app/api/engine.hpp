@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "io/document/fingerprint.hpp"
 #include "solvers/solver.hpp"
 #include "trundle/simulation.hpp"
@@ -21,11 +23,13 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   /// again.
   bool advance(const std::function<bool(Solver&)>& move);
 
-  bool run(const std::filesystem::path& folder, bool resumes, const ProgressCallback& on_progress);
+  bool run(const std::filesystem::path& folder, bool resumes, EarlierResults earlier,
+           const ProgressCallback& on_progress);
 
   Editable& edit();
   /// A checkpoint holds only motion, so a run resumes only after the same additions and removals.
   void note(const std::string& change, const Node& keys = {}) { note_change(change, keys, fingerprint_); }
+  Fingerprint& fingerprint() { return fingerprint_; }
   /// Gives it an id.
   BodyId add(Body ball);
   Forces& edit_forces();
@@ -48,7 +52,8 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   std::unique_ptr<Solver> solver_;
   std::optional<Editable> editing_;
   std::uint64_t last_id_ = 0;
-  std::filesystem::path last_folder_;  // Of the last run.
+  std::filesystem::path scene_file_;
+  std::set<std::filesystem::path> run_folders_;
   std::pair<std::size_t, std::uint64_t>
       bodies_of_springs_;  // Their count and last id when springs were last looked at.
   std::optional<RunError> failure_;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "app/api/engine.hpp"
+#include "app/api/given_state.hpp"
 #include "app/api/values.hpp"
 #include "app/results/pacer.hpp"
 #include "app/results/run.hpp"
@@ -18,16 +19,6 @@
 
 namespace trundle {
 namespace {
-
-template <class State>
-void check_motion(const State& state, bool fixed, const std::string& whose) {
-  const Vec3 velocity = from_public(state.velocity), spin = from_public(state.spin);
-  if (!is_finite(from_public(state.position)) || !is_finite(velocity) || !is_finite(spin)) {
-    refuse({}, whose + ": the position, velocity and spin must be finite");
-  }
-  if (fixed && (velocity != Vec3{} || spin != Vec3{}))
-    refuse({}, whose + ": a fixed sphere cannot have a velocity or spin");
-}
 
 template <class State>
 void take_motion(const State& state, Body& ball) {
@@ -76,12 +67,13 @@ bool Simulation::advance_to(double time, const ProgressCallback& on_progress) {
   return engine_->advance([&](Solver& solver) { return Pacer(solver, time, on_progress).advance_to(time); });
 }
 
-bool Simulation::run(const std::filesystem::path& folder, const ProgressCallback& on_progress) {
-  return engine_->run(folder, false, on_progress);
+bool Simulation::run(const std::filesystem::path& folder, const ProgressCallback& on_progress,
+                     EarlierResults earlier) {
+  return engine_->run(folder, false, earlier, on_progress);
 }
 
 bool Simulation::resume(const std::filesystem::path& folder, const ProgressCallback& on_progress) {
-  return engine_->run(folder, true, on_progress);
+  return engine_->run(folder, true, EarlierResults::kKeep, on_progress);
 }
 
 double Simulation::time() const { return engine_->solver().time(); }
@@ -118,7 +110,7 @@ BodyState Simulation::body(BodyId id) const { return engine_->solver().body(engi
 void Simulation::set_body(BodyId id, const BodyState& state) {
   const std::size_t index = engine_->index_of(id);
   const std::string whose = engine_->balls()[index].title();
-  check_motion(state, engine_->balls()[index].fixed, whose);
+  check_given(state, engine_->balls()[index], engine_->balls());
   const auto [w, x, y, z] = state.rotation;
   const Quaternion rotation = normalized(Quaternion{w, {x, y, z}});
   if (!std::isfinite(rotation.w) || !is_finite(rotation.v))
@@ -126,6 +118,7 @@ void Simulation::set_body(BodyId id, const BodyState& state) {
   Body& ball = engine_->edit().balls[index];
   take_motion(state, ball);
   ball.rotation = rotation;
+  note_given(ball.id, state, engine_->fingerprint());
 }
 
 BodyId Simulation::add_ball(const std::string& name, const Keys& keys) {
@@ -170,9 +163,10 @@ void Simulation::set_spheres(std::span<const SphereState> spheres) {
     const auto found = index.find(sphere.id);
     if (found == index.end()) refuse({}, fmt::format("there is no sphere with the id {}", sphere.id));
     const std::size_t i = found->second;
-    check_motion(sphere, i < grains.size() ? grains.is_fixed(i) : balls[i - grains.size()].fixed,
-                 fmt::format("sphere {}", sphere.id));
+    i < grains.size() ? check_given(sphere, grains, i) : check_given(sphere, balls[i - grains.size()]);
   }
+  refuse_repeated_ids(spheres);
+  note_given(spheres, engine_->fingerprint());
   for (const SphereState& sphere : spheres) {
     const std::size_t i = index.at(sphere.id);
     if (i >= grains.size()) {

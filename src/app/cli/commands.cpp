@@ -62,12 +62,9 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
     if (!arguments.quiet) bar.show(progress);
     return interrupted == 0 && !is_other_rank_interrupted();
   };
-  if (arguments.resume && !std::filesystem::exists(folder / "checkpoint") &&
-      !std::filesystem::exists(folder / "summary.json"))
-    fmt::print(stderr, "warning: {} holds no checkpoint, so the run starts from the beginning\n",
-               folder.string());
-  const bool finished =
-      arguments.resume ? simulation.resume(folder, on_progress) : simulation.run(folder, on_progress);
+  const EarlierResults earlier = arguments.overwrite ? EarlierResults::kOverwrite : EarlierResults::kKeep;
+  const bool finished = arguments.resume ? simulation.resume(folder, on_progress)
+                                         : simulation.run(folder, on_progress, earlier);
   bar.clear();
   warn();
   if (!arguments.quiet) {

@@ -21,6 +21,7 @@ struct RunArguments {
   unsigned threads = 0;
   std::string device = "cpu";
   bool resume = false;
+  bool overwrite = false;
   bool quiet = false;
 };
 

@@ -58,6 +58,9 @@ int dispatch(int argc, char** argv) {
   run.add_option("--device", arguments.device, "Where the grains are moved (cpu)")
       ->check(CLI::IsMember({"cpu", "cuda"}));
   run.add_flag("--resume", arguments.resume, "Go on from the folder's checkpoint, or extend a finished run");
+  run.add_flag("--overwrite", arguments.overwrite,
+               "Replace earlier results that would otherwise be moved to a numbered folder")
+      ->excludes("--resume");
   run.add_flag("--quiet", arguments.quiet, "Print only warnings and errors");
   CLI::App& check =
       *app.add_subcommand("check", "Show what would run: the step, the pair table, defaults, warnings");

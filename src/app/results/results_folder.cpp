@@ -8,11 +8,14 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <fstream>
 #include <set>
 #include <vector>
 
 #include "app/results/checkpoints.hpp"
+#include "app/results/earlier_run.hpp"
 #include "core/location.hpp"
+#include "io/formats/output_file.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -20,9 +23,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Tells Trundle's results from other files of the same names, and carries the lock.
+// Tells Trundle's results from other files of the same names, names the scene file that they came from, and
+// carries the lock.
 constexpr const char* kMarker = ".trundle";
-// They are removed in this order, so that whatever a kill leaves of them is not taken for whole.
+// They are taken away in this order, so that whatever a kill leaves of them is not taken for whole.
 constexpr std::array kResultFiles{"summary.json", kCheckpointName, "bodies.csv",        "totals.csv",
                                   "surfaces.csv", "impacts.csv",   "impact_curves.csv", "loads.csv",
                                   "walkers.csv",  "outlets.csv",   "final.csv",         "clumps.csv",
@@ -47,37 +51,97 @@ bool is_result(const fs::path& relative) {
                                     : std::ranges::count(kResultFiles, name) > 0;
 }
 
-void remove_in_order(std::vector<fs::path> results) {
-  std::ranges::sort(results, {},
-                    [](const fs::path& path) { return std::ranges::find(kResultFiles, path.filename()); });
-  for (const fs::path& result : results) fs::remove(result);
+bool has_marker(const fs::path& folder) { return fs::is_regular_file(fs::symlink_status(folder / kMarker)); }
+
+std::string marker_text(const fs::path& folder) {
+  std::ifstream marker(folder / kMarker, std::ios::binary);
+  return {std::istreambuf_iterator<char>(marker), {}};
 }
 
-// The results in the folder. Refuses it if there is anything else.
-std::vector<fs::path> earlier_results(const fs::path& folder) {
-  const bool is_marked = fs::is_regular_file(fs::symlink_status(folder / kMarker));
-  std::vector<fs::path> results;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    const fs::path relative = entry.path().lexically_relative(folder);
-    const std::string name = relative.filename().string();
-    if (name == ".DS_Store" || name == "Thumbs.db" || (is_marked && relative == kMarker)) continue;
-    if (is_marked && relative == "frames" && fs::is_directory(entry.symlink_status())) continue;
-    if (!is_marked || !is_result(relative) || !fs::is_regular_file(entry.symlink_status())) {
-      refuse_folder(folder,
-                    fmt::format("holds {}, which is not one of Trundle's results, so it is left as it is",
-                                quoted_text(relative.string())));
-    }
-    results.push_back(entry.path());
+// Relative, so that it still holds when a project is moved with its results.
+std::string signature_of(const fs::path& scene_file, const fs::path& folder) {
+  std::error_code unresolved;  // The file may be a pipe, or gone since it was read.
+  const fs::path from_folder = scene_file.empty() ? "" : fs::relative(scene_file, folder, unresolved);
+  return fmt::format("scene file: {}\n", (unresolved ? scene_file : from_folder).string());
+}
+
+// Paths from the folder.
+struct Contents {
+  std::vector<fs::path> results;  // In the order in which to take them away.
+  std::vector<fs::path> others;
+};
+
+Contents contents_of(const fs::path& folder) {
+  Contents contents;
+  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+    const fs::path relative = entry->path().lexically_relative(folder), name = relative.filename();
+    const fs::file_status status = entry->symlink_status();
+    if (name == ".DS_Store" || name == "Thumbs.db" || (relative == kMarker && fs::is_regular_file(status)))
+      continue;
+    if (relative == "frames" && fs::is_directory(status)) continue;
+    entry.disable_recursion_pending();
+    (is_result(relative) && fs::is_regular_file(status) ? contents.results : contents.others)
+        .push_back(relative);
   }
-  return results;
+  std::ranges::sort(contents.results, {},
+                    [](const fs::path& path) { return std::ranges::find(kResultFiles, path); });
+  return contents;
+}
+
+void refuse_any_of(std::span<const fs::path> others, const fs::path& folder) {
+  if (others.empty()) return;
+  refuse_folder(folder, fmt::format("holds {}, which is not one of Trundle's results, so it is left as it is",
+                                    quoted_text(others.front().string())));
+}
+
+// The marker must not come to stand among other people's files.
+void check_unmarked(const fs::path& folder, bool resumes) {
+  if (resumes && fs::exists(folder / kCheckpointName) && !fs::is_symlink(folder / kMarker)) {
+    const CheckpointReader sound(folder / kCheckpointName);  // The marker was lost in copying.
+    return;
+  }
+  const auto [namesakes, others] = contents_of(folder);
+  refuse_any_of(others, folder);
+  refuse_any_of(namesakes, folder);
+}
+
+// NAME.1, or the next that is free. It lies beside the real folder, where "." or a link leads.
+fs::path make_numbered_folder(const fs::path& folder) {
+  fs::path name = folder.has_filename() ? folder : folder.parent_path();
+  if (name.filename() == "." || name.filename() == ".." || fs::is_symlink(name)) name = fs::canonical(name);
+  for (int number = 1;; ++number) {
+    fs::path numbered = fmt::format("{}.{}", name.string(), number);
+    if (!fs::exists(fs::symlink_status(numbered)) && fs::create_directory(numbered, folder)) return numbered;
+  }
+}
+
+// File by file, since the folder itself may be a shell's working folder or the target of a link. A failure
+// puts back what has been moved.
+fs::path move_aside(const fs::path& folder, std::span<const fs::path> results) {
+  fs::path numbered;
+  std::size_t moved = 0;
+  try {
+    numbered = make_numbered_folder(folder);
+    fs::copy_file(folder / kMarker, numbered / kMarker);
+    if (std::ranges::any_of(results, &fs::path::has_parent_path)) fs::create_directory(numbered / "frames");
+    for (; moved < results.size(); ++moved) fs::rename(folder / results[moved], numbered / results[moved]);
+    return numbered;
+  } catch (const fs::filesystem_error& error) {
+    for (; moved > 0; --moved) fs::rename(numbered / results[moved - 1], folder / results[moved - 1]);
+    if (!numbered.empty()) fs::remove_all(numbered);
+    refuse({folder.string()},
+           fmt::format("holds earlier results, which cannot be moved to a folder beside it: {}. "
+                       "Choose another folder, or replace them with --overwrite",
+                       error.code().message()));
+  }
 }
 
 void refuse_inputs_among(const fs::path& folder, std::span<const fs::path> results,
                          std::span<const fs::path> inputs) {
   for (const fs::path& input : inputs) {
     std::error_code gone;
-    if (std::ranges::any_of(results,
-                            [&](const fs::path& result) { return fs::equivalent(result, input, gone); })) {
+    if (std::ranges::any_of(
+            results, [&](const fs::path& result) { return fs::equivalent(folder / result, input, gone); })) {
       refuse_folder(folder, fmt::format("the scene reads {}, which this run would replace", input.string()));
     }
   }
@@ -96,46 +160,74 @@ int lock(const fs::path& folder) {
 
 }  // namespace
 
-ResultsFolder::ResultsFolder(const fs::path& folder, std::span<const fs::path> inputs) : folder_(folder) {
+ResultsFolder::ResultsFolder(const fs::path& folder, const fs::path& scene_file, bool resumes)
+    : folder_(folder), resumes_(resumes) {
   try {
     if (fs::exists(folder) && !fs::is_directory(folder)) refuse_folder(folder, "is a file");
     fs::create_directories(folder);
-    const std::vector<fs::path> results = earlier_results(folder);
-    refuse_inputs_among(folder, results, inputs);
-    lock_ = lock(folder);
-    remove_in_order(results);
+    if (!has_marker(folder)) check_unmarked(folder, resumes);
+    signature_ = signature_of(scene_file, folder);
   } catch (const fs::filesystem_error& error) {
-    if (lock_ >= 0) ::close(lock_);
     refuse_folder(folder, "cannot be used: " + error.code().message());
-  }
-}
-
-ResultsFolder::ResultsFolder(const fs::path& folder) : folder_(folder) {
-  // The marker may have been lost in copying, but must not come to stand among other people's files.
-  if (!fs::exists(folder / kMarker)) {
-    const CheckpointReader sound(folder / kCheckpointName);
   }
   lock_ = lock(folder);
 }
 
 ResultsFolder::~ResultsFolder() { ::close(lock_); }
 
+void ResultsFolder::clear(std::span<const fs::path> inputs, EarlierResults earlier) const {
+  try {
+    const auto [results, others] = contents_of(folder_);
+    // A resumed job may keep its log here, but nothing of the user's may stand in a result's way.
+    for (const fs::path& other : others) {
+      if (!resumes_ || is_result(other) || other == "frames") refuse_any_of({&other, 1}, folder_);
+    }
+    refuse_inputs_among(folder_, results, inputs);
+    const bool may_keep = !results.empty() && earlier == EarlierResults::kKeep;
+    if (const auto reason = may_keep ? reason_to_keep() : std::nullopt) {
+      const std::string line =
+          fmt::format("{} held the results of a run that {}. They have been moved to {}\n", folder_.string(),
+                      *reason, move_aside(folder_, results).string());
+      std::fputs(line.c_str(), stderr);
+    } else {
+      for (const fs::path& result : results) fs::remove(folder_ / result);
+    }
+  } catch (const fs::filesystem_error& error) {
+    refuse_folder(folder_, "cannot be used: " + error.code().message());
+  }
+  sign();
+}
+
 void ResultsFolder::rewind(const Bookmark& bookmark) const {
   std::set<fs::path> kept{kCheckpointName};
   for (const auto& [name, mark] : bookmark.tables) kept.insert(name);
   for (const PvdEntry& entry : bookmark.frame_files) kept.insert(entry.file);
   try {
-    std::vector<fs::path> later;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
-      const fs::path relative = entry.path().lexically_relative(folder_);
-      if (is_result(relative) && !kept.contains(relative)) later.push_back(entry.path());
+    const Contents contents = contents_of(folder_);
+    for (const fs::path& result : contents.results) {
+      if (!kept.contains(result)) fs::remove(folder_ / result);
     }
-    remove_in_order(std::move(later));
     for (const auto& [name, mark] : bookmark.tables)
       fs::resize_file(folder_ / fs::path(name).filename(), mark.length);
   } catch (const fs::filesystem_error& error) {
     throw RunError(located({folder_.string()}, "cannot be used: " + error.code().message()));
   }
+  sign();
+}
+
+std::optional<std::string> ResultsFolder::reason_to_keep() const {
+  if (auto cost = cost_of_losing(read_ending(folder_))) return cost;
+  const std::string signature = marker_text(folder_);
+  if (signature == signature_) return std::nullopt;
+  return signature.empty() ? "may have come from another scene file" : "came from another scene file";
+}
+
+// In place, since the lock is on this very file.
+void ResultsFolder::sign() const {
+  if (marker_text(folder_) == signature_) return;
+  OutputFile marker(folder_ / kMarker);
+  marker.write(signature_);
+  marker.close();
 }
 
 }  // namespace trundle

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/report/report.hpp"
+#include "app/results/earlier_run.hpp"
 #include "app/results/recorder.hpp"
 #include "app/results/results_folder.hpp"
 #include "app/results/summary.hpp"
@@ -13,11 +14,10 @@ namespace {
 bool can_resume(const std::filesystem::path& folder) {
   std::error_code unreadable;
   if (std::filesystem::exists(folder / kCheckpointName, unreadable)) return true;
-  if (std::filesystem::exists(folder / "summary.json", unreadable)) {
+  // A run that failed, as on a full disk, may not have got as far as a checkpoint.
+  if (const auto ending = read_ending(folder); ending && ending->status != "failed") {
     refuse({folder.string()},
-           "holds the results of a run that has ended, but no checkpoint. They are left as they are; a new "
-           "run would "
-           "replace them");
+           "holds the results of a run that has ended, but no checkpoint, so it cannot be resumed");
   }
   return false;
 }
@@ -26,20 +26,27 @@ bool record_run(const Model& model, Solver& solver, const RunOrder& order, Bookm
                 const ProgressCallback& on_progress) {
   const std::filesystem::path& folder = order.folder;
   Recorder recorder(model, solver, folder, order.scene, std::move(bookmark));
-  bool finished = false;
-  try {
-    finished = recorder.run(on_progress);
-  } catch (const RunError& error) {
+  const auto record_failure = [&](const char* cause) {
     try {
-      write_summary(folder, model, solver, {"failed", recorder.seconds(), solver.warnings(), error.what()});
+      write_summary(folder, model, solver, {"failed", recorder.seconds(), solver.warnings(), cause});
       recorder.flush();
       write_report(folder);
-    } catch (const RunError&) {
-      throw error;  // The first failure says more, and a full disk is the likely cause of both.
+    } catch (const std::exception&) {
+      return;  // The first failure says more, and a full disk is the likely cause of both.
     }
+  };
+  bool finished = false;
+  try {
+    if (order.failure) std::rethrow_exception(order.failure);
+    finished = recorder.run(on_progress);
+    write_final_spheres(folder, model, solver);
+  } catch (const std::exception& error) {
+    record_failure(error.what());
+    throw;
+  } catch (...) {
+    record_failure("one of the program's functions threw an exception");
     throw;
   }
-  write_final_spheres(folder, model, solver);
   write_summary(folder, model, solver,
                 {finished ? "done" : "interrupted", recorder.seconds(), run_warnings(model, solver)});
   write_report(folder);
@@ -62,12 +69,17 @@ std::vector<std::string> run_warnings(const Model& model, const Solver& solver) 
 bool run_to_folder(const Model& model, Solver& solver, const RunOrder& order,
                    const ProgressCallback& on_progress) {
   if (!model.world.duration) model.world.origin.refuse("needs a 'duration', as in duration = \"2 s\"");
+  const ResultsFolder claim(order.folder, order.scene_file, order.resumes);
   if (!order.resumes || !can_resume(order.folder)) {
-    const ResultsFolder claim(order.folder, model.input_files);
+    claim.clear(model.input_files, order.earlier);
+    if (order.resumes) {
+      fmt::print(stderr, "warning: {} holds no checkpoint, so the run starts from the beginning\n",
+                 order.folder.string());
+    }
     write_scene_file(order.folder, model, solver);
     return record_run(model, solver, order, {}, on_progress);
   }
-  const ResultsFolder claim(order.folder);
+  if (order.failure) std::rethrow_exception(order.failure);  // The run has not gone on, so its results stand.
   SavedRun saved(model, solver.step(), order.folder, order.scene);
   claim.rewind(saved.bookmark());
   write_scene_file(order.folder, model, solver);  // While the solver still has all the balls of the start.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <exception>
+
 #include "io/document/fingerprint.hpp"
 #include "solvers/solver.hpp"
 #include "trundle/simulation.hpp"
@@ -10,6 +12,10 @@ struct RunOrder {
   std::filesystem::path folder;
   Fingerprint scene;
   bool resumes = false;  ///< From the folder's checkpoint, if the run there got as far as one.
+  EarlierResults earlier = EarlierResults::kKeep;
+  std::filesystem::path scene_file;  ///< Empty for a scene that a program has built.
+  /// What was thrown when the first forces were found. The run then records that, and throws it again.
+  std::exception_ptr failure;
 };
 
 /// The solver's warnings, and one more if a scene that runs until rest has run out of time.

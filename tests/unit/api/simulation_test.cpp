@@ -103,6 +103,21 @@ TEST(Simulation, MovesGrainsByTheirIds) {
   EXPECT_THROW(simulation.set_spheres({&grain, 1}), InputError);
 }
 
+TEST(Simulation, RefusesWhatItCannotChangeOfASphereOrBody) {
+  Simulation simulation(table_with_grains());
+  for (const SphereState& sphere : {simulation.spheres().front(), simulation.spheres().back()}) {
+    std::array changed{sphere, sphere, sphere, SphereState{.id = sphere.id, .fixed = true}};
+    changed[0].radius *= 2;
+    changed[1].mass = 0;
+    changed[2].fixed = true;
+    for (const SphereState& state : changed) EXPECT_THROW(simulation.set_spheres({&state, 1}), InputError);
+    const SphereState motion_alone{.id = sphere.id, .position = sphere.position, .velocity = {1, 0, 0}};
+    simulation.set_spheres({&motion_alone, 1});
+  }
+  EXPECT_EQ(simulation.spheres().back().velocity[0], 1);
+  EXPECT_THROW(simulation.set_body(simulation.find_body("cue"), {.name = "white"}), InputError);
+}
+
 TEST(Simulation, ShortensItsStepForANewBallAndLogsItsImpact) {
   Simulation simulation(table_with_ball());
   const double step = simulation.step_size();
