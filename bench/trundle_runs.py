@@ -40,7 +40,7 @@ class Job:
         settings = {"world.duration": duration, "output.every": duration, "output.frames": 0, **self.settings}
         command: list[str | Path] = [self.options.trundle.resolve(), "run", scene, "-o", self.results]
         command += setting_flags(settings)
-        return [*command, "--threads", str(self.threads), "--device", self.device, "--quiet"]
+        return [*command, "--threads", str(self.threads), "--device", self.device, "--quiet", "--overwrite"]
 
     def summary(self, key: str) -> str:
         return str(json.loads((self.results / "summary.json").read_text())[key])
