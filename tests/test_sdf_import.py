@@ -137,6 +137,11 @@ def test_poses_relative_to_frames_links_joints_and_other_models(convert):
     assert balls["a::tip"]["position"] == approx([10, 4, 8])
 
 
+def test_the_centre_of_mass_may_be_relative_to_a_frame(convert):
+    part = link("l", pose(1), inertial(1, pose(1.05, relative_to="__model__")), collision(sphere()))
+    assert convert(world(model("m", part)))["ball"]["m"]["centre_of_mass"] == approx([0.05, 0, 0])
+
+
 def test_includes_are_found_renamed_placed_and_merged(trundle, convert, monkeypatch):
     folder = trundle.folder / "library" / "pebble"
     folder.mkdir(parents=True)

@@ -99,6 +99,7 @@ def test_includes_cannot_multiply_without_end(trundle, refused):
         (include("https://fuel.example/models/Lost", tag("name", "odd")), "nothing is downloaded"),
         (tag("population", name="odd"), "<population>"),
         (ball("odd") + tag("state", model("odd", tag("scale", (2, 2, 2)))), "<scale>"),
+        (ball("odd", tag("scale", (2, 2, 2))), "a model's <scale>"),
         (ball("odd", skin=surface(collide_bitmask=0x10000)), "nothing can pass through the <plane>"),
     ],
     ids=lambda value: value[-30:],
@@ -110,6 +111,56 @@ def test_an_unsupported_model_is_refused_or_skipped(trundle, refused, odd, words
     results = trundle.run(file, "--skip-unsupported", *SHORT)
     assert set(results.table("bodies")["name"]) == {"fine"}
     assert any("skipped 'odd'" in warning and words in warning for warning in results.summary["warnings"])
+
+
+def weighed(*content):
+    return shaped(tag("inertial", *content), collision(sphere()))
+
+
+def saved(*content):
+    return ball("odd") + tag("state", model("odd", link("link", *content)))
+
+
+@pytest.mark.parametrize(
+    ("odd", "words"),
+    [
+        (weighed('<mass value="5"/>'), "'value', which is unknown on <mass>; write <mass>5</mass>"),
+        (weighed('<mass unit="g">5</mass>'), "'unit', which is unknown on <mass>"),
+        (weighed('<inertia ixx="2"/>'), "write <ixx>2</ixx> inside it"),
+        (weighed(tag("inertia", (2, 2, 2))), "the text '2 2 2' in <inertia>"),
+        (weighed(tags("mass", value=5)), "<value>, which is unknown in <mass>"),
+        (weighed('<origin xyz="0 0 1"/>'), "<origin>, which is unknown in <inertial>"),
+        (shaped(collision('<sphere radius="2"/>')), "write <radius>2</radius> inside it"),
+        (shaped(collision(tag("box", (1, 2, 3)))), "holds only elements, such as <size>"),
+        (shaped(tags("velocity_decay", liner=0.1)), "did you mean <linear>?"),
+        (ball("odd", pose(0, 0, 0, 90, degree="true")), "did you mean 'degrees'?"),
+        (ball("odd", '<pose degrees="0" degrees="1"/>'), "a second attribute 'degrees'"),
+        (ball("odd", pose(1), pose(2)), "a second <pose> in <model>"),
+        (ball("odd", tag("gravity", 0)), "<gravity>, which is unknown in <model>"),
+        (ball("odd", "<xacro:wheel/>"), "expand the template"),
+        (ball("odd", "&wheel;"), "the text '&wheel;'"),
+        (ball("odd", tag("plugin", tag("lin", (1, 0, 0)), filename="libInitialVelocityPlugin.so")), "<lin>"),
+        (rubbing(tag("torsionnal")), "did you mean <torsional>?"),
+        (rubbing(tag("ode", tag("torsional"))), "<torsional>, which is unknown in <ode>"),
+        (slider(tags("limit", uper=1)), "did you mean <upper>?"),
+        (saved(tag("velocty", (1, 0, 0, 0, 0, 0))), "did you mean <velocity>?"),
+        (ball("odd") + tags("physics", gravty=(0, 0, 0)), "did you mean <gravity>?"),
+        (ball("odd") + include("model://sun", name="lamp"), "write <name>lamp</name> inside it"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_an_unused_part_is_refused_or_skipped_alone(trundle, refused, odd, words):
+    file = trundle.write(world(odd), "test.sdf")
+    refused(file, "test.sdf:2: ", words, "--skip-unsupported")
+    results = trundle.run(file, "--skip-unsupported", *SHORT)
+    assert len(set(results.table("bodies")["name"])) == 1
+    assert any(": skipped " in warning and words in warning for warning in results.summary["warnings"])
+
+
+def test_an_included_file_is_checked_too(trundle, refused):
+    trundle.write(sdf("\n", weighed('<mass value="5"/>'), "\n", ball("second")), "part.sdf")
+    file = trundle.write(world(include("part.sdf")), "test.sdf")
+    refused(file, "part.sdf:2: the attribute 'value'", "part.sdf:3: a second <model>")
 
 
 def test_a_model_goes_with_the_one_that_it_is_joined_to(trundle, refused):
@@ -131,12 +182,9 @@ def test_all_unsupported_models_are_listed_at_once(trundle, refused):
         (rubbing(tags("ode", slip1=0.1)), "slip is dropped"),
         (rubbing(tags("bullet", friction=0.1)), "Bullet's <friction>"),
         (rubbing(tags("bullet", rolling_friction=0.1)), "<rolling_friction>"),
-        (rubbing(tag("torsionnal")), "did you mean <torsional>?"),
-        (rubbing(tag("ode", tag("torsional"))), "<torsional> has no meaning in <ode>"),
         (ball("b", skin=surface(bounce={"restitution_coefficient": 0.9})), "nothing bounces"),
         (shaped(tags("velocity_decay", angular=0.1)), "<velocity_decay>"),
         (model("m", link("l"), start(angular=(1, 0, 0))), "its spin is dropped"),
-        (ball("b", pose(1), pose(2)), "only the first <pose>"),
         (tag("plugin", filename="libWind.so"), "'libWind.so' is not run"),
         (tag("actor", name="walker"), "<actor>"),
         (tag("state", model("gone")), "no such model"),
@@ -156,8 +204,22 @@ def test_a_warning_reaches_every_output_once_with_its_line(trundle, part, words)
 def test_what_cannot_change_the_motion_passes_in_silence(trundle):
     soft = collision(sphere(), surface(mu=0.5, kp=1e5, torsion={"patch_radius": 0.01}))
     quiet = link("l", soft, tag("visual", tag("geometry", tag("capsule"))), tag("sensor"), tag("my:note"))
+    labelled = model(
+        "n",
+        STATIC,
+        STATIC,
+        pose(frame="", colour=""),
+        tag("material"),
+        "<![CDATA[Try 2 of these]]>",
+        **{"my:id": 1},
+    )
     system = tag("plugin", filename="gz-sim-physics-system", name="gz::sim::systems::Physics")
     text = world(
-        GROUND, system, tag("light"), tags("physics", max_step_size=0.1), model("m", pose(0, 0, 1), quiet)
+        GROUND,
+        labelled,
+        system,
+        tag("light"),
+        tags("physics", max_step_size=0.1),
+        model("m", pose(0, 0, 1), quiet),
     )
     assert "Warnings" not in trundle.check(trundle.write(text, "test.sdf"))

@@ -11,8 +11,6 @@ constexpr double kReachableThreshold = 10;
 
 void read_sliding(const Element& friction, Report& report, SurfaceParameters& surface) {
   const Element ode = friction["ode"], bullet = friction["bullet"];
-  report.check_children(friction, "ode torsional bullet");
-  report.check_children(ode, "mu mu2 fdir1 slip1 slip2");
   surface.mu = ode["mu"].number_or(surface.mu, Range::kNotNegative);
   surface.mu2 = ode["mu2"].number_or(surface.mu2, Range::kNotNegative);
   for (const Element& slip : {ode["slip1"], ode["slip2"], friction["torsional"]["ode"]["slip"]}) {
@@ -29,8 +27,7 @@ void read_sliding(const Element& friction, Report& report, SurfaceParameters& su
   }
 }
 
-void read_torsion(const Element& torsional, Report& report, SurfaceParameters& surface) {
-  report.check_children(torsional, "coefficient use_patch_radius patch_radius surface_radius ode");
+void read_torsion(const Element& torsional, SurfaceParameters& surface) {
   surface.torsion = torsional["coefficient"].number_or(surface.torsion, Range::kNotNegative);
   surface.use_patch_radius = torsional["use_patch_radius"].flag_or(surface.use_patch_radius);
   surface.patch_radius = torsional["patch_radius"].number_or(0, Range::kNotNegative);
@@ -49,9 +46,6 @@ std::uint32_t read_bitmask(const Element& element, std::uint32_t otherwise) {
 }
 
 void read_normal(const Element& contact, Report& report, SurfaceParameters& surface) {
-  report.check_children(contact, "ode elastic_modulus poissons_ratio collide_bitmask collide_without_contact",
-                        "bullet category_bitmask collide_without_contact_bitmask");
-  report.check_children(contact["ode"], "kp", "kd max_vel min_depth soft_cfm soft_erp");
   surface.kp = contact["ode"]["kp"].number_or(surface.kp, Range::kPositive);
   surface.elastic_modulus = max(0.0, contact["elastic_modulus"].number_or(0));  // SDF's default is -1.
   surface.poissons_ratio = contact["poissons_ratio"].number_or(surface.poissons_ratio);
@@ -69,12 +63,10 @@ double in_series(double a, double b) { return a == 0 || b == 0 ? a + b : 1 / (1 
 
 SurfaceParameters read_surface(const Element& element, Report& report) {
   SurfaceParameters surface;
-  report.check_children(element, "friction contact bounce soft_contact");
   read_sliding(element["friction"], report, surface);
-  read_torsion(element["friction"]["torsional"], report, surface);
+  read_torsion(element["friction"]["torsional"], surface);
   read_normal(element["contact"], report, surface);
   const Element bounce = element["bounce"];
-  report.check_children(bounce, "restitution_coefficient threshold");
   surface.restitution = bounce["restitution_coefficient"].number_or(0, Range::kZeroToOne);
   surface.bounce_threshold = bounce["threshold"].number_or(surface.bounce_threshold);
   if (element["soft_contact"]["dart"])

@@ -85,6 +85,12 @@ std::vector<Element> Element::children(std::string_view tag) const {
   return found;
 }
 
+std::vector<std::pair<std::string, std::string>> Element::attributes() const {
+  std::vector<std::pair<std::string, std::string>> found;
+  for (const pugi::xml_attribute each : node_.attributes()) found.emplace_back(each.name(), each.value());
+  return found;
+}
+
 bool Element::flag_attribute(const char* name) const {
   return !attribute(name).empty() && parse_flag(attribute(name));
 }
@@ -95,6 +101,12 @@ std::string Element::name() const {
   if (name.empty()) refuse("needs a name, as in name=\"ball\"");
   if (name.size() > kLongestName) refuse(fmt::format("a name may have at most {} bytes", kLongestName));
   return name;
+}
+
+std::string Element::xml() const {
+  std::ostringstream text;
+  node_.print(text, "", pugi::format_raw);
+  return text.str();
 }
 
 std::string Element::text() const {

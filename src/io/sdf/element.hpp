@@ -59,10 +59,14 @@ class Element {
   [[nodiscard]] std::vector<Element> children(std::string_view tag = {}) const;
 
   [[nodiscard]] std::string attribute(const char* name) const { return node_.attribute(name).value(); }
+  /// Names and values, as they were written.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> attributes() const;
   [[nodiscard]] bool flag_attribute(const char* name) const;
   /// The `name` attribute, which must be there.
   [[nodiscard]] std::string name() const;
 
+  /// The element with all that it holds, without comments or the space between elements.
+  [[nodiscard]] std::string xml() const;
   /// Without the space around it.
   [[nodiscard]] std::string text() const;
   /// Exactly `count` finite numbers.

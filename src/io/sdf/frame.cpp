@@ -110,8 +110,10 @@ Pose Frame::as_drawn() const {
   return scope == nullptr ? Pose{} : compose(scope->in_world(), in_own_scope(*this, 0));
 }
 
-Pose Frame::pose_of(const Frame& other) const {
-  return compose(inverted(in_own_scope(*this, 0)), in_scope(other, *scope, 0));
+Pose Frame::place(const Element& pose) const {
+  if (base_name(pose).empty()) return read_pose(pose);
+  const Pose base = in_scope(scope->get(base_name(pose), pose), *scope, 0);
+  return compose(compose(inverted(in_own_scope(*this, 0)), base), read_pose(pose));
 }
 
 const Frame* Frame::attached_link(int depth) const {

@@ -40,8 +40,8 @@ struct Frame {
   [[nodiscard]] Pose in_world() const { return saved ? *saved : as_drawn(); }
   /// Where it would be in the world without a saved pose of its own.
   [[nodiscard]] Pose as_drawn() const;
-  /// Where `other`, a frame of the same scope, is in this one.
-  [[nodiscard]] Pose pose_of(const Frame& other) const;
+  /// Where in this link the <pose> of one of its parts lies, whichever frame that is relative to.
+  [[nodiscard]] Pose place(const Element& pose) const;
   /// The link with which it moves; null if that is the world.
   [[nodiscard]] const Frame* attached_link(int depth = 0) const;
 

@@ -35,14 +35,13 @@ Inertial from_collisions(const Element& element, const std::vector<Collision>& c
   return {mass, sum.centre, (mass / sum.mass) * sum.inertia};
 }
 
-Inertial as_written(const Element& element, Report& report) {
+Inertial as_written(const Frame& link, const Element& element) {
   const Element inertia = element["inertia"];
-  report.check_children(inertia, "ixx iyy izz ixy ixz iyz");
   const auto moment = [&](const char* tag) { return inertia[tag].number_or(1); };
   const double xy = inertia["ixy"].number_or(0), xz = inertia["ixz"].number_or(0),
                yz = inertia["iyz"].number_or(0);
   const Matrix3 tensor{{moment("ixx"), xy, xz}, {xy, moment("iyy"), yz}, {xz, yz, moment("izz")}};
-  const Pose pose = read_pose(element["pose"]);
+  const Pose pose = link.place(element["pose"]);
   return {element["mass"].number_or(1), pose.position, turned(pose.rotation, tensor)};
 }
 
@@ -50,10 +49,9 @@ Inertial as_written(const Element& element, Report& report) {
 
 Inertial read_inertial(const Link& link, Report& report) {
   const Element element = link.frame->element["inertial"];
-  report.check_children(element, "mass pose inertia density fluid_added_mass", "auto_inertia_params frame");
   if (element["fluid_added_mass"])
     link.reject(report, element["fluid_added_mass"], "<fluid_added_mass> is not supported");
-  if (!element.flag_attribute("auto")) return as_written(element, report);
+  if (!element.flag_attribute("auto")) return as_written(*link.frame, element);
   if (link.collisions.empty()) link.reject(report, element, "<inertial auto> needs a solid collision");
   return from_collisions(element, link.collisions);
 }

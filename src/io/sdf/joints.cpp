@@ -77,8 +77,6 @@ Vec3 axis_in_world(const Frame& joint) {
 
 void put_on_rail(const Frame& joint, Link& link, Report& report) {
   const Element axis = joint.element["axis"], dynamics = axis["dynamics"], limit = axis["limit"];
-  report.check_children(axis, "xyz dynamics limit use_parent_model_frame initial_position mimic");
-  report.check_children(dynamics, "damping friction spring_reference spring_stiffness");
   const auto reject = [&](const Element& element) {
     link.reject(report, element, fmt::format("<{}> on a prismatic joint is not supported", element.tag()));
   };

@@ -43,17 +43,14 @@ std::string read_mesh(const Resources& resources, Collision& collision) {
 }
 
 // Returns why the shape cannot be used, or nothing.
-std::string read_shape(const Resources& resources, Report& report, Collision& collision) {
+std::string read_shape(const Resources& resources, Collision& collision) {
   const Element shape = collision.geometry;
   if (collision.is("mesh")) return read_mesh(resources, collision);
   if (collision.is("box")) {
-    report.check_children(shape, "size");
     collision.size = shape["size"].vector_or({1, 1, 1}, Range::kPositive);
   } else if (collision.is("plane")) {
-    report.check_children(shape, "normal size");
     collision.size = shape["normal"].vector_or({0, 0, 1});
   } else if (collision.is("sphere") || collision.is("cylinder")) {
-    report.check_children(shape, collision.is("sphere") ? "radius" : "radius length");
     collision.radius = shape["radius"].number_or(1, Range::kPositive);
     collision.length = shape["length"].number_or(1, Range::kPositive);
   } else {
@@ -63,18 +60,13 @@ std::string read_shape(const Resources& resources, Report& report, Collision& co
 }
 
 void read_collision(const Element& element, const Resources& resources, Report& report, Link& link) {
-  report.check_children(element, "pose geometry surface density",
-                        "max_contacts laser_retro auto_inertia_params");
   const std::vector<Element> shapes = element.get("geometry").children();
   if (shapes.size() > 1) shapes[1].refuse("a <geometry> holds one shape");
-  const Element surface = element["surface"], pose = element["pose"];
   if (shapes.empty() || shapes[0].tag() == "empty") return;
-  Collision collision{.element = element, .geometry = shapes[0], .pose = read_pose(pose)};
-  if (const std::string base = base_name(pose); !base.empty())
-    collision.pose = compose(link.frame->pose_of(link.frame->scope->get(base, pose)), collision.pose);
-  collision.surface = read_surface(surface, report);
+  Collision collision{.element = element, .geometry = shapes[0], .pose = link.frame->place(element["pose"])};
+  collision.surface = read_surface(element["surface"], report);
   if (collision.surface.bitmask == 0 && !link.frame->element["inertial"].flag_attribute("auto")) return;
-  if (const std::string fault = read_shape(resources, report, collision); !fault.empty())
+  if (const std::string fault = read_shape(resources, collision); !fault.empty())
     return link.reject(report, collision.geometry, fault);
   link.collisions.push_back(std::move(collision));
 }
@@ -83,10 +75,6 @@ void read_collision(const Element& element, const Resources& resources, Report& 
 
 Link read_link(const Frame& frame, const Resources& resources, Report& report) {
   const Element element = frame.element;
-  report.check_children(
-      element, "pose inertial gravity kinematic self_collide velocity_decay",
-      "collision visual sensor light projector audio_sink audio_source battery particle_emitter "
-      "frame enable_wind must_be_base_link");
   const bool model_self_collides = frame.scope->unmerged().element["self_collide"].flag_or(false);
   Link link{.frame = &frame,
             .name = scene_name(frame),

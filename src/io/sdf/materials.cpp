@@ -121,7 +121,7 @@ void MaterialSet::explain_endless_spin(const Material& moving, Report& report) c
     const std::vector<std::string> key{"contact", moving.name, ground.name, "twisting_friction"};
     const std::string others =
         moving.balls.size() > 1 ? fmt::format(" and {} more", moving.balls.size() - 1) : "";
-    return report.advise(
+    return report.warn(
         moving.first->element["surface"],
         fmt::format("sphere {}{} would spin for ever on {}: torsional friction needs a contact patch, but "
                     "{}; or set patch_radius, and beside it {}",

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "io/sdf/links.hpp"
+#include "io/sdf/schema.hpp"
 
 namespace trundle::sdf {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::array kHarmlessSystems{
     "::Imu",     "::JointStatePublisher", "::PosePublisher",    "::ForceTorque", "::LogRecord"};
 
 void set_velocities(const Element& plugin, const Frame& model, Links& links, Report& report) {
-  report.check_children(plugin, "linear angular");
+  check_schema(plugin, "velocity_plugin", report);
   for (const auto& [name, member] : model.by_name) {
     if (Link* link = links.of(member)) {
       link->velocity = plugin["linear"].vector_or(link->velocity);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "io/sdf/schema.hpp"
+
 namespace trundle::sdf {
 namespace {
 
@@ -47,17 +49,14 @@ class TreeReader {
   void read_model(Frame& model) {
     if (++depth_ > kDeepestNesting)
       model.element.refuse(fmt::format("models and includes may nest at most {} deep", kDeepestNesting));
-    if (model.element.tag() == "model") {
-      report_.check_children(model.element, "pose static self_collide",
-                             "link joint frame model include plugin gripper model_state allow_auto_disable "
-                             "enable_wind scale");
-    }
+    if (!model.include) check_schema(model.element, "model", report_);
+    if (const Element scale = model.element["scale"]; scale.vector_or({1, 1, 1}) != Vec3{1, 1, 1})
+      report_.reject(model.outermost().name, scale, "a model's <scale> is not supported");
     read_members(model, model.element);
     --depth_;
   }
 
   void read_include(Frame& scope, const Element& include) {
-    report_.check_children(include, "uri name pose static placement_frame", "plugin model_state");
     const Element uri = include.get("uri");
     const std::string new_name = include["name"].text(), label = new_name.empty() ? uri.text() : new_name;
     for (const char* tag : {"experimental:params", "model_state"}) {
@@ -75,7 +74,7 @@ class TreeReader {
       if (!file->root()["light"]) uri.refuse(quoted_text(uri.text()) + " holds no <model>");
       return;
     }
-    report_.check_children(file->root(), "model", "light");
+    check_schema(file->root(), "included_file", report_);
     const bool is_merged = include.flag_attribute("merge");
     if (is_merged && scope.kind == Kind::kWorld && model["link"])
       include.refuse("a model with links cannot be merged into the world");
@@ -106,16 +105,12 @@ std::unique_ptr<Frame> read_tree(Resources& resources, Report& report) {
   world->element = root["world"];
   TreeReader reader(resources, report);
   if (world->element) {
-    report.check_children(root, "world");
-    report.check_children(
-        world->element, "gravity state",
-        "model include frame joint physics plugin population actor light road scene gui audio "
-        "wind atmosphere magnetic_field spherical_coordinates");
+    check_schema(root, "world_file", report);
     reader.read_members(*world, world->element);
     return world;
   }
   if (!root["model"]) root.refuse("holds neither a <world> nor a <model>");
-  report.check_children(root, "", "model light actor");
+  check_schema(root, "model_file", report);
   reader.read_members(*world, root);
   if (!has_plane(*world)) reader.read_members(*world, resources.ground_plane().root());
   return world;

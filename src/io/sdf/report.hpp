@@ -7,25 +7,11 @@
 
 namespace trundle::sdf {
 
-/// Gathers what an import drops and what it cannot do, so that the user hears of all of it at once.
-class Report {
+/// Remarks in which each text is said once, at its first place, with the number of its places.
+class RemarkTally {
  public:
-  /// Each text is said once, at its first place, with the number of its other places.
-  void warn(const Element& element, const std::string& text);
-  /// A warning that holds until the scene's `key` is set.
-  void advise(const Element& element, std::string text, std::vector<std::string> key);
-
-  /// Warns of children that would be passed over: those that are in neither list, since they may be misspelt
-  /// or misplaced, and repeats of those in `single`. The lists are words with spaces between.
-  void check_children(const Element& element, std::string_view single, std::string_view others = {});
-
-  /// Marks a model of the world as one that cannot run. The first cause is kept.
-  void reject(const std::string& model, const Element& element, std::string_view cause);
-  [[nodiscard]] bool is_rejected(const std::string& model) const { return rejected_.contains(model); }
-  /// Refuses the file with a list of the rejected models or, if they may be skipped, warns of each.
-  void settle_rejections(const File& file, bool skip);
-
-  [[nodiscard]] std::vector<Remark> remarks() const;
+  void add(Remark remark);
+  [[nodiscard]] std::vector<Remark> all() const;
 
  private:
   struct Seen {
@@ -33,8 +19,29 @@ class Report {
     std::set<std::string> places;
   };
 
-  std::vector<Remark> remarks_, rejections_;
+  std::vector<Remark> remarks_;
   std::map<std::string, Seen> seen_;
+};
+
+/// Gathers what an import warns of and what it cannot do, so that the user hears of all of it at once.
+class Report {
+ public:
+  /// With a `key` of the scene, the warning holds until that is set.
+  void warn(const Element& element, std::string text, std::vector<std::string> key = {});
+
+  /// Marks a model of the world as one that cannot run. The first cause is kept.
+  void reject(const std::string& model, const Element& element, std::string_view cause);
+  /// For a part that could change the motion and is not used, though its model can run without it. `what`
+  /// names it, in words that can follow "skipped".
+  void reject_part(const Element& element, std::string what);
+  [[nodiscard]] bool is_rejected(const std::string& model) const { return rejected_.contains(model); }
+  /// Refuses the file with a list of all that is rejected or, if that may be skipped, warns of each.
+  void settle_rejections(const File& file, bool skip);
+
+  [[nodiscard]] std::vector<Remark> remarks() const { return warnings_.all(); }
+
+ private:
+  RemarkTally warnings_, rejections_;
   std::set<std::string> rejected_;
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "io/sdf/links.hpp"
+#include "io/sdf/schema.hpp"
 
 namespace trundle::sdf {
 namespace {
@@ -40,6 +41,7 @@ void apply_to_members(const Element& state, Frame& scope, Links& links, Report& 
                                      quoted_text(child.name()), is_link ? "link" : "model"));
       continue;
     }
+    check_schema(child, is_link ? "saved_link" : "saved_model", report);
     take_pose(child["pose"], *frame, report);
     if (Link* link = links.of(frame)) take_velocity(child, *link);
     if (child["scale"].vector_or({1, 1, 1}) != Vec3{1, 1, 1})
