@@ -61,7 +61,7 @@ def test_a_lone_model_gets_gazebos_defaults_and_a_ground(convert):
         "material": "m",
         "mass": 1,
         "inertia": 1,
-        "position": [0, 0, 0],
+        "position": [0, 0, 0.1],
     }
     assert scene["contact"]["m"]["ground_plane"] == {
         "normal": "linear",
@@ -70,6 +70,35 @@ def test_a_lone_model_gets_gazebos_defaults_and_a_ground(convert):
         "friction": 1,
         "twisting_friction": 0,
     }
+
+
+@pytest.mark.parametrize(
+    ("shape", "placed", "height"),
+    [
+        (box(1, 2, 3), pose(), 1.5),
+        (box(1, 2, 3), pose(0, 0, -4, 0.3), math.sin(0.3) + 1.5 * math.cos(0.3)),
+        (tags("cylinder", radius=1, length=4), pose(0, 0, 0, 0, 0.3, 1), math.sin(0.3) + 2 * math.cos(0.3)),
+        (box(1, 2, 3), pose(0, 0, 7), 7),
+    ],
+)
+def test_a_lone_model_is_lifted_out_of_the_added_ground(convert, shape, placed, height):
+    scene = convert(sdf(model("m", placed, link("l", collision(shape)))))
+    assert scene["body"]["m"]["position"] == approx([0, 0, height])
+    assert scene["surface"]["ground_plane"]["position"] == [0, 0, 0]
+
+
+def test_a_lone_model_is_lifted_whole_and_only_for_its_moving_links(convert):
+    post = link("post", pose(1, 0, -5), tag("kinematic", 1), collision(box()))
+    scene = convert(
+        sdf(model("m", post, link("l", pose(0, 0, -1), tag("self_collide", 1), collision(sphere()))))
+    )
+    assert scene["ball"]["m::l"]["position"] == approx([0, 0, 0.1])
+    assert scene["surface"]["m::post"]["position"] == approx([1, 0, -3.9])
+
+
+def test_a_lone_model_with_a_plane_of_its_own_stays(convert):
+    floor = model("floor", STATIC, pose(0, 0, -2), link("l", collision(tag("plane"))))
+    assert convert(sdf(ball("b"), floor))["ball"]["b"]["position"] == [0, 0, 0]
 
 
 def test_gravity_comes_from_the_world_or_else_the_default_physics(convert):
@@ -166,6 +195,27 @@ def test_includes_are_found_renamed_placed_and_merged(trundle, convert, monkeypa
     assert list(scene["surface"]) == ["still"]
 
 
+def test_the_nearest_ground_plane_wins_and_the_built_in_one_is_last(trundle, convert, monkeypatch):
+    monkeypatch.setenv("HOME", str(trundle.folder / "home"))
+    variables = ("IGN_GAZEBO_RESOURCE_PATH", "GZ_SIM_RESOURCE_PATH", "GAZEBO_MODEL_PATH")
+    for variable in variables:
+        monkeypatch.setenv(variable, str(trundle.folder / variable))
+    text = world(GROUND, ball("b", skin=surface(mu=-1)))
+    assert convert(text)["contact"]["b"]["ground_plane"]["friction"] == 100
+    for mu, place in enumerate((*variables, "home/.gazebo/models", ".")):
+        (trundle.folder / place / "ground_plane").mkdir(parents=True)
+        own = model("ground_plane", STATIC, link("l", collision(tag("plane"), surface(mu=mu))))
+        trundle.write(sdf(own), f"{place}/ground_plane/model.sdf")
+        assert convert(text)["contact"]["b"]["ground_plane"]["friction"] == mu
+
+
+def test_the_plugin_overrides_what_it_names_of_a_saved_velocity(convert):
+    state = tag("state", model("b", link("link", tag("velocity", (1, 2, 3, 4, 5, 6)))))
+    plugin = tag("plugin", tag("linear", (7, 0, 0)), filename="libInitialVelocityPlugin.so")
+    table = convert(world(ball("b", plugin), state))["ball"]["b"]
+    assert (table["velocity"], table["spin"]) == ([7, 0, 0], [4, 5, 6])
+
+
 @pytest.mark.parametrize(
     ("ending", "velocity"),
     [
@@ -180,7 +230,7 @@ def test_a_saved_state_overrides_poses_and_velocities(convert, ending, velocity)
         tag(f"model{ending}", pose(9), saved_link, name="a"),
         tag(f"model{ending}", pose(7), name="b"),
     )
-    balls = convert(world(ball("a", pose(1), start((8, 8, 8))), ball("b", pose(2)), state))["ball"]
+    balls = convert(world(ball("a", pose(1)), ball("b", pose(2)), state))["ball"]
     assert (balls["a"]["position"], balls["a"]["velocity"]) == ([3, 4, 5], [1, 0, 0])
     assert balls["a"]["spin"] == approx([0, 0, math.pi])
     assert balls["b"]["position"] == [7, 0, 0]
@@ -216,6 +266,12 @@ BY_SURFACE = {"use_patch_radius": 0}
     ("a", "b", "expected"),
     [
         ({"mu": 0.2}, {"mu": 0.7}, {"friction": 0.2}),
+        ({"mu": -1}, {"mu": 0.7}, {"friction": 0.7}),
+        (
+            {"torsion": {"coefficient": -1, "patch_radius": 1}},
+            {"torsion": {"coefficient": 3}},
+            {"twisting_friction": 3},
+        ),
         ({"kp": 3e4}, {"kp": 6e4}, {"stiffness": 2e4}),
         (
             {"torsion": {"coefficient": 0.3, "patch_radius": 1}},

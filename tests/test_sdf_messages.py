@@ -56,7 +56,7 @@ def rubbing(*content):
         (world(ball("b", tag("static", "yes"))), "must be true, false, 1 or 0"),
         (world(ball("b", pose(relative_to="wrold"))), "did you mean 'world'"),
         (world(ball("a", pose(relative_to="b")), ball("b", pose(relative_to="a"))), "cycle"),
-        (world(ball("b", skin=surface(mu=-1))), "<mu>: must be 0 or more"),
+        (world(ball("b", skin=surface(kp=-1))), "<kp>: must be above 0"),
         (world(shaped(collision(sphere(0)))), "<radius>: must be above 0"),
         (world(include("test.sdf")), "holds no <model>"),
         (sdf(model("m", include("test.sdf"))), "includes itself"),

@@ -79,6 +79,13 @@ def test_a_box_slides_to_rest(run_world):
     assert results.body("b")["x"][-1] == approx(1 / (2 * 0.25 * G), rel=5e-3)
 
 
+def test_negative_friction_rolls_a_ball_down_a_steep_slope(run_world):
+    skin = surface(mu=-1, kp=KP)
+    slope = model("slope", STATIC, link("l", collision(tag("plane"), surface(mu=-1))))
+    path = run_world(0.2, tag("gravity", (200, 0, -G)), slope, ball("b", SEATED, skin=skin)).body("b")
+    assert path["vx"][-1] == approx(5 / 7 * 200 * 0.2, rel=2e-3)
+
+
 def test_a_sprung_slider_swings_through_its_own_base(run_world):
     spring = tag("axis", tag("xyz", (1, 0, 0)), tags("dynamics", spring_stiffness=100, spring_reference=0.05))
     parts = link("base", collision(box())) + link("slider", collision(sphere(), surface(kp=KP)))

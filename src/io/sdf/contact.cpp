@@ -9,10 +9,18 @@ namespace {
 // zero.
 constexpr double kReachableThreshold = 10;
 
+// Gazebo takes a negative coefficient as infinite. Scenes hold finite numbers, and nothing slides at this
+// one.
+double read_coefficient(const Element& element, double otherwise) {
+  constexpr double kEndlessFriction = 1e6;
+  const double value = element.number_or(otherwise);
+  return value < 0 ? kEndlessFriction : value;
+}
+
 void read_sliding(const Element& friction, Report& report, SurfaceParameters& surface) {
   const Element ode = friction["ode"], bullet = friction["bullet"];
-  surface.mu = ode["mu"].number_or(surface.mu, Range::kNotNegative);
-  surface.mu2 = ode["mu2"].number_or(surface.mu2, Range::kNotNegative);
+  surface.mu = read_coefficient(ode["mu"], surface.mu);
+  surface.mu2 = read_coefficient(ode["mu2"], surface.mu2);
   for (const Element& slip : {ode["slip1"], ode["slip2"], friction["torsional"]["ode"]["slip"]}) {
     if (slip.number_or(0) != 0)
       report.warn(slip, "force-dependent slip is dropped: contacts stick until they slide");
@@ -28,7 +36,7 @@ void read_sliding(const Element& friction, Report& report, SurfaceParameters& su
 }
 
 void read_torsion(const Element& torsional, SurfaceParameters& surface) {
-  surface.torsion = torsional["coefficient"].number_or(surface.torsion, Range::kNotNegative);
+  surface.torsion = read_coefficient(torsional["coefficient"], surface.torsion);
   surface.use_patch_radius = torsional["use_patch_radius"].flag_or(surface.use_patch_radius);
   surface.patch_radius = torsional["patch_radius"].number_or(0, Range::kNotNegative);
   surface.surface_radius = torsional["surface_radius"].number_or(0, Range::kNotNegative);

@@ -18,7 +18,7 @@ struct Frame {
   Element include;            ///< The <include> that brought a model in, if any.
   bool is_merged = false;     ///< A model whose members count as its scope's.
   Frame* scope = nullptr;     ///< Null for the world.
-  std::optional<Pose> saved;  ///< In the world, from a <state>.
+  std::optional<Pose> saved;  ///< In the world, from a <state> or from standing on the added ground.
   std::vector<std::unique_ptr<Frame>> members;
 
   /// Refuses a second member of the same kind and name.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/sdf/ground.hpp"
 #include "io/sdf/links.hpp"
 #include "io/sdf/read_tree.hpp"
 #include "io/sdf/table_writer.hpp"
@@ -30,8 +31,8 @@ std::vector<Link> read_links(Frame& world, const Resources& resources, Report& r
     links.places[frame] = links.all.size();
     links.all.push_back(read_link(*frame, resources, report));
   }
-  apply_plugins(world, links, report);
   apply_state(world, links, report);
+  apply_plugins(world, links, report);  // Gazebo starts them once the state is in place.
   apply_joints(world, links, report);
   for (const Link& link : links.all) check_link(link, report);
   std::vector<Link> kept = std::move(links.all);
@@ -68,6 +69,7 @@ Document import_scene(std::string text, const std::filesystem::path& file, bool 
   const std::unique_ptr<Frame> world = read_tree(resources, report);
   const std::vector<Link> links = read_links(*world, resources, report);
   report.settle_rejections(resources.main(), skip_unsupported);
+  stand_on_added_ground(*world, links, resources);
   Node root = write_scene(world->element, links, report);
   return {std::move(root), file, resources.included(), report.remarks()};
 }

@@ -42,9 +42,11 @@ std::string path_in(std::string uri) {
   return files == std::string::npos ? name : name + "/" + rest.substr(files + kFiles.size());
 }
 
+// In Gazebo's order.
 std::vector<fs::path> folders_on_search_paths() {
   std::vector<fs::path> folders;
-  for (const char* variable : {"GAZEBO_MODEL_PATH", "GZ_SIM_RESOURCE_PATH"}) {
+  if (const char* home = std::getenv("HOME")) folders.push_back(fs::path(home) / ".gazebo/models");
+  for (const char* variable : {"GAZEBO_MODEL_PATH", "GZ_SIM_RESOURCE_PATH", "IGN_GAZEBO_RESOURCE_PATH"}) {
     const char* value = std::getenv(variable);
     std::istringstream list(value == nullptr ? "" : value);
     for (std::string folder; std::getline(list, folder, ':');) {
@@ -88,15 +90,16 @@ std::optional<fs::path> Resources::find(const Element& uri) const {
   return std::nullopt;
 }
 
-const File* Resources::include(const Element& uri) {
+const File* Resources::built_in(const Element& uri) const {
+  if (!uri.text().starts_with("model://") && !is_url(uri.text())) return nullptr;
   const std::string name = path_in(uri.text());
-  if (uri.text().starts_with("model://") || is_url(uri.text())) {
-    if (name == "ground_plane" || name == "Ground Plane" || name == "ground plane")
-      return ground_plane_.get();
-    if (name == "sun" || name == "Sun") return sun_.get();
-  }
+  if (name == "ground_plane" || name == "Ground Plane" || name == "ground plane") return ground_plane_.get();
+  return name == "sun" || name == "Sun" ? sun_.get() : nullptr;
+}
+
+const File* Resources::include(const Element& uri) {
   const std::optional<fs::path> path = find(uri);
-  if (!path) return nullptr;
+  if (!path) return built_in(uri);
   File& file = load(fs::is_directory(*path) ? model_file_in(*path) : *path);
   file.require_sdf();
   bytes_ += file.size();
@@ -127,9 +130,10 @@ fs::path Resources::model_file_in(const fs::path& folder) {
 }
 
 std::string not_found(const Element& uri) {
-  return fmt::format("there is no {} beside the file, on GAZEBO_MODEL_PATH or on GZ_SIM_RESOURCE_PATH{}",
-                     quoted_text(path_in(uri.text())),
-                     is_url(uri.text()) ? ", and nothing is downloaded" : "");
+  return fmt::format(
+      "there is no {} beside the file, in ~/.gazebo/models, on GAZEBO_MODEL_PATH or on "
+      "GZ_SIM_RESOURCE_PATH{}",
+      quoted_text(path_in(uri.text())), is_url(uri.text()) ? ", and nothing is downloaded" : "");
 }
 
 }  // namespace trundle::sdf

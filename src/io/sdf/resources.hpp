@@ -22,10 +22,12 @@ class Resources {
 
   /// The file or folder that a <uri> names.
   [[nodiscard]] std::optional<std::filesystem::path> find(const Element& uri) const;
-  /// The SDF file for the <uri> of an include, or null if there is none.
+  /// The SDF file for the <uri> of an include, or null if there is none. The user's own wins over a built-in
+  /// one.
   const File* include(const Element& uri);
 
  private:
+  [[nodiscard]] const File* built_in(const Element& uri) const;
   File& load(const std::filesystem::path& path);
   std::filesystem::path model_file_in(const std::filesystem::path& folder);
 
