@@ -116,6 +116,13 @@ def test_magnus_lift_bends_the_path_into_a_circle(run):
     assert end == approx([0, 4 / rate, 0], abs=1e-6)
 
 
+@pytest.mark.parametrize(("constants", "speed"), [({}, 0), ({"gravity": [0, 0, "-1 m/s2"]}, 1 - G)])
+def test_gravity_in_a_formula_is_the_worlds_unless_the_scene_defines_it(run, constants, speed):
+    lift = {"force": "-mass * gravity"}
+    results = run({"world": {"duration": 1}, "constants": constants, "ball.p": point(2), "force.lift": lift})
+    assert results.body("p")["vz"][-1] == approx(speed, abs=1e-9)
+
+
 def test_a_window_between_steps_gives_its_exact_impulse(run):
     push = {"force": ["3 N", 0, 0], "torque": [0, "2 mN m", 0], "from": 0.0137, "until": 0.0561, "on": "b"}
     tables = {"ball.b": {"radius": 0.1, "mass": 2}, "ball.other": point(position=[5, 0, 0]), "force.f": push}

@@ -1,4 +1,5 @@
 #include "setup/read_forces.hpp"
+#include "setup/readers.hpp"
 
 namespace trundle {
 namespace {
@@ -26,6 +27,10 @@ lang::Library read_library(const Table& scene, InputFiles& files) {
   if (const std::optional<Field> constants = scene.find("constants")) {
     for (const Field& field : constants->entries())
       library.define(field.name(), read_constant(field), field.origin().where);
+  }
+  if (library.find_constant("gravity") == nullptr && library.find_law("gravity") == nullptr) {
+    const auto [x, y, z] = read_world(scene).gravity;
+    library.define("gravity", lang::Constant::vector({x, y, z}, dim::kAcceleration));
   }
   return library;
 }
