@@ -15,7 +15,7 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   command.add_flag("--skip-unsupported", scene.skip_unsupported,
-                   "Leave out SDF models that cannot be simulated, with a warning");
+                   "Leave out SDF models and parts that cannot be simulated, with a warning");
 }
 
 CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {
