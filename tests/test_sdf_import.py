@@ -293,6 +293,11 @@ BY_SURFACE = {"use_patch_radius": 0}
             {"restitution": 0.6},
         ),
         (
+            {"bounce": {"restitution_coefficient": 0.8, "threshold": -1}},
+            {"bounce": {"restitution_coefficient": 0.6, "threshold": 0}},
+            {"restitution": 0},
+        ),
+        (
             {"bounce": {"restitution_coefficient": 0.8}},
             {"bounce": {"restitution_coefficient": 0.6}},
             {"restitution": 0},
@@ -367,6 +372,14 @@ def test_links_that_never_touch_share_a_group(convert):
     balls = convert(world(mixed, model("n", tag("self_collide", 1), *parts), *masked))["ball"]
     groups = {name: table["group"] for name, table in balls.items() if "group" in table}
     assert groups == {"m::a": "m::a", "m::b": "m::a", "mask1": "mask1", "mask2": "mask1"}
+
+
+@pytest.mark.parametrize(("category", "touch"), [(1, False), (2, True)])
+def test_two_touch_if_the_category_of_either_is_in_the_others_mask(convert, category, touch):
+    a = ball("a", skin=surface(collide_bitmask=0, category_bitmask=category))
+    b = ball("b", skin=surface(collide_bitmask=2, category_bitmask=1))
+    table = convert(world(a, b))["ball"]["a"]
+    assert (table["radius"], "group" not in table) == (0.1, touch)
 
 
 def test_names_stay_text(convert):

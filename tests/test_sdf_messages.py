@@ -57,6 +57,7 @@ def rubbing(*content):
         (world(ball("b", pose(relative_to="wrold"))), "did you mean 'world'"),
         (world(ball("a", pose(relative_to="b")), ball("b", pose(relative_to="a"))), "cycle"),
         (world(ball("b", skin=surface(kp=-1))), "<kp>: must be above 0"),
+        (world(shaped(tags("velocity_decay", linear=1))), "<linear>: must be below 1"),
         (world(shaped(collision(sphere(0)))), "<radius>: must be above 0"),
         (world(include("test.sdf")), "holds no <model>"),
         (sdf(model("m", include("test.sdf"))), "includes itself"),
@@ -117,6 +118,10 @@ def weighed(*content):
     return shaped(tag("inertial", *content), collision(sphere()))
 
 
+def lopsided(*content):
+    return shaped(inertial(1, pose(0.05)), collision(sphere()), *content)
+
+
 def saved(*content):
     return ball("odd") + tag("state", model("odd", link("link", *content)))
 
@@ -140,6 +145,16 @@ def saved(*content):
         (ball("odd", "<xacro:wheel/>"), "expand the template"),
         (ball("odd", "&wheel;"), "the text '&wheel;'"),
         (ball("odd", tag("plugin", tag("lin", (1, 0, 0)), filename="libInitialVelocityPlugin.so")), "<lin>"),
+        (rubbing(tags("ode", mu=0.3, mu2=0.6)), "a <mu2> that differs"),
+        (rubbing(tags("bullet", friction=0.1)) + tag("physics", type="bullet"), "bullet's <friction>"),
+        (ball("odd", skin=tags("surface", soft_contact=tag("dart"))) + tag("physics", type="dart"), "dart's"),
+        (model("odd", link("l"), start(angular=(1, 0, 0))), "the spin of a link without a collision"),
+        (ball("odd", tag("plugin", filename="libWind.so")), "the plugin 'libWind.so'"),
+        (ball("odd") + tag("actor", link("l", collision(box()))), "an <actor> with collisions"),
+        (ball("odd") + tag("actor", tag("plugin", filename="libActorCollisionsPlugin.so")), "<actor>"),
+        (lopsided(tag("gravity", 0)), "a false <gravity>"),
+        (lopsided(tags("velocity_decay", linear=0.1)), "a linear <velocity_decay>"),
+        (shaped(inertial(1, izz=1.5), collision(box()), tags("velocity_decay", angular=0.1)), "an angular"),
         (rubbing(tag("torsionnal")), "did you mean <torsional>?"),
         (rubbing(tag("ode", tag("torsional"))), "<torsional>, which is unknown in <ode>"),
         (slider(tags("limit", uper=1)), "did you mean <upper>?"),
@@ -155,6 +170,17 @@ def test_an_unused_part_is_refused_or_skipped_alone(trundle, refused, odd, words
     results = trundle.run(file, "--skip-unsupported", *SHORT)
     assert len(set(results.table("bodies")["name"])) == 1
     assert any(": skipped " in warning and words in warning for warning in results.summary["warnings"])
+
+
+def test_mu2_is_refused_only_where_it_could_be_felt(trundle, refused):
+    def on_ground(mu):
+        skin = tag("surface", tag("friction", tags("ode", mu=100, mu2=50 if mu > 10 else 0.5)))
+        ground = model("g", STATIC, link("l", collision(tag("plane"), skin)))
+        return trundle.write(world(ball("b", pose(0, 0, 1), skin=surface(mu=mu)), ground), "test.sdf")
+
+    for mu in (0.4, 1000):
+        assert "mu2" not in trundle.check(on_ground(mu))
+    refused(on_ground(0.6), "test.sdf:3: a <mu2>")
 
 
 def test_an_included_file_is_checked_too(trundle, refused):
@@ -180,12 +206,9 @@ def test_all_unsupported_models_are_listed_at_once(trundle, refused):
         (ball("b"), "<kp> is capped"),
         (rubbing(tags("ode", mu=0.3)), "<mu2>"),
         (rubbing(tags("ode", slip1=0.1)), "slip is dropped"),
-        (rubbing(tags("bullet", friction=0.1)), "Bullet's <friction>"),
-        (rubbing(tags("bullet", rolling_friction=0.1)), "<rolling_friction>"),
+        (rubbing(tags("bullet", friction=0.1)), "bullet's <friction> has no effect"),
+        (rubbing(tags("bullet", rolling_friction=0.1)), "bullet's <rolling_friction> has no effect"),
         (ball("b", skin=surface(bounce={"restitution_coefficient": 0.9})), "nothing bounces"),
-        (shaped(tags("velocity_decay", angular=0.1)), "<velocity_decay>"),
-        (model("m", link("l"), start(angular=(1, 0, 0))), "its spin is dropped"),
-        (tag("plugin", filename="libWind.so"), "'libWind.so' is not run"),
         (tag("actor", name="walker"), "<actor>"),
         (tag("state", model("gone")), "no such model"),
     ],
@@ -214,6 +237,7 @@ def test_what_cannot_change_the_motion_passes_in_silence(trundle):
         **{"my:id": 1},
     )
     system = tag("plugin", filename="gz-sim-physics-system", name="gz::sim::systems::Physics")
+    system += tag("plugin", filename="libgazebo_ros_state.so", name="state")
     text = world(
         GROUND,
         labelled,

@@ -102,6 +102,22 @@ def test_a_link_without_gravity_floats_and_one_without_collision_falls(run_world
     assert results.body("down")["z"][-1] == approx(-G * 0.2**2 / 2)
 
 
+def test_a_link_without_gravity_floats_whatever_gravity_and_its_mass_are_set_to(run_world):
+    floating = model("up", link("l", tag("gravity", 0), collision(sphere(), surface(kp=KP))))
+    changes = ["--set", "world.gravity=[1, 2, -3]", "--set", "ball.up.mass=7"]
+    assert run_world(0.2, floating, arguments=changes).body("up")["x", "y", "z"] == approx(0, abs=1e-12)
+
+
+@pytest.mark.parametrize(("physics", "steps"), [("", 200), (tags("physics", max_step_size=0.004), 50)])
+def test_velocity_decay_takes_its_share_in_each_of_gazebos_steps(run_world, physics, steps):
+    decay = tags("velocity_decay", linear=0.01, angular=0.005)
+    mass = inertial(3, pose(0, 0, 0, 1, 2, 3), ixx=2e-5, iyy=2e-5, izz=2e-5)
+    part = link("l", mass, collision(sphere(), surface(kp=KP)), decay)
+    path = run_world(0.2, physics, model("b", part, start((2, 0, 0), (0, 3, 0)))).body("b")
+    assert path["vx"][-1] == approx(2 * 0.99**steps, rel=1e-5)
+    assert path["wy"][-1] == approx(3 * 0.995**steps, rel=1e-5)
+
+
 def test_a_ball_rests_on_a_scaled_mesh(trundle, run_world):
     corners = "".join(f"vertex {corner} 50\n" for corner in ("-900 -900", "900 -900", "0 900"))
     trundle.write(f"solid\nfacet normal 0 0 1\nouter loop\n{corners}endloop\nendfacet\nendsolid\n", "top.stl")

@@ -1,5 +1,7 @@
 #include "io/sdf/contact.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 
 namespace trundle::sdf {
@@ -18,21 +20,34 @@ double read_coefficient(const Element& element, double otherwise) {
 }
 
 void read_sliding(const Element& friction, Report& report, SurfaceParameters& surface) {
-  const Element ode = friction["ode"], bullet = friction["bullet"];
+  const Element ode = friction["ode"];
   surface.mu = read_coefficient(ode["mu"], surface.mu);
-  surface.mu2 = read_coefficient(ode["mu2"], surface.mu2);
+  if (!ode["mu2"].text().empty()) surface.mu2 = read_coefficient(ode["mu2"], 0);
   for (const Element& slip : {ode["slip1"], ode["slip2"], friction["torsional"]["ode"]["slip"]}) {
     if (slip.number_or(0) != 0)
       report.warn(slip, "force-dependent slip is dropped: contacts stick until they slide");
   }
-  if (bullet["friction"].number_or(surface.mu) != surface.mu)
-    report.warn(bullet["friction"],
-                "Bullet's <friction> is dropped: <ode><mu> is used, as in Gazebo Classic");
-  if (bullet["rolling_friction"].number_or(0) != 0) {
-    report.warn(
-        bullet["rolling_friction"],
-        "Bullet's <rolling_friction> is dropped; set 'rolling_friction' in the scene's [contact] table");
+}
+
+// Gazebo too passes over what is written for an engine that the world does not use.
+void check_other_engines(const Element& element, double mu, const std::string& engine, Report& report) {
+  const auto pass_over = [&](const Element& part, std::string_view owner, std::string_view advice) {
+    if (engine == owner) {
+      report.reject_part(
+          part, fmt::format("{}'s <{}>, as only ODE's contacts are read{}", owner, part.tag(), advice));
+    } else {
+      report.warn(part, fmt::format("{0}'s <{1}> has no effect, as the <physics> is not of type {0}{2}",
+                                    owner, part.tag(), advice));
+    }
+  };
+  const Element bullet = element["friction"]["bullet"];
+  for (const Element& friction : {bullet["friction"], bullet["friction2"]}) {
+    if (friction.number_or(mu) != mu) pass_over(friction, "bullet", "; set <ode><mu>");
   }
+  if (bullet["rolling_friction"].number_or(0) != 0)
+    pass_over(bullet["rolling_friction"], "bullet",
+              "; set 'rolling_friction' in the scene's [contact] table");
+  if (element["soft_contact"]["dart"]) pass_over(element["soft_contact"], "dart", "");
 }
 
 void read_torsion(const Element& torsional, SurfaceParameters& surface) {
@@ -53,15 +68,13 @@ std::uint32_t read_bitmask(const Element& element, std::uint32_t otherwise) {
   return static_cast<std::uint32_t>(mask);
 }
 
-void read_normal(const Element& contact, Report& report, SurfaceParameters& surface) {
+void read_normal(const Element& contact, SurfaceParameters& surface) {
   surface.kp = contact["ode"]["kp"].number_or(surface.kp, Range::kPositive);
   surface.elastic_modulus = max(0.0, contact["elastic_modulus"].number_or(0));  // SDF's default is -1.
   surface.poissons_ratio = contact["poissons_ratio"].number_or(surface.poissons_ratio);
   surface.bitmask = read_bitmask(contact["collide_bitmask"], surface.bitmask);
-  if (read_bitmask(contact["category_bitmask"], surface.bitmask) != surface.bitmask)
-    report.warn(contact["category_bitmask"],
-                "<category_bitmask> is dropped: <collide_bitmask> alone says what touches");
-  if (contact["collide_without_contact"].flag_or(false)) surface.bitmask = 0;
+  surface.category = read_bitmask(contact["category_bitmask"], surface.bitmask);
+  if (contact["collide_without_contact"].flag_or(false)) surface.bitmask = surface.category = 0;
 }
 
 // 1 / (1/a + 1/b), in which a zero counts as missing.
@@ -69,28 +82,27 @@ double in_series(double a, double b) { return a == 0 || b == 0 ? a + b : 1 / (1 
 
 }  // namespace
 
-SurfaceParameters read_surface(const Element& element, Report& report) {
+SurfaceParameters read_surface(const Element& element, const std::string& engine, Report& report) {
   SurfaceParameters surface;
   read_sliding(element["friction"], report, surface);
   read_torsion(element["friction"]["torsional"], surface);
-  read_normal(element["contact"], report, surface);
+  read_normal(element["contact"], surface);
   const Element bounce = element["bounce"];
   surface.restitution = bounce["restitution_coefficient"].number_or(0, Range::kZeroToOne);
   surface.bounce_threshold = bounce["threshold"].number_or(surface.bounce_threshold);
-  if (element["soft_contact"]["dart"])
-    report.warn(element["soft_contact"], "<soft_contact> is dropped: links are rigid");
+  check_other_engines(element, surface.mu, engine, report);
   return surface;
 }
 
 Contact mix(const SurfaceParameters& a, const SurfaceParameters& b) {
-  Contact contact{.friction = min(a.mu, b.mu),
-                  .cross_friction = min(a.mu2, b.mu2),
-                  .use_patch_radius = a.use_patch_radius && b.use_patch_radius};
+  Contact contact{.friction = min(a.mu, b.mu), .use_patch_radius = a.use_patch_radius && b.use_patch_radius};
   contact.radius = contact.use_patch_radius ? max(a.patch_radius, b.patch_radius)
                                             : in_series(a.surface_radius, b.surface_radius);
   if (contact.radius > 0) contact.twisting_friction = min(a.torsion, b.torsion);
   if (a.elastic_modulus == 0 || b.elastic_modulus == 0) contact.stiffness = in_series(a.kp, b.kp);
-  if (min(a.bounce_threshold, b.bounce_threshold) < kReachableThreshold)
+  // ODE never bounces with a negative threshold.
+  if (const double threshold = min(a.bounce_threshold, b.bounce_threshold);
+      threshold >= 0 && threshold < kReachableThreshold)
     contact.restitution = min(a.restitution, b.restitution);
   return contact;
 }

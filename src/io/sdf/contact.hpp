@@ -7,7 +7,8 @@ namespace trundle::sdf {
 
 /// What a <surface> says, with SDF's defaults.
 struct SurfaceParameters {
-  double mu = 1, mu2 = 1;
+  double mu = 1;
+  std::optional<double> mu2;
   double torsion = 1;
   bool use_patch_radius = true;
   double patch_radius = 0, surface_radius = 0;
@@ -15,17 +16,22 @@ struct SurfaceParameters {
   double elastic_modulus = 0;  ///< 0 if there is none.
   double poissons_ratio = 0.3;
   double restitution = 0, bounce_threshold = 1e5;
-  std::uint32_t bitmask = 0xFFFF;  ///< Two touch if they share a bit.
+  std::uint32_t bitmask = 0xFFFF, category = 0xFFFF;
+
+  [[nodiscard]] bool touches(const SurfaceParameters& other) const {
+    return ((category & other.bitmask) | (other.category & bitmask)) != 0;
+  }
+  [[nodiscard]] bool touches_nothing() const { return (bitmask | category) == 0; }
 
   auto operator<=>(const SurfaceParameters&) const = default;
 };
 
-SurfaceParameters read_surface(const Element& element, Report& report);
+/// `engine` is the type of the world's <physics>.
+SurfaceParameters read_surface(const Element& element, const std::string& engine, Report& report);
 
 /// How two surfaces act on each other.
 struct Contact {
   double friction = 0;
-  double cross_friction = 0;     ///< From `mu2`.
   double twisting_friction = 0;  ///< 0 if `radius` is.
   bool use_patch_radius = true;
   double radius = 0;                ///< The patch's, or else the surface's.

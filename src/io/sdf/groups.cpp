@@ -23,7 +23,7 @@ bool is_joined(const Link& a, const Link& b) {
 bool can_meet(const Part& a, const Part& b) { return !a.link->is_static || !b.link->is_static; }
 
 bool pass_through(const Part& a, const Part& b) {
-  if (a.link == b.link || (a.collision->surface.bitmask & b.collision->surface.bitmask) == 0) return true;
+  if (a.link == b.link || !a.collision->surface.touches(b.collision->surface)) return true;
   if (a.model == b.model && !a.link->self_collides && !b.link->self_collides) return true;
   return is_joined(*a.link, *b.link) || is_joined(*b.link, *a.link);
 }

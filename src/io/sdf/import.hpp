@@ -11,8 +11,8 @@ namespace trundle::sdf {
 bool is_sdf(std::string_view text, const std::filesystem::path& file);
 
 /// The scene for `text`, which is the content of `file`. Its nodes carry the lines of the SDF, and its
-/// remarks say what was dropped. Throws InputError, with a list of the models that cannot be simulated unless
-/// those are to be skipped.
+/// remarks hold the warnings. Throws InputError, with a list of what cannot be simulated unless that is to be
+/// skipped.
 Document import_scene(std::string text, const std::filesystem::path& file, bool skip_unsupported);
 
 }  // namespace trundle::sdf

@@ -59,13 +59,14 @@ std::string read_shape(const Resources& resources, Collision& collision) {
   return "";
 }
 
-void read_collision(const Element& element, const Resources& resources, Report& report, Link& link) {
+void read_collision(const Element& element, const Element& physics, const Resources& resources,
+                    Report& report, Link& link) {
   const std::vector<Element> shapes = element.get("geometry").children();
   if (shapes.size() > 1) shapes[1].refuse("a <geometry> holds one shape");
   if (shapes.empty() || shapes[0].tag() == "empty") return;
   Collision collision{.element = element, .geometry = shapes[0], .pose = link.frame->place(element["pose"])};
-  collision.surface = read_surface(element["surface"], report);
-  if (collision.surface.bitmask == 0 && !link.frame->element["inertial"].flag_attribute("auto")) return;
+  collision.surface = read_surface(element["surface"], physics.attribute("type"), report);
+  if (collision.surface.touches_nothing() && !link.frame->element["inertial"].flag_attribute("auto")) return;
   if (const std::string fault = read_shape(resources, collision); !fault.empty())
     return link.reject(report, collision.geometry, fault);
   link.collisions.push_back(std::move(collision));
@@ -73,24 +74,18 @@ void read_collision(const Element& element, const Resources& resources, Report& 
 
 }  // namespace
 
-Link read_link(const Frame& frame, const Resources& resources, Report& report) {
+Link read_link(const Frame& frame, const Element& physics, const Resources& resources, Report& report) {
   const Element element = frame.element;
   const bool model_self_collides = frame.scope->unmerged().element["self_collide"].flag_or(false);
   Link link{.frame = &frame,
             .name = scene_name(frame),
             .is_static = is_static(*frame.scope) || element["kinematic"].flag_or(false),
-            .self_collides = element["self_collide"].flag_or(model_self_collides),
-            .has_weight = element["gravity"].flag_or(true)};
+            .self_collides = element["self_collide"].flag_or(model_self_collides)};
   for (const Element& collision : element.children("collision"))
-    read_collision(collision, resources, report, link);
+    read_collision(collision, physics, resources, report, link);
   if (!link.is_static) link.inertial = read_inertial(link, report);
-  std::erase_if(link.collisions, [](const Collision& collision) { return collision.surface.bitmask == 0; });
-  if (link.is_static) return link;
-  const Element decay = element["velocity_decay"];
-  if (decay["linear"].number_or(0) != 0 || decay["angular"].number_or(0) != 0) {
-    report.warn(decay,
-                "<velocity_decay> is dropped; a [drag] table or 'rolling_resistance' slows things down");
-  }
+  std::erase_if(link.collisions,
+                [](const Collision& collision) { return collision.surface.touches_nothing(); });
   return link;
 }
 
@@ -103,7 +98,7 @@ void check_link(const Link& link, Report& report) {
   if (!(link.inertial.mass > 0))
     link.reject(report, link.frame->element["inertial"]["mass"], "a moving link needs a <mass> above 0");
   if (link.collisions.empty() && link.spin != Vec3{})
-    report.warn(link.frame->element, "a link without a collision is a point, so its spin is dropped");
+    report.reject_part(link.frame->element, "the spin of a link without a collision, as that is a point");
   for (const Collision& collision : link.collisions) {
     if (collision.is("plane") || collision.is("mesh")) {
       link.reject(report, collision.geometry,

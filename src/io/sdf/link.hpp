@@ -40,7 +40,6 @@ struct Link {
   std::string name;  ///< In the scene.
   bool is_static = false;
   bool self_collides = false;
-  bool has_weight = true;
   std::vector<Collision> collisions;
   Inertial inertial;
   Vec3 velocity{}, spin{};  ///< Of the centre of mass, in the world's frame.
@@ -55,7 +54,7 @@ struct Link {
 };
 
 /// All that the <link> and the models around it say; joints, plugins and saved states come later.
-Link read_link(const Frame& frame, const Resources& resources, Report& report);
+Link read_link(const Frame& frame, const Element& physics, const Resources& resources, Report& report);
 
 /// From an <inertial> or, if that says `auto`, from the collisions.
 Inertial read_inertial(const Link& link, Report& report);

@@ -16,7 +16,7 @@ struct Links {
   }
 };
 
-/// Takes the velocities of InitialVelocityPlugin, and warns of plugins that might move something.
+/// Takes the velocities of InitialVelocityPlugin, and rejects other plugins that might move something.
 void apply_plugins(const Frame& world, Links& links, Report& report);
 
 /// Takes the poses and velocities of the world's <state>.

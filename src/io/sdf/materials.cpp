@@ -30,6 +30,25 @@ std::string torsion_advice(const SurfaceParameters& own, const Contact& contact,
       radius / 10);
 }
 
+// Trundle's friction is the same in all directions. Gazebo's has `mu` along one and `mu2` across it.
+void check_cross_friction(const Collision& one, const Collision& other, Report& report) {
+  // From here on nothing slides either way, as on Gazebo's own ground with its 100 and 50.
+  constexpr double kGrippingFriction = 10;
+  const SurfaceParameters &a = one.surface, &b = other.surface;
+  const auto differs = [&](double mu2_of_a, double mu2_of_b) {
+    return std::min({mu2_of_a, mu2_of_b, kGrippingFriction}) != std::min({a.mu, b.mu, kGrippingFriction});
+  };
+  const auto ode_of = [](const Collision& side) { return side.element["surface"]["friction"]["ode"]; };
+  const double across_a = a.mu2.value_or(a.mu), across_b = b.mu2.value_or(b.mu);
+  if (differs(across_a, across_b)) {
+    report.reject_part(ode_of(min(a.mu, across_a) < min(b.mu, across_b) ? one : other)["mu2"],
+                       "a <mu2> that differs from <mu>, as friction is the same in all directions");
+  } else if (differs(a.mu2.value_or(1), b.mu2.value_or(1))) {
+    report.warn(ode_of(!a.mu2 && a.mu != 1 ? one : other)["mu"],
+                "<mu> holds in all directions; for Gazebo to do the same, add an equal <mu2>");
+  }
+}
+
 }  // namespace
 
 MaterialSet::MaterialSet(const std::vector<Link>& links) {
@@ -104,11 +123,9 @@ void MaterialSet::write_contact(const Material& moving, const Material& other, N
   table.set("twisting_friction", contact.twisting_friction);
   if (contact.radius > 0)
     table.set(contact.use_patch_radius ? "patch_radius" : "surface_radius", contact.radius);
-  if (contact.cross_friction != contact.friction)
-    report.warn(source,
-                "a <mu2> (by default 1) that differs from <mu> is dropped: <mu> holds in all directions");
+  check_cross_friction(*moving.first, *other.first, report);
   if (contact.restitution < min(moving.first->surface.restitution, other.first->surface.restitution))
-    report.warn(source, "nothing bounces, as in Gazebo, unless a bounce <threshold> is below 10 m/s");
+    report.warn(source, "nothing bounces, as in Gazebo, unless a bounce <threshold> is from 0 to 10 m/s");
 }
 
 // A coefficient of 0 is the user's wish, but a radius of 0 is usually a surprise.

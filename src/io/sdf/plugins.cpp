@@ -10,9 +10,33 @@ namespace trundle::sdf {
 namespace {
 
 // Gazebo's own systems that run, show or measure a world, by the ends of their names.
-constexpr std::array kHarmlessSystems{
-    "::Physics", "::UserCommands",        "::SceneBroadcaster", "::Sensors",     "::Contact",
-    "::Imu",     "::JointStatePublisher", "::PosePublisher",    "::ForceTorque", "::LogRecord"};
+constexpr std::array kHarmlessSystems{"::Physics",
+                                      "::UserCommands",
+                                      "::SceneBroadcaster",
+                                      "::Sensors",
+                                      "::Contact",
+                                      "::Imu",
+                                      "::JointStatePublisher",
+                                      "::PosePublisher",
+                                      "::OdometryPublisher",
+                                      "::ForceTorque",
+                                      "::Altimeter",
+                                      "::AirPressure",
+                                      "::Magnetometer",
+                                      "::NavSat",
+                                      "::Label",
+                                      "::LogRecord"};
+// The same from ROS, by the ends of their files.
+constexpr std::array kHarmlessFiles{"gazebo_ros_state.so", "gazebo_ros_properties.so", "gazebo_ros_p3d.so",
+                                    "gazebo_ros_joint_state_publisher.so"};
+
+bool moves_nothing(const std::string& name, const std::string& file) {
+  const auto ends_in = [](const std::string& text, const auto& ends) {
+    return std::ranges::any_of(ends, [&](const char* end) { return text.ends_with(end); });
+  };
+  const bool is_system = name.starts_with("gz::") || name.starts_with("ignition::");
+  return (is_system && ends_in(name, kHarmlessSystems)) || ends_in(file, kHarmlessFiles);
+}
 
 void set_velocities(const Element& plugin, const Frame& model, Links& links, Report& report) {
   check_schema(plugin, "velocity_plugin", report);
@@ -26,15 +50,12 @@ void set_velocities(const Element& plugin, const Frame& model, Links& links, Rep
 
 void apply_plugins_in(const Element& owner, const Frame& scope, Links& links, Report& report) {
   for (const Element& plugin : owner.children("plugin")) {
-    const std::string file = plugin.attribute("filename"), name = plugin.attribute("name");
-    const bool is_harmless =
-        (name.starts_with("gz::") || name.starts_with("ignition::")) &&
-        std::ranges::any_of(kHarmlessSystems, [&](const char* end) { return name.ends_with(end); });
+    const std::string file = plugin.attribute("filename");
     if (file.find("InitialVelocityPlugin") != std::string::npos && scope.kind == Frame::Kind::kModel) {
       set_velocities(plugin, scope, links, report);
-    } else if (!is_harmless) {
-      report.warn(plugin, fmt::format("the plugin {} is not run, so whatever it would do is dropped",
-                                      quoted_text(file)));
+    } else if (!moves_nothing(plugin.attribute("name"), file)) {
+      report.reject_part(
+          plugin, fmt::format("the plugin {}, which might move something and is not run", quoted_text(file)));
     }
   }
 }
@@ -44,6 +65,7 @@ void apply_plugins_in(const Element& owner, const Frame& scope, Links& links, Re
 void apply_plugins(const Frame& world, Links& links, Report& report) {
   apply_plugins_in(world.element, world, links, report);
   for (const Frame* model : world.all(Frame::Kind::kModel)) {
+    if (report.is_rejected(model->outermost().name)) continue;
     apply_plugins_in(model->element, model->unmerged(), links, report);
     apply_plugins_in(model->include, model->unmerged(), links, report);
   }

@@ -26,7 +26,7 @@ class TreeReader {
       if (tag == "joint") add(scope, {Kind::kJoint, child.name(), child});
       if (tag == "frame") add(scope, {Kind::kExplicit, child.name(), child});
       if (tag == "include") read_include(scope, child);
-      if (tag == "actor") report_.warn(child, "an <actor> is only an animation, and is left out");
+      if (tag == "actor") leave_out_actor(child, child);
       if (tag == "population" || tag == "gripper" || tag == "model_state")
         reject(scope, child.attribute("name"), child, fmt::format("a <{}> is not supported here", tag));
     }
@@ -44,6 +44,16 @@ class TreeReader {
   // Rejects the model that `scope` is in or, directly in the world, just the thing itself.
   void reject(const Frame& scope, const std::string& name, const Element& element, std::string_view cause) {
     report_.reject(scope.unmerged().kind == Kind::kWorld ? name : scope.outermost().name, element, cause);
+  }
+
+  // `place` is the actor, or the <include> that brings it in.
+  void leave_out_actor(const Element& actor, const Element& place) {
+    const auto collides = [](const Element& part) {
+      return part["collision"] || part.attribute("filename").find("ActorCollisions") != std::string::npos;
+    };
+    if (std::ranges::any_of(actor.children(), collides) || std::ranges::any_of(place.children(), collides))
+      return report_.reject_part(place, "an <actor> with collisions, which might push something");
+    report_.warn(place, "an <actor> is only an animation, and is left out");
   }
 
   void read_model(Frame& model) {
@@ -69,8 +79,7 @@ class TreeReader {
       uri.refuse(quoted_text(uri.text()) + " includes itself, directly or through others");
     const Element model = file->root()["model"];
     if (!model) {
-      if (file->root()["actor"])
-        return report_.warn(include, "an <actor> is only an animation, and is left out");
+      if (file->root()["actor"]) return leave_out_actor(file->root()["actor"], include);
       if (!file->root()["light"]) uri.refuse(quoted_text(uri.text()) + " holds no <model>");
       return;
     }

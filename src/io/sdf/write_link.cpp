@@ -102,16 +102,9 @@ void write_moving(const Link& link, const MaterialSet& materials, Node& root) {
 
 }  // namespace
 
-void write_link(const Link& link, const MaterialSet& materials, const Vec3& gravity, Node& root) {
-  if (link.is_static) {
-    for (const Collision& collision : link.collisions) write_static(link, collision, materials, root);
-    return;
-  }
-  write_moving(link, materials, root);
-  if (link.has_weight) return;
-  TableWriter lift(root, {"force", link.name + "_weightless"}, link.frame->element["gravity"]);
-  lift.set("force", -link.inertial.mass * gravity);
-  lift.set("on", link.name);
+void write_link(const Link& link, const MaterialSet& materials, Node& root) {
+  if (!link.is_static) return write_moving(link, materials, root);
+  for (const Collision& collision : link.collisions) write_static(link, collision, materials, root);
 }
 
 }  // namespace trundle::sdf
