@@ -1,10 +1,10 @@
 # In the order of dependence: a part uses only those above it.
 add_subdirectory(core)
+add_subdirectory(io/formats)
 add_subdirectory(language)
 add_subdirectory(collision)
 add_subdirectory(model)
 add_subdirectory(state)
-add_subdirectory(io/formats)
 add_subdirectory(io/document)
 add_subdirectory(setup)
 add_subdirectory(io/sdf)
