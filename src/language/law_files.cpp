@@ -2,24 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
+#include <filesystem>
 
+#include "io/formats/text_file.hpp"
 #include "language/limits.hpp"
 #include "language/source.hpp"
 
 namespace trundle::lang {
 namespace {
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-
-[[noreturn]] void refuse_file(const std::string& file, const Location& where, std::string_view cause) {
-  refuse(where, fmt::format("cannot read the law file '{}': {}", file, cause));
-}
 
 std::string shipped_source(const std::string& file, const Location& where) {
   std::string names;
@@ -27,22 +17,17 @@ std::string shipped_source(const std::string& file, const Location& where) {
     if (shipped.name == file) return std::string(shipped.text);
     names += fmt::format("{}{}", names.empty() ? "" : ", ", shipped.name);
   }
-  refuse_file(file, where, "there is no such file, and the shipped ones are " + names);
+  refuse(where,
+         fmt::format("cannot read the law file '{}': there is no such file, and the shipped ones are {}",
+                     file, names));
 }
 
 }  // namespace
 
 std::string law_source(const std::string& file, const Location& where) {
-  const std::unique_ptr<std::FILE, CloseFile> stream(std::fopen(file.c_str(), "rb"));
-  if (!stream && errno == ENOENT) return shipped_source(file, where);
-  if (!stream) refuse_file(file, where, std::generic_category().message(errno));
-
-  std::string text(kMostSourceBytes + 1, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), stream.get()));
-  if (std::ferror(stream.get()) != 0) refuse_file(file, where, std::generic_category().message(errno));
-  if (text.size() > kMostSourceBytes)
-    refuse_file(file, where, fmt::format("it is longer than {} bytes", kMostSourceBytes));
-  return without_bom_and_returns(text);
+  std::error_code error;
+  if (!std::filesystem::exists(file, error) && !error) return shipped_source(file, where);
+  return without_bom_and_returns(read_text_file(file, kMostSourceBytes));
 }
 
 }  // namespace trundle::lang

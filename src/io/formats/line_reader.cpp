@@ -57,7 +57,9 @@ void LineReader::go_to(std::uint32_t number) {
 }
 
 void LineReader::refuse_at(std::uint32_t number, std::string_view message) const {
-  trundle::refuse({file().name(), number}, message);
+  if (message.find(kUndecoded) == std::string_view::npos) trundle::refuse({file().name(), number}, message);
+  trundle::refuse({file().name(), number},
+                  fmt::format("{}. A character here cannot be decoded; {}", message, kSaveAsUtf8));
 }
 
 }  // namespace trundle

@@ -9,12 +9,13 @@
 
 namespace trundle {
 
-/// Walks through the lines of a text file of any size, whether they end in LF, CRLF or CR.
+/// Walks through the lines of a text file of any size, whether they end in LF, CRLF or CR. Bytes that cannot
+/// be decoded do no harm until a message quotes them, which then says how to save the file.
 class LineReader {
  public:
   static constexpr std::size_t kLongestLine = 1 << 20;
 
-  explicit LineReader(const std::filesystem::path& path) : source_(path) {}
+  explicit LineReader(const std::filesystem::path& path) : source_(path, TextFile::BadBytes::kMark) {}
 
   /// Moves to the next line. False at the end of the file, where number() stays that of the last line.
   bool next();

@@ -33,16 +33,14 @@ T value_at(const char* bytes) {
 }
 
 // Many binary files start with "solid" like a text file. But text has no zero bytes, which the count of all
-// but the largest meshes has; and UTF-16 text, which does, has a pattern of its own.
+// but the largest meshes has; and UTF-16 text, which does, starts with a byte-order mark.
 bool is_binary(InputFile& file) {
   std::array<char, kHeadBytes> head{};
   if (file.read(head) < head.size()) return false;
   const std::uint64_t count = value_at<std::uint32_t>(&head[kCountOffset]);
   if (file.size() == kHeadBytes + count * kTriangleBytes) return true;
   const std::string_view start(head.data(), head.size());
-  const bool is_utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
-                        start.substr(0, 4).find(std::string_view("s\0o", 3)) != std::string_view::npos;
-  return !is_utf16 && !start.starts_with("\x1F\x8B") && head.back() == 0;
+  return !starts_with_byte_order_mark(start) && !start.starts_with("\x1F\x8B") && head.back() == 0;
 }
 
 std::size_t read_binary_count(InputFile& file) {
@@ -52,9 +50,9 @@ std::size_t read_binary_count(InputFile& file) {
   const std::size_t count = value_at<std::uint32_t>(bytes.data());
   const std::uint64_t room = (file.size() - kHeadBytes) / kTriangleBytes;
   if (count != room) {
-    refuse({file.name()},
-           fmt::format("as binary STL, the file promises {} triangles but has the size of {}; {}", count,
-                       room, count > room ? "is it cut off?" : "is it damaged?"));
+    refuse({file.name()}, fmt::format("as binary STL, the file promises {} triangles but has the size of {}; "
+                                      "{} If it is text, save it as UTF-8",
+                                      count, room, count > room ? "is it cut off?" : "is it damaged?"));
   }
   if (count > kMostTriangles) {
     refuse({file.name()}, fmt::format("{} triangles are more than the limit of {}", count, kMostTriangles));

@@ -208,6 +208,8 @@ std::uint16_t SphereRows::material(const Cells& row) {
   if (is_new) {
     if (names.size() == UINT16_MAX)
       lines_.refuse(fmt::format("a file may name {} materials at most", UINT16_MAX));
+    if (entry->first.find(kUndecoded) != std::string::npos)
+      refuse_cell(row, SphereField::kMaterial, "a name");
     names.push_back(entry->first);
   }
   return entry->second;

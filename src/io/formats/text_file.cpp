@@ -1,22 +1,19 @@
 #include "io/formats/text_file.hpp"
 
 #include <fmt/core.h>
+#include <unicode/ucnv.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/location.hpp"
+#include "io/formats/cells.hpp"
 
 namespace trundle {
 namespace {
 
 constexpr std::size_t kPieceBytes = 1 << 16;
-
-void append_utf8(char32_t code, std::string& text) {
-  constexpr std::array<char32_t, 4> kLeadBits{0x00, 0xC0, 0xE0, 0xF0};
-  const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  text += static_cast<char>(kLeadBits[more] | code >> (6 * more));
-  for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
+constexpr std::size_t kDecodedBytes = 4 * kPieceBytes + 64;
 
 void refuse_packed(std::string_view start, const std::string& name) {
   if (start.starts_with("\x1F\x8B")) refuse({name}, "the file is compressed; unpack it with gunzip");
@@ -25,10 +22,27 @@ void refuse_packed(std::string_view start, const std::string& name) {
   }
 }
 
+// Null without a mark.
+const char* marked_encoding(std::string_view start, std::int32_t* mark_size) {
+  UErrorCode error = U_ZERO_ERROR;
+  return ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()), mark_size,
+                                     &error);
+}
+
+// From <?xml version="1.0" encoding="windows-1252"?>. A declaration that reads as ASCII is not in UTF-16.
+std::string declared_encoding(std::string_view start) {
+  const std::string declaration = lower_case(start.substr(0, start.find("?>")));
+  const std::size_t open = declaration.find_first_of("\"'", declaration.find("encoding"));
+  if (!declaration.starts_with("<?xml") || open == std::string::npos) return "utf-8";
+  const std::string name =
+      declaration.substr(open + 1, declaration.find(declaration[open], open + 1) - open - 1);
+  return name.starts_with("utf") ? "utf-8" : name;
+}
+
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& path, std::size_t most_bytes) {
-  TextFile source(path);
+  TextFile source(path, TextFile::BadBytes::kRefuse);
   if (source.file().size() > most_bytes) {
     refuse({path.string()}, fmt::format("the file is too large: it has {} bytes, and the limit is {}",
                                         source.file().size(), most_bytes));
@@ -38,65 +52,54 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t most_b
   return text;
 }
 
-TextFile::TextFile(const std::filesystem::path& path) : file_(path), piece_(kPieceBytes, '\0') {
-  std::array<char, 4> bytes{};
-  const std::string_view start(bytes.data(), file_.read(bytes));
-  refuse_packed(start, file_.name());
-  detect_encoding(start);
-  rewind();
+bool starts_with_byte_order_mark(std::string_view bytes) {
+  return marked_encoding(bytes, nullptr) != nullptr;
 }
 
-void TextFile::detect_encoding(std::string_view start) {
-  if (start.starts_with("\xEF\xBB\xBF")) {
-    mark_size_ = 3;
-  } else if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-    mark_size_ = 2;
-    encoding_ = start[0] == '\xFF' ? Encoding::kUtf16Little : Encoding::kUtf16Big;
-  } else if (start.size() == 4) {
-    // Without a mark, UTF-16 shows in the zero halves of its first two characters.
-    if (start[0] && !start[1] && start[2] && !start[3]) encoding_ = Encoding::kUtf16Little;
-    if (!start[0] && start[1] && !start[2] && start[3]) encoding_ = Encoding::kUtf16Big;
-  }
+void TextFile::Closer::operator()(UConverter* converter) const { ucnv_close(converter); }
+
+TextFile::TextFile(const std::filesystem::path& path, BadBytes bad_bytes)
+    : file_(path), bytes_(kPieceBytes, '\0'), decoded_(kDecodedBytes, '\0') {
+  std::array<char, 256> head{};
+  const std::string_view start(head.data(), file_.read(head));
+  refuse_packed(start, file_.name());
+  const char* marked = marked_encoding(start, &mark_size_);
+  const std::string encoding = marked != nullptr ? marked : declared_encoding(start);
+  UErrorCode error = U_ZERO_ERROR;
+  from_.reset(ucnv_open(encoding.c_str(), &error));
+  to_.reset(ucnv_open("utf-8", &error));
+  if (bad_bytes == BadBytes::kRefuse)
+    ucnv_setToUCallBack(from_.get(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &error);
+  if (error > U_ZERO_ERROR)
+    refuse({file_.name(), 1}, fmt::format("unknown encoding {}; {}", quoted_text(encoding), kSaveAsUtf8));
+  rewind();
 }
 
 void TextFile::rewind() {
   file_.seek(mark_size_);
-  high_surrogate_ = 0;
+  ucnv_reset(from_.get());
+  ucnv_reset(to_.get());
 }
 
 bool TextFile::append_piece(std::string& text) {
-  const std::string_view bytes(piece_.data(), file_.read(piece_));
-  const std::size_t old_size = text.size();
-  if (encoding_ == Encoding::kBytes) {
-    text += bytes;
-  } else {
-    append_utf16(bytes, text);
+  const std::size_t count = file_.read(bytes_);
+  const char* source = bytes_.data();
+  char* target = decoded_.data();
+  std::array<UChar, 1024> pivot;
+  UChar *pending = pivot.data(), *pending_end = pivot.data();
+  UErrorCode error = U_ZERO_ERROR;
+  ucnv_convertEx(to_.get(), from_.get(), &target, target + decoded_.size(), &source, source + count,
+                 pivot.data(), &pending, &pending_end, pivot.data() + pivot.size(), /*reset=*/0,
+                 /*flush=*/static_cast<UBool>(count == 0), &error);
+  const std::string_view piece(decoded_.data(), target);
+  if (piece.find('\0') != std::string_view::npos)
+    refuse({file_.name()}, fmt::format("the file holds zero bytes; unless it is damaged, {}", kSaveAsUtf8));
+  text += piece;
+  if (error > U_ZERO_ERROR) {
+    const std::size_t line = 1 + std::ranges::count(text, '\n') + std::count(pending, pending_end, u'\n');
+    refuse({file_.name(), line}, fmt::format("a character on this line cannot be decoded; {}", kSaveAsUtf8));
   }
-  if (text.find('\0', old_size) != std::string::npos) {
-    refuse({file_.name()}, "the file holds zero bytes, so it is damaged, or not text in UTF-8 or UTF-16");
-  }
-  return !bytes.empty();
-}
-
-void TextFile::append_utf16(std::string_view bytes, std::string& text) {
-  if (bytes.size() % 2 != 0 || (bytes.empty() && high_surrogate_ != 0)) {
-    refuse({file_.name()}, "the file is cut off in the middle of a UTF-16 character");
-  }
-  const std::size_t high = encoding_ == Encoding::kUtf16Little ? 1 : 0;
-  for (std::size_t i = 0; i < bytes.size(); i += 2) {
-    const char32_t unit =
-        static_cast<unsigned char>(bytes[i + high]) << 8 | static_cast<unsigned char>(bytes[i + 1 - high]);
-    const bool is_low_surrogate = (unit & 0xFC00) == 0xDC00;
-    if (is_low_surrogate != (high_surrogate_ != 0)) refuse({file_.name()}, "the UTF-16 text is damaged");
-    if (is_low_surrogate) {
-      append_utf8(0x10000 + ((high_surrogate_ & 0x3FF) << 10 | (unit & 0x3FF)), text);
-      high_surrogate_ = 0;
-    } else if ((unit & 0xFC00) == 0xD800) {
-      high_surrogate_ = unit;
-    } else {
-      append_utf8(unit, text);
-    }
-  }
+  return count > 0 || !piece.empty();
 }
 
 }  // namespace trundle

@@ -60,7 +60,7 @@ TEST(Library, FindsFilesOnDiskAndAmongTheShipped) {
                          Library().load_file("absent.trait", {"a.toml", 2});
                        }),
                        "a.toml:2: cannot read the law file 'absent.trait'"));
-  EXPECT_TRUE(mentions(error_of([] { law_source(TRUNDLE_SOURCE_DIR); }), "directory"));
+  EXPECT_TRUE(mentions(error_of([] { law_source(TRUNDLE_SOURCE_DIR); }), "a folder"));
 }
 
 TEST(Library, AFailedLoadLeavesNothingBehind) {
