@@ -389,7 +389,8 @@ def test_names_stay_text(convert):
     assert list(scene["contact"]) == [name]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "ISO-8859-1", "windows-1252"])
 def test_encodings(trundle, encoding):
-    (trundle.folder / "saved.xml").write_bytes(world(ball("café")).encode(encoding))
+    declaration = "" if encoding.startswith("utf") else f'<?xml version="1.0" encoding="{encoding}"?>'
+    (trundle.folder / "saved.xml").write_bytes((declaration + world(ball("café"))).encode(encoding))
     assert list(tomllib.loads(trundle("convert", "saved.xml").stdout)["ball"]) == ["café"]

@@ -11,14 +11,6 @@ namespace {
 
 constexpr int kOldestMinorVersion = 4, kNewestMinorVersion = 12;
 
-// Older files hold the odd Latin-1 letter in an author's name, and seldom say so.
-std::string as_utf8(std::string text) {
-  if (pugi::as_utf8(pugi::as_wide(text)) == text) return text;
-  std::wstring letters;
-  for (const unsigned char byte : text) letters += static_cast<wchar_t>(byte);
-  return pugi::as_utf8(letters);
-}
-
 }  // namespace
 
 std::optional<int> known_minor_version(std::string_view version) {
@@ -29,7 +21,6 @@ std::optional<int> known_minor_version(std::string_view version) {
 }
 
 File::File(std::string text, std::filesystem::path path) : path_(std::move(path)), size_(text.size()) {
-  text = as_utf8(std::move(text));
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
       line_ends_.push_back(static_cast<std::ptrdiff_t>(i));
