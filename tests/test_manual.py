@@ -48,6 +48,13 @@ def test_the_manuals_drum_turns_its_beads(run):
     assert results.totals["work"][-1] > 0
 
 
+def test_the_manuals_bob_is_shaken_at_a_constant_in_hertz(run):
+    scene = first_block("docs/forces.md", "toml")
+    bob = run(scene).body("bob")
+    assert abs(bob["y"]).max() > 1e-4
+    assert (bob.position == run(scene, "--set", "constants.flutter=3 /s").body("bob").position).all()
+
+
 def test_check_shows_the_pairs_laws_and_marks_defaults(trundle):
     report = trundle.check(first_block("docs/scenes.md", "toml"), "--set", "material.rubber.restitution=0.2")
     pair = report[report.index("Contact of glass with rubber") :]

@@ -5,13 +5,13 @@ namespace trundle {
 namespace {
 
 lang::Constant read_constant(const Field& field) {
-  if (!field.is_list()) return lang::Constant::scalar(field.number(field.dimension()), field.dimension());
+  if (!field.is_list()) return lang::Constant::scalar(field.constant(field.dimension()), field.dimension());
   // The first part that has a unit speaks for all, as in [0, 0, "2 m/s"].
   const std::vector<Field> parts = field.list(3);
   const auto with_unit = std::ranges::find_if(parts, &Field::is_text);
   const Dimension dimension = with_unit == parts.end() ? dim::kNone : with_unit->dimension();
-  const Vec3 value = field.vector(dimension);
-  return lang::Constant::vector({value.x, value.y, value.z}, dimension);
+  return lang::Constant::vector(
+      {parts[0].constant(dimension), parts[1].constant(dimension), parts[2].constant(dimension)}, dimension);
 }
 
 }  // namespace

@@ -72,6 +72,10 @@ double Field::number(Dimension dimension, Range range) const {
   return checked(quantity.value, dimension, range);
 }
 
+double Field::constant(Dimension dimension) const {
+  return is_text() ? checked(quantity_of(*this, dimension).value, dimension, Range::kAny) : number(dimension);
+}
+
 Dimension Field::dimension() const {
   return is_text() ? parse_at(*this, parse_quantity).dimension : dim::kNone;
 }
