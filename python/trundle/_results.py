@@ -24,7 +24,7 @@ _MOST_BYTES_HELD = 4_000_000
 _TEXT_COLUMNS = ("name", "a", "b", "material")
 _WHOLE_COLUMNS = ("id", "impact", "spheres", "contacts", "count", "fixed")
 # Text that a spreadsheet would take for a formula is written behind an apostrophe.
-_SPREADSHEET_GUARD = re.compile(r"^'(?=[=+\-@'])")
+_SPREADSHEET_GUARD = re.compile(r"^'(?=[\x00-\x20\xa0]*[=+\-@'])")
 
 
 def _column_type(name: str) -> type:
