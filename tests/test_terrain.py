@@ -21,12 +21,12 @@ def scene(ground, duration=1, **ball):
     }
 
 
-def png(levels, bits):
+def png(levels, bits, has_alpha=False):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
     rows = b"".join(b"\0" + row.astype(f">u{bits // 8}").tobytes() for row in levels)
-    header = struct.pack(">IIBBBBB", levels.shape[1], levels.shape[0], bits, 0, 0, 0, 0)
+    header = struct.pack(">IIBBBBB", levels.shape[1], levels.shape[0], bits, 4 * has_alpha, 0, 0, 0)
     parts = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
     return b"\x89PNG\r\n\x1a\n" + parts
 
@@ -132,6 +132,7 @@ def test_a_ridge_is_no_hollow(trundle):
         ({"grid": "empty.txt"}, ["empty.txt", "from 2 to 4097"]),
         ({"image": "words.txt", "height_range": [0, 1]}, ["not a PNG"]),
         ({"image": "cut.png", "height_range": [0, 1]}, ["cut.png", "damaged"]),
+        ({"image": "hole.png", "height_range": [0, 1]}, ["column 2 and row 1 is transparent"]),
         ({"image": "wide.png", "height_range": [0, 1]}, ["5000 by 2"]),
         ({"image": "cut.png"}, ["height_range"]),
     ],
@@ -142,5 +143,6 @@ def test_bad_ground_is_refused(refused, tmp_path, ground, words):
     (tmp_path / "gap.txt").write_text("NA,NA\n1,2\n3,4\n")
     (tmp_path / "empty.txt").write_text("# nothing\n")
     (tmp_path / "cut.png").write_bytes(png(np.ones((4, 4)), 8)[:45])
+    (tmp_path / "hole.png").write_bytes(png(np.array([[[9, 255], [9, 0]], [[9, 255], [9, 255]]]), 8, True))
     (tmp_path / "wide.png").write_bytes(png(np.ones((2, 5000)), 8))
     refused(scene(ground), *words)

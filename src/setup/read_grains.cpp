@@ -12,7 +12,7 @@ namespace {
 SphereFile read_file(const Table& table, const std::string& path, Portion portion) {
   table.forbid({"region", "count", "fraction"}, "grains come from a 'file' or fill a 'region', not both");
   const std::optional<Field> unit = table.find("unit");
-  SphereFile file = read_sphere_file(path, unit ? unit->length_unit() : 1, portion);
+  SphereFile file = read_sphere_file(path, unit ? std::optional(unit->length_unit()) : std::nullopt, portion);
   if (!file.radius.empty()) {
     table.forbid({"radius"}, "the file has radii of its own");
   } else if (!file.position.empty()) {

@@ -45,8 +45,8 @@ std::vector<Sieve> read_sieves(const Table& table, InputFiles& files) {
   std::vector<Sieve> sieves;
   if (field.is_text()) {
     const std::filesystem::path path = files.resolve(field);
-    const SieveFile file = read_sieve_file(path);
     const std::optional<Field> given = table.find("unit");
+    const SieveFile file = read_sieve_file(path, given ? std::optional(given->length_unit()) : std::nullopt);
     if (!file.unit && !given)
       table.refuse("needs a 'unit' for the openings, since the file's header names none");
     const double unit = file.unit.value_or(given ? given->length_unit() : 0);

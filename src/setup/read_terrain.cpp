@@ -49,7 +49,8 @@ Terrain terrain_from(const Field& source, const Table& table, const lang::Librar
     return terrain_of_grid(read_height_image(files.resolve(source)), extent, black, white - black);
   }
   const std::optional<Field> unit = table.find("unit");
-  return terrain_of_grid(read_height_table(files.resolve(source)), extent, 0, unit ? unit->length_unit() : 1);
+  const double scale = unit ? unit->length_unit() : 1;
+  return terrain_of_grid(read_height_table(files.resolve(source), scale), extent, 0, scale);
 }
 
 Field source_of(const Table& table) {

@@ -33,6 +33,18 @@ std::optional<Number> parse_exactly(std::string_view text) {
 
 }  // namespace
 
+bool needs_apostrophe(std::string_view text) {
+  while (!(text = trimmed(text)).empty() && static_cast<unsigned char>(text[0]) < ' ') text.remove_prefix(1);
+  return text.find_first_of("=+-@'") == 0;
+}
+
+bool starts_with_error_value(std::string_view text) {
+  const std::string_view word = text.substr(0, text.find_first_of(" \t,;|"));
+  if (word == "#N/A" || word == "#N/B" || word == "#N/D" || word == "#NV") return true;
+  return word.size() > 3 && word[0] == '#' && (word.back() == '!' || word.back() == '?') &&
+         word.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+}
+
 void split_words(std::string_view line, Cells& cells) {
   cells.clear();
   line = line.substr(0, line.find('#'));
@@ -48,7 +60,9 @@ bool split_cells(std::string_view line, char separator, Cells& cells) {
   const bool by_blanks = separator == kBlanks;
   for (std::size_t start = 0; start <= line.size();) {
     while (start < line.size() && is_blank(line[start]) && (by_blanks || line[start] != separator)) ++start;
-    if (by_blanks && (start == line.size() || line[start] == '#')) break;
+    if (by_blanks &&
+        (start == line.size() || (line[start] == '#' && !starts_with_error_value(line.substr(start)))))
+      break;
     std::size_t end = start < line.size() && line[start] == '"' ? after_closing_quote(line, start) : start;
     if (end == kNowhere) return false;
     end = by_blanks ? end_of_word(line, end) : std::min(line.find(separator, end), line.size());
@@ -85,9 +99,7 @@ std::string_view unquoted(std::string_view cell) {
 std::string cell_text(std::string_view cell) {
   std::string_view inner = unquoted(cell);
   const bool is_quoted = inner.size() != cell.size();
-  if (inner.size() >= 2 && inner[0] == '\'' && kSpreadsheetTriggers.find(inner[1]) != kNowhere) {
-    inner.remove_prefix(1);
-  }
+  if (inner.starts_with('\'') && needs_apostrophe(inner.substr(1))) inner.remove_prefix(1);
   std::string text;
   for (std::size_t i = 0; i < inner.size(); ++i) {
     text += inner[i];

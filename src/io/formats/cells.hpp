@@ -14,16 +14,19 @@ using Cells = std::vector<std::string_view>;
 /// As a separator: any run of spaces and tabs.
 inline constexpr char kBlanks = ' ';
 
-/// A spreadsheet takes a cell that starts with one of these for a formula, or hides the apostrophe. The
-/// writer puts an apostrophe before such text, and cell_text() takes it off.
-inline constexpr std::string_view kSpreadsheetTriggers = "=+-@'";
+/// A spreadsheet takes text that starts with one of `=+-@` for a formula, also after blanks, and hides a
+/// leading apostrophe. The writer puts an apostrophe before such text, and cell_text() takes it off.
+bool needs_apostrophe(std::string_view text);
+
+/// Whether the text starts with a spreadsheet's error value, such as #N/A, #DIV/0! or #WERT!.
+bool starts_with_error_value(std::string_view text);
 
 /// Replaces `cells` by the words between blanks, up to a `#`. Quotes mean nothing.
 void split_words(std::string_view line, Cells& cells);
 
 /// Replaces `cells` by the trimmed cells of a table's row. A cell in double quotes may hold the separator,
-/// and keeps its quotes. Between blanks, a cell that starts with `#` starts a comment. False if a quote stays
-/// open.
+/// and keeps its quotes. Between blanks, a cell that starts with `#` and is no error value starts a comment.
+/// False if a quote stays open.
 bool split_cells(std::string_view line, char separator, Cells& cells);
 
 /// Without blanks at either end, no-break spaces among them.

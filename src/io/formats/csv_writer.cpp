@@ -38,7 +38,7 @@ CsvWriter& CsvWriter::text(std::string_view value) {
   const bool needs_quotes =
       value.find_first_of(",;\"#\t\r\n") != std::string_view::npos || trimmed(value) != value;
   if (needs_quotes) row_ += '"';
-  if (value.find_first_of(kSpreadsheetTriggers) == 0) row_ += '\'';
+  if (needs_apostrophe(value)) row_ += '\'';
   for (const char c : value) row_.append(c == '"' ? 2 : 1, c);
   row_ += needs_quotes ? "\"," : ",";
   return *this;

@@ -15,10 +15,12 @@ struct HeightGrid {
   [[nodiscard]] std::size_t rows() const { return heights.size() / columns; }
 };
 
-/// The brightness of a PNG image of 8 or 16 bits, from 0 for black to 1 for white. Throws InputError.
+/// The brightness of a PNG image of 8 or 16 bits, from 0 for black to 1 for white. None may be transparent.
+/// Throws InputError.
 HeightGrid read_height_image(const std::filesystem::path& path);
 
-/// Rows of numbers between commas or blanks; `#` starts a comment. Throws InputError.
-HeightGrid read_height_table(const std::filesystem::path& path);
+/// Rows of numbers, as they are written. `unit` is the metres in one of them, and must agree with any that
+/// the titles and comments name. Throws InputError.
+HeightGrid read_height_table(const std::filesystem::path& path, double unit = 1);
 
 }  // namespace trundle

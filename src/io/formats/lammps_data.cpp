@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/location.hpp"
+#include "io/formats/lammps_units.hpp"
 #include "io/formats/sphere_rows.hpp"
 
 namespace trundle {
@@ -14,15 +16,16 @@ namespace {
 constexpr std::size_t kAtomCells = 7;
 constexpr std::size_t kImageFlags = 3;
 constexpr std::size_t kVelocityCells = 7;
+constexpr double kMostCharge = 10;  // Of an atom, in units of the electron's.
 
-Columns atom_columns(double length_unit, bool has_image_flags) {
+Columns atom_columns(const LammpsUnits& units, bool has_image_flags, const LineReader& lines) {
   Columns columns{{"id", SphereField::kId},
                   {"type", SphereField::kType},
-                  {"diameter", SphereField::kDiameter, length_unit},
-                  {"density", SphereField::kDensity},
-                  {"x", SphereField::kX, length_unit},
-                  {"y", SphereField::kY, length_unit},
-                  {"z", SphereField::kZ, length_unit}};
+                  units.column("diameter", SphereField::kDiameter, lines),
+                  units.column("density", SphereField::kDensity, lines),
+                  units.column("x", SphereField::kX, lines),
+                  units.column("y", SphereField::kY, lines),
+                  units.column("z", SphereField::kZ, lines)};
   // The flags count a sphere's trips through the periodic cell; its place in the cell is all that matters
   // here.
   if (has_image_flags) columns.insert(columns.end(), {{"ix"}, {"iy"}, {"iz"}});
@@ -52,14 +55,25 @@ class IdIndex {
 class DataReader {
  public:
   DataReader(LineReader& lines, double length_unit, Portion portion)
-      : lines_(lines), length_unit_(length_unit), portion_(portion) {}
+      : lines_(lines), units_(length_unit), portion_(portion) {}
 
   SphereFile read() && {
     read_title();
-    while (advance() && !at_section()) read_header_line();
+    while (lines_.next()) {
+      read_units();
+      split_words(lines_.text(), words_);
+      if (!words_.empty() && at_section()) break;
+      read_header_line();
+      words_.clear();
+    }
     while (!words_.empty()) read_section();
     if (!count_) lines_.refuse_at(0, "the header lacks the number of spheres, a line such as '1000 atoms'");
     if (spheres_.count != *count_) lines_.refuse("the file ends without an Atoms section; is it cut off?");
+    if (has_masses_ && may_be_full_) {
+      lines_.refuse_at(0,
+                       "with Masses and whole numbers for diameters, this looks like the atom_style full; if "
+                       "it is not, write 'Atoms # sphere'");
+    }
     return std::move(spheres_);
   }
 
@@ -71,17 +85,40 @@ class DataReader {
     return !words_.empty();
   }
 
-  bool at_section() const { return words_[0][0] >= 'A' && words_[0][0] <= 'Z' && !parse_number(words_[0]); }
+  // A row may start with a type's label, but has a number after it.
+  bool at_section() const {
+    return words_[0][0] >= 'A' && words_[0][0] <= 'Z' && !parse_number(words_[0]) &&
+           (words_.size() == 1 ? !type_of_label_.contains(words_[0]) : count_numbers(words_) == 0);
+  }
 
   void read_title() {
     lines_.next();
+    read_units();
     split_words(lines_.text(), words_);
     if (words_.size() == 2 && words_[1] == "atoms") read_header_line();  // The title has been left out.
-    const auto units = std::ranges::find(words_, "units");
-    if (words_.end() - units >= 3 && units[1] == "=") check_lammps_units(units[2], lines_);
+    words_.clear();
+  }
+
+  // LAMMPS ends the title with "units = si", and people write "units cgs" there or in a comment.
+  void read_units() {
+    std::string text = lower_case(lines_.text());
+    std::ranges::replace_if(
+        text, [](char c) { return std::string_view("#=:,;()").find(c) != std::string_view::npos; }, ' ');
+    Cells words;
+    split_words(text, words);
+    for (std::size_t i = 1; i < words.size(); ++i) {
+      if (words[i - 1] == "units" && LammpsUnits::is_style(words[i])) units_.declare(words[i], lines_);
+      if (words[i] == "units" && words[i - 1] == "cgs") units_.declare(words[i - 1], lines_);
+    }
   }
 
   void read_header_line() {
+    if (words_.size() == 6 && words_[3] == "xy") refuse_tilt({words_[0], words_[1], words_[2]}, lines_);
+    if (words_.size() == 4 && words_[3].size() == 4 && words_[3].ends_with("vec") && words_[3][0] >= 'a' &&
+        words_[3][0] <= 'c') {
+      const std::size_t axis = words_[3][0] - 'a';
+      refuse_tilt({words_[(axis + 1) % 3], words_[(axis + 2) % 3]}, lines_);
+    }
     if (words_.size() != 2) return;
     constexpr std::array<std::string_view, 5> kNotSpheres{"bonds", "ellipsoids", "lines", "triangles",
                                                           "bodies"};
@@ -101,7 +138,10 @@ class DataReader {
       read_atoms();
     } else if (words_[0] == "Velocities" && spheres_.count == *count_ && spheres_.velocity.empty()) {
       read_velocities();
+    } else if (words_ == Cells{"Atom", "Type", "Labels"}) {
+      return read_type_labels();
     } else if (words_[0] == "Masses" || words_.back() == "Coeffs" || words_.back() == "Labels") {
+      has_masses_ |= words_[0] == "Masses";
       while (advance() && !at_section()) continue;
       return;
     } else {
@@ -121,30 +161,48 @@ class DataReader {
         fmt::format("the {} section ends after {} of {} rows; is the file cut off?", section, done, *count_));
   }
 
-  void check_atom_style() const {
-    const std::size_t comment = lines_.text().find('#');
-    if (comment == std::string_view::npos) return;
-    constexpr std::array<std::string_view, 11> kOtherStyles{"angle",      "atomic", "body",     "bond",
-                                                            "bpm/sphere", "charge", "dipole",   "ellipsoid",
-                                                            "full",       "hybrid", "molecular"};
-    const std::string_view style = trimmed(lines_.text().substr(comment + 1));
-    if (std::ranges::count(kOtherStyles, style) > 0) {
-      lines_.refuse(fmt::format("the atom_style is {}, but only sphere and granular can be read", style));
+  void read_type_labels() {
+    while (advance() && !at_section()) {
+      if (words_.size() != 2 || !parse_whole_number(words_[0]))
+        lines_.refuse("expected a type's number and its label");
+      type_of_label_.emplace(words_[1], words_[0]);
     }
   }
 
+  // LAMMPS names the style in a comment of one word. True if it is there.
+  bool check_atom_style() const {
+    const std::size_t comment = lines_.text().find('#');
+    if (comment == std::string_view::npos) return false;
+    const std::string text = lower_case(lines_.text().substr(comment + 1));
+    Cells words;
+    split_words(text, words);
+    if (words.empty()) return false;
+    const std::string_view style = words[0];
+    if (style == "sphere" || style == "sphere/kk" || style == "granular" || style == "spheres") return true;
+    constexpr std::array<std::string_view, 6> kWithArguments{"body", "bpm/sphere", "hybrid",
+                                                             "tdpd", "template",   "full"};
+    if (words.size() == 1 || std::ranges::count(kWithArguments, style) > 0)
+      lines_.refuse(fmt::format("the atom_style is {:.60}, but only sphere and granular can be read", style));
+    return false;
+  }
+
   void read_atoms() {
-    check_atom_style();
+    may_be_full_ = !check_atom_style() && *count_ > 0;
     if (*count_ == 0) return;
     advance_to_row("Atoms", 0);
-    SphereRows rows(lines_, atom_columns(length_unit_, words_.size() == kAtomCells + kImageFlags), *count_,
+    SphereRows rows(lines_, atom_columns(units_, words_.size() == kAtomCells + kImageFlags, lines_), *count_,
                     portion_);
-    rows.add(words_);
-    for (std::size_t done = 1; done < *count_; ++done) {
-      advance_to_row("Atoms", done);
+    for (std::size_t done = 0; done < *count_; ++done) {
+      if (done > 0) advance_to_row("Atoms", done);
+      const auto label = words_.size() > 1 ? type_of_label_.find(words_[1]) : type_of_label_.end();
+      if (label != type_of_label_.end()) words_[1] = label->second;
       rows.add(words_);
+      // The style full has as many columns, with the type where a sphere has its diameter.
+      may_be_full_ = may_be_full_ && words_[2].find_first_not_of("0123456789") == std::string_view::npos &&
+                     parse_number(words_[3]) < kMostCharge;
     }
     spheres_ = std::move(rows).finish();
+    units_.confirm(spheres_, lines_);
     if (const auto point = std::ranges::find(spheres_.radius, 0); point != spheres_.radius.end()) {
       lines_.refuse_at(
           spheres_.line[point - spheres_.radius.begin()],
@@ -153,6 +211,8 @@ class DataReader {
   }
 
   void read_velocities() {
+    const double speed = units_.column("vx", SphereField::kVx, lines_).scale;
+    const double rate = units_.column("wx", SphereField::kWx, lines_).scale;
     IdIndex index(spheres_.id);
     std::vector<bool> is_given(spheres_.id.size());
     spheres_.velocity.resize(is_given.size());
@@ -169,8 +229,8 @@ class DataReader {
       if (!place) lines_.refuse(fmt::format("no atom has the id {}", quoted_text(words_[0])));
       if (is_given[*place]) lines_.refuse(fmt::format("atom {} already has a velocity", *id));
       is_given[*place] = true;
-      spheres_.velocity[*place] = vector_at(1, length_unit_);
-      spheres_.spin[*place] = vector_at(4, 1);
+      spheres_.velocity[*place] = vector_at(1, speed);
+      spheres_.spin[*place] = vector_at(4, rate);
     }
   }
 
@@ -187,10 +247,12 @@ class DataReader {
   }
 
   LineReader& lines_;
-  double length_unit_;
+  LammpsUnits units_;
   Portion portion_;
   Cells words_;
   std::optional<std::uint64_t> count_;
+  std::map<std::string, std::string, std::less<>> type_of_label_;
+  bool has_masses_ = false, may_be_full_ = false;
   SphereFile spheres_;
 };
 
@@ -208,12 +270,11 @@ SphereFile read_lammps_data(LineReader& lines, double length_unit, Portion porti
   return DataReader(lines, length_unit, portion).read();
 }
 
-void check_lammps_units(std::string_view style, const LineReader& lines) {
-  if (style == "si" || style == "lj") return;
+void refuse_tilt(const Cells& tilts, const LineReader& lines) {
+  if (std::ranges::all_of(tilts, [](std::string_view tilt) { return parse_number(tilt) == 0.0; })) return;
   lines.refuse(
-      fmt::format("the file is in the LAMMPS units {}, whose masses and times would be misread; write it "
-                  "with 'units si'",
-                  quoted_text(style)));
+      "the box is tilted, but a periodic cell here has right angles; write the spheres from a box without "
+      "tilt");
 }
 
 }  // namespace trundle

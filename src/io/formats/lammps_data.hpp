@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "io/formats/cells.hpp"
 #include "io/formats/line_reader.hpp"
 #include "io/formats/sphere_file.hpp"
 
@@ -13,7 +14,7 @@ bool marks_lammps_data(std::string_view line);
 /// Reads a LAMMPS or LIGGGHTS data file of atom_style sphere or granular.
 SphereFile read_lammps_data(LineReader& lines, double length_unit, Portion portion);
 
-/// Refuses, at the current line, a LAMMPS unit style whose numbers would be misread as SI.
-void check_lammps_units(std::string_view style, const LineReader& lines);
+/// Refuses, at the current line, a box whose `tilts` are not all zero.
+void refuse_tilt(const Cells& tilts, const LineReader& lines);
 
 }  // namespace trundle

@@ -6,7 +6,9 @@
 
 #include "core/location.hpp"
 #include "io/formats/lammps_data.hpp"
+#include "io/formats/lammps_units.hpp"
 #include "io/formats/sphere_rows.hpp"
+#include "io/formats/table_header.hpp"
 
 namespace trundle {
 namespace {
@@ -16,7 +18,7 @@ constexpr std::string_view kItem = "ITEM: ";
 /// What a frame says before its rows.
 struct Frame {
   std::optional<std::uint64_t> count;
-  bool has_upright_box = false;
+  bool has_box = false;
   Vec3 low{}, high{};
 };
 
@@ -31,30 +33,39 @@ void advance(LineReader& lines) {
   } while (trimmed(lines.text()).empty());
 }
 
-void go_to_last_frame(LineReader& lines) {
+// Returns that frame's first row.
+std::string go_to_last_frame(LineReader& lines, LammpsUnits& units) {
   std::uint32_t start = 0;
-  while (lines.next()) {
+  std::string first_row;
+  for (bool wants_row = false; lines.next();) {
+    if (wants_row) first_row = lines.text();
+    wants_row = is_item(lines.text(), "ATOMS") || (wants_row && trimmed(first_row).empty());
     if (is_item(lines.text(), "TIMESTEP")) start = lines.number();
     if (is_item(lines.text(), "UNITS")) {
       advance(lines);
-      check_lammps_units(trimmed(lines.text()), lines);
+      units.declare(trimmed(lines.text()), lines);
     }
   }
   lines.go_to(start);
+  return first_row;
 }
 
+// An axis has its two bounds and perhaps a tilt, or else an edge of the box and a part of its origin.
 void read_box(LineReader& lines, Frame& frame) {
-  frame.has_upright_box = true;
+  const bool has_edges = is_item(lines.text(), "BOX BOUNDS abc");
+  frame.has_box = true;
   Cells words;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     advance(lines);
     split_words(lines.text(), words);
-    const auto low = words.size() >= 2 ? parse_number(words[0]) : std::nullopt;
-    const auto high = words.size() >= 2 ? parse_number(words[1]) : std::nullopt;
-    if (!low || !high) lines.refuse("expected the two bounds of the box");
+    if (has_edges ? words.size() != 4 : words.size() < 2) lines.refuse("expected the bounds of the box");
+    const auto low = parse_number(words[has_edges ? 3 : 0]), high = parse_number(words[has_edges ? axis : 1]);
+    if (!low || !high) lines.refuse("expected the bounds of the box");
     frame.low[axis] = *low;
-    frame.high[axis] = *high;
-    frame.has_upright_box &= words.size() == 2;
+    frame.high[axis] = has_edges ? *low + *high : *high;
+    refuse_tilt(has_edges ? Cells{words[(axis + 1) % 3], words[(axis + 2) % 3]}
+                          : Cells(words.begin() + 2, words.end()),
+                lines);
   }
 }
 
@@ -74,44 +85,71 @@ Frame read_frame_head(LineReader& lines) {
   return frame;
 }
 
-// Gives the column called `name` its meaning, unless another has that already. False if it did not.
-bool assign(Columns& columns, const std::string& name, SphereField field, double scale = 1,
-            double offset = 0) {
-  const auto column = std::ranges::find(columns, name, &Column::name);
-  if (column == columns.end() || has_field(columns, field)) return false;
-  *column = {name, field, scale, offset};
+// Gives a column of the same name this meaning, unless another has that already. False if it did not.
+bool assign(Columns& columns, const Column& meaning) {
+  const auto column = std::ranges::find(columns, meaning.name, &Column::name);
+  if (column == columns.end() || has_field(columns, meaning.field)) return false;
+  *column = meaning;
   return true;
 }
 
 // Positions are plain (x), unwrapped (xu), or fractions of the box (xs, xsu).
-void assign_position(Columns& columns, std::size_t axis, const Frame& frame, double length_unit,
+void assign_position(Columns& columns, std::size_t axis, const Frame& frame, const LammpsUnits& units,
                      const LineReader& lines) {
   const std::string name(1, "xyz"[axis]);
-  for (const char* form : {"", "u"}) assign(columns, name + form, SphereField::kX + axis, length_unit);
-  const double low = length_unit * frame.low[axis], high = length_unit * frame.high[axis];
+  const SphereField field = SphereField::kX + axis;
+  const double unit = units.column(name, field, lines).scale;
+  for (const char* form : {"", "u"}) assign(columns, {name + form, field, unit});
+  const double low = unit * frame.low[axis], high = unit * frame.high[axis];
   for (const char* form : {"s", "su"}) {
-    if (assign(columns, name + form, SphereField::kX + axis, high - low, low) && !frame.has_upright_box) {
-      lines.refuse("scaled positions need a box without tilt; dump x y z instead");
-    }
+    if (assign(columns, {name + form, field, high - low, low}) && !frame.has_box)
+      lines.refuse("scaled positions need 'ITEM: BOX BOUNDS'");
   }
 }
 
-Columns read_columns(const LineReader& lines, const Frame& frame, double length_unit) {
-  Cells words;
+// What computes and variables put out is named as in c_diameter, and may stand for an attribute too.
+SphereField field_in_dump(const std::string& name, bool with_prefix) {
+  constexpr std::array<std::string_view, 4> kQuaternion{"quatw", "quati", "quatj", "quatk"};
+  if (const auto* part = std::ranges::find(kQuaternion, name); part != kQuaternion.end())
+    return SphereField::kQw + (part - kQuaternion.begin());
+  const bool has_prefix = name.size() > 2 && name[1] == '_';
+  if (has_prefix != with_prefix) return SphereField::kIgnored;
+  const std::string stem = has_prefix ? name.substr(2) : name;
+  const bool is_telling = stem == "radius" || stem == "diameter";
+  return !has_prefix || is_telling ? field_named(stem) : SphereField::kIgnored;
+}
+
+void refuse_other_bodies(const Columns& columns, const LineReader& lines) {
+  for (const Column& column : columns) {
+    if (column.name == "shapex" || column.name == "blockiness1" || column.name == "c_shape[1]")
+      lines.refuse(
+          fmt::format("column {} gives a shape, but only spheres can be read", quoted_text(column.name)));
+    if (column.name == "angmomx" && !has_field(columns, SphereField::kWx))
+      lines.refuse("spin cannot be read from 'angmomx'; dump omegax, omegay and omegaz");
+  }
+}
+
+Columns read_columns(const LineReader& lines, const Frame& frame, const LammpsUnits& units,
+                     std::string_view first_row) {
+  Cells words, row;
   split_words(lines.text(), words);
+  split_words(first_row, row);
   Columns columns;
   for (std::size_t i = 2; i < words.size(); ++i) columns.push_back({std::string(words[i])});
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    assign_position(columns, axis, frame, length_unit, lines);
-    assign(columns, std::string("v") + "xyz"[axis], SphereField::kVx + axis, length_unit);
-    assign(columns, std::string("omega") + "xyz"[axis], SphereField::kWx + axis);
+  for (std::size_t axis = 0; axis < 3; ++axis) assign_position(columns, axis, frame, units, lines);
+  for (const bool with_prefix : {false, true}) {
+    if (with_prefix &&
+        (has_field(columns, SphereField::kRadius) || has_field(columns, SphereField::kDiameter)))
+      break;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const SphereField field = field_in_dump(columns[i].name, with_prefix);
+      // A dump does not say which numbers its type labels stand for.
+      const bool is_label = field == SphereField::kType && i < row.size() && !parse_number(row[i]);
+      if (field != SphereField::kIgnored && !is_label)
+        assign(columns, units.column(columns[i].name, field, lines));
+    }
   }
-  assign(columns, "radius", SphereField::kRadius, length_unit);
-  assign(columns, "diameter", SphereField::kDiameter, length_unit);
-  assign(columns, "mass", SphereField::kMass);
-  assign(columns, "density", SphereField::kDensity);
-  assign(columns, "id", SphereField::kId);
-  assign(columns, "type", SphereField::kType);
+  refuse_other_bodies(columns, lines);
   return columns;
 }
 
@@ -120,9 +158,10 @@ Columns read_columns(const LineReader& lines, const Frame& frame, double length_
 bool marks_lammps_dump(std::string_view line) { return is_item(line, "TIMESTEP"); }
 
 SphereFile read_lammps_dump(LineReader& lines, double length_unit, Portion portion) {
-  go_to_last_frame(lines);
+  LammpsUnits units(length_unit);
+  const std::string first_row = go_to_last_frame(lines, units);
   const Frame frame = read_frame_head(lines);
-  const Columns columns = read_columns(lines, frame, length_unit);
+  const Columns columns = read_columns(lines, frame, units, first_row);
   check_sphere_count(lines, *frame.count, columns.size());
   SphereRows rows(lines, columns, *frame.count, portion);
   std::uint64_t done = 0;
@@ -139,7 +178,9 @@ SphereFile read_lammps_dump(LineReader& lines, double length_unit, Portion porti
     lines.refuse(
         fmt::format("the last frame ends after {} of {} atoms; is the file cut off?", done, *frame.count));
   }
-  return std::move(rows).finish();
+  SphereFile spheres = std::move(rows).finish();
+  units.confirm(spheres, lines);
+  return spheres;
 }
 
 }  // namespace trundle

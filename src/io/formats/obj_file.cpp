@@ -35,9 +35,14 @@ bool is_ear(const Triangle& ear, const std::vector<Vec3>& corners, const Vec3& n
 // A fan of triangles would cover the notches of a face that is not convex. False if the face crosses itself.
 bool cut_into_triangles(std::vector<Vec3>& corners, std::vector<Triangle>& triangles) {
   Vec3 normal{};
-  for (std::size_t k = 2; k < corners.size(); ++k)
-    normal += cross(corners[k - 1] - corners[0], corners[k] - corners[0]);
-  if (normal == Vec3{} && corners.size() > 3) return true;
+  bool has_area = false;
+  for (std::size_t k = 2; k < corners.size(); ++k) {
+    const Vec3 part = cross(corners[k - 1] - corners[0], corners[k] - corners[0]);
+    normal += part;
+    has_area |= part != Vec3{};
+  }
+  // The halves of a bow tie cancel.
+  if (normal == Vec3{} && corners.size() > 3) return !has_area;
   for (std::size_t k = 0, tries = 0; corners.size() > 3; k %= corners.size()) {
     const std::size_t tip = (k + 1) % corners.size();
     const Triangle ear{corners[k], corners[tip], corners[(k + 2) % corners.size()]};

@@ -4,22 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/location.hpp"
-#include "core/units/quantity.hpp"
 #include "io/formats/table_header.hpp"
 #include "io/formats/table_lines.hpp"
-#include "trundle/errors.hpp"
+#include "io/formats/table_notes.hpp"
 
 namespace trundle {
 namespace {
 
 constexpr std::size_t kMostLines = 10'000;
-
-struct Title {
-  std::string text;
-  std::uint32_t line;
-};
 
 struct SieveLayout {
   char separator;
@@ -32,16 +27,14 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> wor
   return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != name.npos; });
 }
 
-// From the last word of "opening [mm]", "size in um" or "d_mm".
+// From "opening [mm] (ASTM)", or the last word of "size in um" or "d_m".
 std::optional<double> length_unit_in(std::string_view name) {
-  name = name.substr(0, name.find_last_not_of("]) ") + 1);
-  name.remove_prefix(name.find_last_of("[( _/,") + 1);
-  try {
-    const Quantity unit = parse_unit(name);
-    return unit.dimension == dim::kLength ? std::optional(unit.value) : std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt;
+  for (const Quantity& unit : stated_units(name)) {
+    if (unit.dimension == dim::kLength) return unit.value;
   }
+  name = name.substr(0, name.find_last_not_of("]) ") + 1);
+  const std::optional<Quantity> unit = written_unit(name.substr(name.find_last_of("[( _/,") + 1));
+  return unit && unit->dimension == dim::kLength ? std::optional(unit->value) : std::nullopt;
 }
 
 // The current line, without the signs of shares in per cent.
@@ -60,22 +53,21 @@ bool is_skipped(std::string_view line) {
 }
 
 // Leaves the reader on the first row.
-std::vector<Title> read_titles(LineReader& lines) {
-  std::vector<Title> titles;
+std::vector<TableLine> read_titles(LineReader& lines) {
+  std::vector<TableLine> titles;
   while (lines.next() && lines.number() <= kMostLines) {
     if (!is_skipped(lines.text()) && looks_like_row(sieve_row(lines))) return titles;
     if (is_empty(lines.text())) continue;
-    if (titles.size() == 2) titles.erase(titles.begin());
     titles.push_back({std::string(trimmed(lines.text())), lines.number()});
   }
   lines.refuse_at(0, "found no row of two numbers: a sieve's opening, and the share that passes it");
 }
 
 // A header may have a second row, of units.
-ColumnNames sieve_names_in(const std::vector<Title>& titles, const SieveLayout& layout,
+ColumnNames sieve_names_in(const std::vector<TableLine>& titles, const SieveLayout& layout,
                            const LineReader& lines) {
   ColumnNames names(layout.width);
-  for (const auto& [title, line] : titles) {
+  for (const auto& [title, line] : std::span(titles).last(std::min<std::size_t>(titles.size(), 2))) {
     const std::string text = lower_case(title.substr(title.starts_with('#') ? 1 : 0));
     const ColumnNames cells = split_header(text, layout.separator);
     if (cells.size() != layout.width) continue;
@@ -89,8 +81,7 @@ ColumnNames sieve_names_in(const std::vector<Title>& titles, const SieveLayout& 
   return names;
 }
 
-SieveLayout read_sieve_layout(LineReader& lines) {
-  const std::vector<Title> titles = read_titles(lines);
+SieveLayout read_sieve_layout(const std::vector<TableLine>& titles, const LineReader& lines) {
   const std::string row = sieve_row(lines);
   SieveLayout layout{separator_of_row(row), filled_cells(row, separator_of_row(row)).size()};
   const ColumnNames names = sieve_names_in(titles, layout, lines);
@@ -115,11 +106,14 @@ SieveLayout read_sieve_layout(LineReader& lines) {
         "a table of {} columns needs a header that names one 'opening' and one 'passing'", layout.width));
   }
   if (mentions(names[layout.passing], {"retain", "oversize", "coarser"})) {
-    lines.refuse_at(titles.back().line,
+    lines.refuse_at(titles.back().number,
                     "give the cumulative share that passes each sieve, not what is retained");
   }
-  layout.to_diameter = mentions(names[layout.opening], {"radius"}) ? 2 : 1;
+  layout.to_diameter = mentions(names[layout.opening], {"radius", "radii"}) ? 2 : 1;
   layout.unit = length_unit_in(names[layout.opening]);
+  if (!layout.unit && (names[layout.opening].find(fmt::format("{}m", kUndecoded)) != std::string::npos))
+    lines.refuse_at(titles.back().number,
+                    "cannot read the unit in " + quoted_text(trimmed(names[layout.opening])));
   return layout;
 }
 
@@ -130,9 +124,13 @@ bool is_pan_or_total(std::string_view cell) {
 
 }  // namespace
 
-SieveFile read_sieve_file(const std::filesystem::path& path) {
+SieveFile read_sieve_file(const std::filesystem::path& path, std::optional<double> unit) {
   LineReader lines(path);
-  const SieveLayout layout = read_sieve_layout(lines);
+  const std::vector<TableLine> titles = read_titles(lines);
+  const SieveLayout layout = read_sieve_layout(titles, lines);
+  for (const TableLine& title : titles) {
+    if (!layout.unit && unit) refuse_other_units(title, {*unit, dim::kLength}, lines);
+  }
   SieveFile file{.unit = layout.unit};
   DecimalMarks marks;
   do {

@@ -19,7 +19,8 @@ struct SieveFile {
 };
 
 /// Reads a table of sieves' openings and the shares that pass them. Without a header those are its two
-/// columns. Throws InputError with the file and line.
-SieveFile read_sieve_file(const std::filesystem::path& path);
+/// columns. `unit` is the scene's, in metres; unless the header names its own, titles and comments must agree
+/// with it. Throws InputError with the file and line.
+SieveFile read_sieve_file(const std::filesystem::path& path, std::optional<double> unit = {});
 
 }  // namespace trundle

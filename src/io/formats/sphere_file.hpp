@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/math/vec3.hpp"
+#include "core/math/quaternion.hpp"
 
 namespace trundle {
 
@@ -27,8 +27,9 @@ struct SphereFile {
   std::vector<Vec3> position;
   std::vector<Vec3> velocity;
   std::vector<Vec3> spin;
-  std::vector<double> radius;  ///< At least 0.
-  std::vector<double> mass;    ///< Above 0.
+  std::vector<Quaternion> rotation;  ///< Of length 1.
+  std::vector<double> radius;        ///< At least 0.
+  std::vector<double> mass;          ///< Above 0.
   std::vector<double> density;
   std::vector<std::uint64_t> id;  ///< Distinct.
   std::vector<std::int32_t> type;
@@ -44,8 +45,10 @@ struct SphereFile {
 };
 
 /// Reads a text table, a LAMMPS or LIGGGHTS data file, or the last frame of a dump; the content tells which.
-/// Values come back in SI. `length_unit` is the metres in one of the file's lengths, and scales positions,
-/// sizes and velocities whose column names no unit of its own. Throws InputError with the file and line.
-SphereFile read_sphere_file(const std::filesystem::path& path, double length_unit, Portion portion = {});
+/// Values come back in SI. `length_unit` is the scene's `unit` in metres, if it has one, and scales
+/// positions, sizes and velocities whose column names no unit of its own. Throws InputError with the file and
+/// line.
+SphereFile read_sphere_file(const std::filesystem::path& path, std::optional<double> length_unit,
+                            Portion portion = {});
 
 }  // namespace trundle

@@ -18,6 +18,15 @@ constexpr std::uint64_t kMostSpheres = 500'000'000;  // As many as a scene may h
 
 }  // namespace
 
+Dimension dimension_of(SphereField field) {
+  if (field <= SphereField::kZ || field == SphereField::kRadius || field == SphereField::kDiameter)
+    return dim::kLength;
+  if (field <= SphereField::kVz) return dim::kSpeed;
+  if (field <= SphereField::kWz) return dim::kRate;
+  if (field == SphereField::kMass) return dim::kMass;
+  return field == SphereField::kDensity ? dim::kDensity : dim::kNone;
+}
+
 bool has_field(const Columns& columns, SphereField field) {
   return std::ranges::any_of(columns, [field](const Column& column) { return column.field == field; });
 }
@@ -70,6 +79,10 @@ void SphereRows::check_columns() const {
           fmt::format("no column gives the {} along {}; it needs all of x, y and z", meaning, "xyz"[axis]));
     }
   }
+  for (std::size_t part = 1; part < 4; ++part) {
+    if (has(SphereField::kQw + part) != has(SphereField::kQw))
+      lines_.refuse("a rotation needs all of the columns qw, qx, qy and qz");
+  }
 }
 
 void SphereRows::reserve(std::size_t count) {
@@ -77,6 +90,7 @@ void SphereRows::reserve(std::size_t count) {
   spheres_.line.reserve(count);
   if (has(SphereField::kVx)) spheres_.velocity.reserve(count);
   if (has(SphereField::kWx)) spheres_.spin.reserve(count);
+  if (has(SphereField::kQw)) spheres_.rotation.reserve(count);
   if (has(SphereField::kRadius) || has(SphereField::kDiameter)) spheres_.radius.reserve(count);
   if (has(SphereField::kMass)) spheres_.mass.reserve(count);
   if (has(SphereField::kDensity)) spheres_.density.reserve(count);
@@ -93,6 +107,7 @@ void SphereRows::add(const Cells& row) {
   spheres_.position.push_back(vector(row, SphereField::kX));
   if (has(SphereField::kVx)) spheres_.velocity.push_back(vector(row, SphereField::kVx));
   if (has(SphereField::kWx)) spheres_.spin.push_back(vector(row, SphereField::kWx));
+  if (has(SphereField::kQw)) spheres_.rotation.push_back(rotation(row));
   if (has(SphereField::kRadius) || has(SphereField::kDiameter)) spheres_.radius.push_back(radius(row));
   if (has(SphereField::kMass)) {
     // final.csv gives a fixed point no mass.
@@ -118,8 +133,8 @@ void SphereRows::keep_last_if_in_portion() {
   SphereFile& all = spheres_;
   if (portion_.has(all.id.empty() ? all.count : all.id.back())) return all.row.push_back(all.count);
   const auto drop_last = [](auto&... columns) { ((columns.empty() ? void() : columns.pop_back()), ...); };
-  drop_last(all.line, all.position, all.velocity, all.spin, all.radius, all.mass, all.density, all.id,
-            all.type, all.fixed, all.material);
+  drop_last(all.line, all.position, all.velocity, all.spin, all.rotation, all.radius, all.mass, all.density,
+            all.id, all.type, all.fixed, all.material);
 }
 
 SphereFile SphereRows::finish() && {
@@ -172,6 +187,17 @@ double SphereRows::positive(const Cells& row, SphereField field) {
 
 Vec3 SphereRows::vector(const Cells& row, SphereField first) {
   return {number(row, first), number(row, first + 1), number(row, first + 2)};
+}
+
+Quaternion SphereRows::rotation(const Cells& row) {
+  constexpr double kRounding = 0.01, kLastBits = 1e-13;
+  const Quaternion q{number(row, SphereField::kQw), vector(row, SphereField::kQx)};
+  const double size = sqrt(q.w * q.w + length_squared(q.v));
+  if (!(abs(size - 1) <= kRounding))
+    lines_.refuse(
+        fmt::format("qw, qx, qy and qz are no rotation: their length is {:.4g}, and must be 1", size));
+  // Results must read back to the same bits.
+  return abs(size - 1) <= kLastBits ? q : normalized(q);
 }
 
 double SphereRows::radius(const Cells& row) {

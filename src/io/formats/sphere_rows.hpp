@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/units/dimension.hpp"
 #include "io/formats/sphere_file.hpp"
 #include "io/formats/table_lines.hpp"
 
@@ -23,6 +24,10 @@ enum class SphereField {
   kWx,
   kWy,
   kWz,
+  kQw,
+  kQx,
+  kQy,
+  kQz,
   kRadius,
   kDiameter,
   kMass,
@@ -37,6 +42,8 @@ enum class SphereField {
 constexpr SphereField operator+(SphereField first, std::size_t axis) {
   return static_cast<SphereField>(static_cast<std::size_t>(first) + axis);
 }
+
+Dimension dimension_of(SphereField field);
 
 struct Column {
   std::string name;  ///< As the file has it, for messages.
@@ -85,6 +92,7 @@ class SphereRows {
   double number(const Cells& row, SphereField field);
   double positive(const Cells& row, SphereField field);
   Vec3 vector(const Cells& row, SphereField first);
+  Quaternion rotation(const Cells& row);
   double radius(const Cells& row);
   std::uint64_t whole_number(const Cells& row, SphereField field, std::uint64_t largest) const;
   bool is_fixed(const Cells& row) const;

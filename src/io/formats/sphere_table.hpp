@@ -6,6 +6,6 @@
 namespace trundle {
 
 /// Reads a table with a header that names its columns, or else with the columns `x y z` and perhaps `radius`.
-SphereFile read_sphere_table(LineReader& lines, double length_unit, Portion portion);
+SphereFile read_sphere_table(LineReader& lines, std::optional<double> length_unit, Portion portion);
 
 }  // namespace trundle

@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <map>
+#include <algorithm>
 
 #include "core/location.hpp"
-#include "core/suggest.hpp"
-#include "core/units/quantity.hpp"
+#include "io/formats/table_notes.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -14,77 +13,122 @@ namespace {
 
 using Aliases = std::map<std::string, SphereField>;
 
-Aliases make_aliases() {
-  Aliases aliases;
-  const auto add = [&](SphereField field, std::initializer_list<std::string> names) {
-    for (const std::string& name : names) aliases[name] = field;
-  };
-  const auto add_vector = [&](SphereField first, std::initializer_list<std::string> stems) {
-    for (const std::string& stem : stems) {
-      for (std::size_t axis = 0; axis < 3; ++axis)
-        add(first + axis, {stem + "xyz"[axis], "xyz"[axis] + stem});
-    }
-  };
-  add_vector(SphereField::kX, {"", "pos", "position", "centre", "center", "coord", "coordinate", "points"});
-  add_vector(SphereField::kVx, {"v", "vel", "velocity"});
-  add_vector(SphereField::kWx, {"w", "omega", "spin", "angvel", "angularvelocity"});
-  add(SphereField::kRadius, {"r", "rad", "radius", "radii"});
-  add(SphereField::kDiameter, {"d", "dia", "diam", "diameter"});
-  add(SphereField::kMass, {"m", "mass"});
-  add(SphereField::kDensity, {"rho", "density"});
-  add(SphereField::kId, {"id"});
-  add(SphereField::kType, {"type", "typeid"});
-  add(SphereField::kFixed, {"fixed"});
-  add(SphereField::kMaterial, {"material"});
-  return aliases;
+void add_aliases(Aliases& aliases, SphereField field, std::initializer_list<std::string> names) {
+  for (const std::string& name : names) aliases[name] = field;
 }
 
-const Aliases& aliases() {
-  static const Aliases all = make_aliases();
+void add_vector_aliases(Aliases& aliases, SphereField first, std::initializer_list<std::string> stems) {
+  for (const std::string& stem : stems) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      add_aliases(aliases, first + axis, {stem + "xyz"[axis], "xyz"[axis] + stem});
+  }
+}
+
+Aliases make_usual_names() {
+  Aliases all;
+  add_vector_aliases(all, SphereField::kX,
+                     {"", "pos", "position", "centre", "center", "coord", "coordinate", "points"});
+  add_vector_aliases(all, SphereField::kVx, {"v", "vel", "velocity"});
+  add_vector_aliases(all, SphereField::kWx, {"w", "omega", "spin", "angvel", "angularvelocity"});
+  for (std::size_t part = 0; part < 4; ++part) all[{'q', "wxyz"[part]}] = SphereField::kQw + part;
+  add_aliases(all, SphereField::kRadius, {"r", "rad", "radius", "radii"});
+  add_aliases(all, SphereField::kDiameter, {"d", "dia", "diam", "diameter"});
+  add_aliases(all, SphereField::kMass, {"m", "mass"});
+  add_aliases(all, SphereField::kDensity, {"rho", "density"});
+  add_aliases(all, SphereField::kId, {"id"});
+  add_aliases(all, SphereField::kType, {"type", "typeid"});
+  add_aliases(all, SphereField::kFixed, {"fixed"});
+  add_aliases(all, SphereField::kMaterial, {"material"});
   return all;
 }
 
-// The form in which names are compared: "Particle Pos_X" is "posx", and ParaView's "Points:0" is "pointsx".
+// Beside the usual names these mean something else: px is then a momentum, and u an energy.
+const Aliases& rarer_names() {
+  static const Aliases names = [] {
+    Aliases all;
+    add_vector_aliases(
+        all, SphereField::kX,
+        {"p", "c", "loc", "location", "centroid", "point", "positions", "coords", "coordinates"});
+    add_vector_aliases(
+        all, SphereField::kVx,
+        {"u", "velo", "velocities", "speed", "linvel", "linearvelocity", "translationalvelocity"});
+    add_vector_aliases(all, SphereField::kWx, {"angularvel", "rotvel", "rotationalvelocity"});
+    for (std::size_t axis = 0; axis < 3; ++axis) all[{"uvw"[axis]}] = SphereField::kVx + axis;
+    return all;
+  }();
+  return names;
+}
+
+SphereField field_in(const Aliases& aliases, const std::string& key) {
+  const auto alias = aliases.find(key);
+  return alias == aliases.end() ? SphereField::kIgnored : alias->second;
+}
+
+SphereField possible_field(const std::string& key) {
+  return std::min(field_in(usual_column_names(), key), field_in(rarer_names(), key));
+}
+
 std::string key_of(std::string_view name) {
   std::string key = lower_case(name);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (key.ends_with(fmt::format(":{}", axis))) key.back() = "xyz"[axis];
-  }
+  const bool ends_in_axis = key.size() > 2 && key.back() >= '0' && key.back() <= '2' &&
+                            (key[key.size() - 2] == ':' || key[key.size() - 2] == '_');
   std::erase_if(key, [](char c) { return std::string_view(" \t_-.:").find(c) != std::string_view::npos; });
   for (const std::string_view owner : {"particle", "sphere", "grain"}) {
     if (key.starts_with(owner)) key.erase(0, owner.size());
   }
-  return key;
+  if (!ends_in_axis) return key;
+  // ParaView writes "Points:0" or "Points_0".
+  const std::string with_axis = key.substr(0, key.size() - 1) + "xyz"[key.back() - '0'];
+  return possible_field(with_axis) <= SphereField::kWz ? with_axis : key;
 }
 
-SphereField field_of_key(const std::string& key) {
-  const auto alias = aliases().find(key);
-  return alias == aliases().end() ? SphereField::kIgnored : alias->second;
-}
-
-Dimension dimension_of(SphereField field) {
-  if (field <= SphereField::kZ || field == SphereField::kRadius || field == SphereField::kDiameter)
-    return dim::kLength;
-  if (field <= SphereField::kVz) return dim::kSpeed;
-  if (field <= SphereField::kWz) return dim::kRate;
-  if (field == SphereField::kMass) return dim::kMass;
-  return field == SphereField::kDensity ? dim::kDensity : dim::kNone;
-}
-
-bool is_unit_of(std::string_view text, SphereField field) {
+double scale_of(const Column& column, const std::string& unit, const LineReader& lines) {
+  std::optional<Quantity> given = written_unit(unit);
   try {
-    return parse_unit(text).dimension == dimension_of(field);
-  } catch (const InputError&) {
-    return false;
+    if (!given) given = parse_unit(unit);
+  } catch (const InputError& error) {
+    lines.refuse(fmt::format("column {}: {}", quoted_text(column.name), error.what()));
+  }
+  const Dimension wanted = dimension_of(column.field);
+  if (given->dimension != wanted) {
+    lines.refuse(fmt::format("column {} must be {}, but its unit makes it {}", quoted_text(column.name),
+                             describe(wanted), describe(given->dimension)));
+  }
+  if (given->counts_cycles) {
+    lines.refuse(fmt::format("column {}: Hz could mean turns or radians a second; use rpm or rad/s",
+                             quoted_text(column.name)));
+  }
+  return given->value;
+}
+
+bool follows_length_unit(Dimension dimension) {
+  return dimension == dim::kLength || dimension == dim::kSpeed;
+}
+
+// Beside "x [mm]", a bare "radius" may be in millimetres or in metres, unless the scene says which.
+void refuse_doubtful_units(const Columns& bare, const Columns& labelled, bool scene_has_unit,
+                           const LineReader& lines) {
+  for (const Column& column : bare) {
+    const Dimension dimension = dimension_of(column.field);
+    if (follows_length_unit(dimension) && scene_has_unit) continue;
+    for (const Column& other : labelled) {
+      const Dimension others = dimension_of(other.field);
+      const bool is_related = others == dimension || (dimension == dim::kSpeed && others == dim::kLength);
+      if (!is_related || is_same_size(other.scale, column.scale)) continue;
+      lines.refuse(fmt::format("column {} has a unit, but {} has none; give it one too{}",
+                               quoted_text(other.name), quoted_text(column.name),
+                               follows_length_unit(dimension) ? ", or set 'unit' in the scene" : ""));
+    }
   }
 }
 
-struct Heading {
-  std::string key;
-  std::string unit;
-};
+}  // namespace
 
-// Takes "x [mm]", "x (mm)", "x_mm", "x/mm" or "x mm" apart.
+const Aliases& usual_column_names() {
+  static const Aliases all = make_usual_names();
+  return all;
+}
+
 Heading parse_heading(std::string_view name) {
   const std::size_t bracket = name.find_first_of("[(");
   if (bracket != std::string_view::npos && (name.ends_with(']') || name.ends_with(')'))) {
@@ -93,67 +137,18 @@ Heading parse_heading(std::string_view name) {
   }
   constexpr std::size_t kLongestName = 60;
   Heading whole{key_of(name), ""};
-  if (field_of_key(whole.key) != SphereField::kIgnored || name.size() > kLongestName) return whole;
+  if (possible_field(whole.key) != SphereField::kIgnored || name.size() > kLongestName) return whole;
   for (std::size_t at = 1; at < name.size(); ++at) {
     if (name[at] != '_' && name[at] != ' ' && name[at] != '/') continue;
     Heading parts{key_of(name.substr(0, at)), std::string(trimmed(name.substr(at + 1)))};
-    const SphereField field = field_of_key(parts.key);
-    if (dimension_of(field) != dim::kNone && is_unit_of(parts.unit, field)) return parts;
+    const Dimension dimension = dimension_of(possible_field(parts.key));
+    if (dimension == dim::kNone) continue;
+    if (parts.unit.starts_with("in ")) parts.unit.erase(0, 3);
+    if (const std::optional<Quantity> unit = written_unit(parts.unit); unit && unit->dimension == dimension)
+      return parts;
   }
   return whole;
 }
-
-Quantity unit_of(const Column& column, const std::string& unit, const LineReader& lines) {
-  // A header in capitals says nothing about its units' case, and nobody means megametres by MM.
-  const bool is_in_capitals = unit.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
-  try {
-    return parse_unit(is_in_capitals ? lower_case(unit) : unit);
-  } catch (const InputError& error) {
-    lines.refuse(fmt::format("column {}: {}", quoted_text(column.name), error.what()));
-  }
-}
-
-double scale_of(const Column& column, const std::string& unit, double length_unit, const LineReader& lines) {
-  const Dimension wanted = dimension_of(column.field);
-  if (wanted == dim::kNone) return 1;
-  if (unit.empty()) return wanted == dim::kLength || wanted == dim::kSpeed ? length_unit : 1;
-  const Quantity given = unit_of(column, unit, lines);
-  if (given.dimension != wanted) {
-    lines.refuse(fmt::format("column {} must be {}, but its unit makes it {}", quoted_text(column.name),
-                             describe(wanted), describe(given.dimension)));
-  }
-  if (given.counts_cycles) {
-    lines.refuse(fmt::format("column {}: Hz could mean turns or radians a second; use rpm or rad/s",
-                             quoted_text(column.name)));
-  }
-  return given.value;
-}
-
-// Ignoring "raduis" would lose the user's data without a word.
-void refuse_slips(const Columns& columns, const LineReader& lines) {
-  constexpr std::size_t kShortestSlip = 4;  // Shorter names are all near each other.
-  const bool has_size =
-      has_field(columns, SphereField::kRadius) || has_field(columns, SphereField::kDiameter);
-  std::vector<std::string> lacking;
-  for (const auto& [key, field] : aliases()) {
-    const bool is_given = field == SphereField::kRadius || field == SphereField::kDiameter
-                              ? has_size
-                              : has_field(columns, field);
-    if (!is_given && key.size() >= kShortestSlip) lacking.push_back(key);
-  }
-  for (const Column& column : columns) {
-    if (column.field != SphereField::kIgnored) continue;
-    const std::string key = parse_heading(column.name).key;
-    if (key.size() < kShortestSlip || key.starts_with("other")) continue;
-    const std::string meant = nearest_word(key, lacking);
-    if (meant.empty()) continue;
-    lines.refuse(
-        fmt::format("unknown column {}; did you mean '{}'? To have it ignored, start its name with 'other'",
-                    quoted_text(column.name), meant));
-  }
-}
-
-}  // namespace
 
 ColumnNames split_header(std::string_view line, char separator) {
   constexpr std::size_t kMostColumns = 1000;
@@ -171,18 +166,58 @@ ColumnNames split_header(std::string_view line, char separator) {
   return names;
 }
 
-SphereField field_named(std::string_view name) { return field_of_key(parse_heading(name).key); }
+SphereField field_named(std::string_view name) {
+  return field_in(usual_column_names(), parse_heading(name).key);
+}
 
-Columns columns_named(const ColumnNames& names, double length_unit, const LineReader& lines) {
-  Columns columns;
+std::vector<SphereField> fields_named(const ColumnNames& names) {
+  std::vector<SphereField> fields, rarer;
   for (const std::string& name : names) {
-    const Heading heading = parse_heading(name);
-    Column column{name, field_of_key(heading.key)};
-    column.scale = scale_of(column, heading.unit, length_unit, lines);
-    columns.push_back(column);
+    const std::string key = parse_heading(name).key;
+    fields.push_back(field_in(usual_column_names(), key));
+    rarer.push_back(field_in(rarer_names(), key));
   }
-  refuse_slips(columns, lines);
-  return columns;
+  for (const SphereField first : {SphereField::kX, SphereField::kVx, SphereField::kWx}) {
+    const auto is_component = [first](SphereField field) { return field >= first && field < first + 3; };
+    if (std::ranges::any_of(fields, is_component) || std::ranges::count_if(rarer, is_component) < 2) continue;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (is_component(rarer[i])) fields[i] = rarer[i];
+    }
+  }
+  return fields;
+}
+
+bool name_components(std::string_view first, std::string_view second, std::string_view third) {
+  if (first.size() != second.size() || first.size() != third.size() || first == second) return false;
+  const std::size_t at = std::ranges::mismatch(first, second).in1 - first.begin();
+  std::string next(first);
+  ++next[at];
+  if (next != second) return false;
+  ++next[at];
+  return next == third;
+}
+
+NamedColumns columns_named(const ColumnNames& names, std::optional<double> length_unit,
+                           const LineReader& lines) {
+  const std::vector<SphereField> fields = fields_named(names);
+  NamedColumns named;
+  Columns bare, labelled;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Column& column = named.columns.emplace_back(Column{names[i], fields[i]});
+    const Dimension dimension = dimension_of(column.field);
+    if (dimension == dim::kNone) continue;
+    if (const std::string unit = parse_heading(column.name).unit; !unit.empty()) {
+      column.scale = scale_of(column, unit, lines);
+      labelled.push_back(column);
+      continue;
+    }
+    if (follows_length_unit(dimension)) column.scale = length_unit.value_or(1);
+    bare.push_back(column);
+    if (std::ranges::count(named.assumed_units, dimension, &Quantity::dimension) == 0)
+      named.assumed_units.push_back({column.scale, dimension});
+  }
+  refuse_doubtful_units(bare, labelled, length_unit.has_value(), lines);
+  return named;
 }
 
 }  // namespace trundle

@@ -24,9 +24,8 @@ bool is_empty(std::string_view line) {
 bool is_comment(std::string_view line) {
   line = trimmed(line);
   if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
-  // A row that starts with a spreadsheet's error value is a broken sphere, and must not vanish as a comment.
-  constexpr std::array kErrorValues{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
-  return std::ranges::none_of(kErrorValues, [line](const char* error) { return line.starts_with(error); });
+  // A row that starts with an error value is broken, and must not vanish as a comment.
+  return !starts_with_error_value(line);
 }
 
 Cells filled_cells(std::string_view line, char separator) {
@@ -57,6 +56,29 @@ bool looks_like_row(std::string_view line) {
   const Cells cells = filled_cells(line, separator_of_row(line));
   const std::size_t numbers = count_numbers(cells);
   return numbers >= 2 && 2 * numbers >= cells.size();
+}
+
+void refuse_column_numbers(const Cells& first, const Cells& second, std::uint32_t line,
+                           const LineReader& lines) {
+  const std::size_t corner =
+      !first.empty() && unquoted(first[0]).empty() ? 1 : 0;  // Above the rows' numbers.
+  const std::size_t count = first.size() - corner;
+  if (count < 2 || second.empty() || first == second) return;
+  const std::size_t from = unquoted(first[corner]) == "0" ? 0 : 1;
+  for (std::size_t k = 0; k < count; ++k) {
+    if (unquoted(first[corner + k]) != std::to_string(from + k)) return;
+  }
+  // People type "0 1" and "1 2 3 4" as values, so there the row must also differ in kind from the next.
+  const bool next_is_whole = std::ranges::all_of(
+      second, [](std::string_view cell) { return cell.find_first_of(".,") == cell.npos; });
+  const bool is_quoted = first[corner].starts_with('"') && !second.back().starts_with('"');
+  const bool is_suspect =
+      corner == 1 || is_quoted || (from == 0 ? count > 2 || !next_is_whole : count > 4 && !next_is_whole);
+  if (!is_suspect) return;
+  lines.refuse_at(
+      line, fmt::format("this row counts {0}, {1}, ... like a header that numbers the columns; remove it, "
+                        "or write {0}.0 if it holds values",
+                        from, from + 1));
 }
 
 std::optional<double> DecimalMarks::read(std::string_view text, std::uint32_t line) {

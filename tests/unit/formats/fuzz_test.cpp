@@ -15,8 +15,8 @@ void expect_possible(const SphereFile& file) {
   const std::size_t count = file.position.size();
   EXPECT_EQ(file.line.size(), count);
   for (const std::size_t size :
-       {file.velocity.size(), file.spin.size(), file.radius.size(), file.density.size(), file.id.size(),
-        file.type.size(), file.fixed.size(), file.material.size()}) {
+       {file.velocity.size(), file.spin.size(), file.rotation.size(), file.radius.size(), file.density.size(),
+        file.id.size(), file.type.size(), file.fixed.size(), file.material.size()}) {
     EXPECT_TRUE(size == 0 || size == count);
   }
   for (const auto* vectors : {&file.position, &file.velocity, &file.spin}) {
@@ -36,8 +36,8 @@ class Fuzz : public Scratch {
 }  // namespace
 
 TEST_F(Fuzz, SphereFiles) {
-  for (const std::string& sample :
-       {kTable, utf16(kTable), std::string("1 2 3 0.5\n4 5 6 1\n"), kData, kDump}) {
+  for (const std::string& sample : {kTable, utf16(kTable), std::string("1 2 3 0.5\n4 5 6 1\n"),
+                                    std::string("n,x,y,z,qw,qx,qy,qz\n#1,1,2,3,1,0,0,0\n"), kData, kDump}) {
     damage_and_read(sample, [](const auto& path) { expect_possible(read_sphere_file(path, 10)); });
   }
 }
@@ -69,7 +69,7 @@ TEST_F(Fuzz, SieveFiles) {
 }
 
 TEST_F(Fuzz, HeightTables) {
-  const std::string sample = "Field 7\n1,5;2;3\n4;5;6 # a ditch\n;;\n7;8;9;\n";
+  const std::string sample = "Field 7\n1,5;2;3\n4;5;6 # a ditch\n\n7;8;9;\n";
   EXPECT_EQ(read_height_table(saved(sample)).heights, (std::vector{1.5, 2., 3., 4., 5., 6., 7., 8., 9.}));
   damage_and_read(sample, [](const auto& path) {
     const HeightGrid grid = read_height_table(path);

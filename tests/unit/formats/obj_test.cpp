@@ -35,6 +35,8 @@ TEST_F(Obj, RefusesWhatIsImpossible) {
                        {"v 0 0 0\nv 0 0 0\nv 0 0 0\n", "limit of 2"}};
   for (const auto& one : cases)
     EXPECT_TRUE(fails([&] { read_obj_file(saved(one.first), 2); }, one.second)) << one.first;
+  const std::string bow_tie = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3 4\n";
+  EXPECT_TRUE(fails([&] { read_obj_file(saved(bow_tie), 9); }, "in:5: this face crosses itself"));
 }
 
 }  // namespace trundle

@@ -7,7 +7,7 @@
 namespace trundle {
 
 inline const std::string kTable = R"(Bed 7
-id;x [mm];y [mm];z [mm];diameter;material;fixed
+id;x [mm];y [mm];z [mm];diameter [mm];material;fixed
 1;1,5;2;3;0,5;"glass; soft";no
 2;4;5;6;1;steel;1
 )";

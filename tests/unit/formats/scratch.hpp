@@ -39,7 +39,7 @@ class Scratch : public testing::Test {
     return content;
   }
 
-  SphereFile spheres(const std::string& content, double length_unit = 1) const {
+  SphereFile spheres(const std::string& content, std::optional<double> length_unit = {}) const {
     return read_sphere_file(saved(content), length_unit);
   }
 

@@ -20,9 +20,20 @@ TEST_F(Table, ReadsTheSameHoweverItWasSaved) {
       "Radius[m]\tPosX[m] PosY[m] PosZ[m]\n 0.25 1.5 2 3\n 1 4 5 6\n",
       "r\tx\ty\tz\n0.25 1.5 2 3\n1 4 5 6\n",
       "x [m]  y (m)  z/m  particle_diameter_m\n1.5 2 3 0.5\n4 5 6 2\n",
-      "id,x,y,z,r,other_density\n-,m,[m],,dm\n1,1.5,2,3,2.5,0\n2,4,5,6,10,0\n",
+      "id,x,y,z,r,other_density\n-,m,[m],m,dm\n1,1.5,2,3,2.5,0\n2,4,5,6,10,0\n",
       "# Columns: diameter x y z\n0.5 1.5 2 3\n2 4 5 6\n",
       ",Points:0,Points:1,Points:2,radius,note\n0,1.5,2,3,0.25,\"two\nlines\"\n1,4,5,6,1,\n",
+      "\"Point "
+      "ID\",\"Points_0\",\"Points_1\",\"Points_2\",\"Points_Magnitude\",\"radius\"\n0,1.5,2,3,3.9,0.25\n1,4,"
+      "5,6,8.8,1\n",
+      "#format x_y_z_r_matId\n1.5\t2\t3\t0.25\t0\n4\t5\t6\t1\t0\n",
+      "#format id_x_y_z_r\n7 1.5 2 3 0.25\n8 4 5 6 1\n",
+      "# px py pz diameter\n1.5 2 3 0.5\n4 5 6 2\n",
+      "x in m,y in m,z in m,r (metres),fx,fy,fz\n1.5,2,3,0.25,0,0,0\n4,5,6,1,0,0,0\n",
+      "Beads of 2 mm diameter, at hh:mm\n1.5 2 3 0.25\n#7 8 9 1\n4 5 6 1\n",
+      "label,x,y,z,r\nA,1.5,2,3,0.25\n# B,7,8,9,1\n#2,4,5,6,1\nTotal,5.5,7,9,1.25\n",
+      "colour x y z r\n#ff0000 1.5 2 3 0.25\n#00ff00 4 5 6 1\n",
+      "# share;x;y;z;r\n%1;1,5;2;3;0,25\n%2;4;5;6;1\n",
       utf16("x\ty\tz\tradius\tnote\r\n1.5\t2\t3\t0.25\t\r\n4\t5\t6\t1\ta b\r\n")};
   for (const std::string& form : forms) {
     SCOPED_TRACE(form);
@@ -42,8 +53,8 @@ TEST_F(Table, KeepsLinesMaterialsAndFlags) {
 }
 
 TEST_F(Table, AColumnsOwnUnitComesBeforeTheFiles) {
-  const SphereFile file =
-      spheres("x,Y (MM),z,r,vx,vy,vz,wx [rpm],wy,wz,mass_g,density\n1,1,1,1,1,1,1,30,1,1,1,1\n", 0.01);
+  const SphereFile file = spheres(
+      "x,Y (MM),z,r,vx,vy,vz,wx [rpm],wy [rad/s],wz [1/s],mass_g,density\n1,1,1,1,1,1,1,30,1,1,1,1\n", 0.01);
   EXPECT_EQ(file.position[0], (Vec3{0.01, 0.001, 0.01}));
   EXPECT_EQ(file.radius[0], 0.01);
   EXPECT_EQ(file.velocity[0].x, 0.01);
@@ -53,10 +64,75 @@ TEST_F(Table, AColumnsOwnUnitComesBeforeTheFiles) {
   EXPECT_EQ(file.density[0], 1);
 }
 
+TEST_F(Table, VelocitiesHaveManyNames) {
+  for (const std::string names : {"U:0,U:1,U:2", "u,v,w", "Velocity_0,Velocity_1,Velocity_2", "ux,uy,uz",
+                                  "linear_velocity.x,linear_velocity.y,linear_velocity.z"}) {
+    EXPECT_EQ(spheres("x,y,z," + names + "\n1,2,3,4,5,6\n").velocity, (std::vector<Vec3>{{4, 5, 6}}))
+        << names;
+  }
+  EXPECT_EQ(spheres("x y z ux uy uz vx vy vz\n1 2 3 4 5 6 7 8 9\n").velocity, (std::vector<Vec3>{{7, 8, 9}}));
+  EXPECT_TRUE(spheres("x y z u\n1 2 3 4\n").velocity.empty());
+}
+
+TEST_F(Table, NotesMustAgreeWithTheUnit) {
+  for (const std::string note :
+       {"# x y z r (all in mm)", "Positions in millimetres", "# x y z r\n# mm mm mm mm", "# units: MM",
+        "x y z r  # mm", "# 1 unit = 1 mm"}) {
+    const std::string table = note + "\n10 20 30 2\n";
+    EXPECT_EQ(spheres(table, 0.001).radius, std::vector{0.002}) << note;
+    EXPECT_TRUE(fails([&] { spheres(table); }, "give it as 'unit'")) << note;
+    EXPECT_TRUE(fails([&] { spheres(table, 0.01); }, "give it as 'unit'")) << note;
+  }
+  expect_spheres_refused({{"1 2 3 4\n# all in inches\n", "in:2: '# all in inches' names a unit"},
+                          {"Masses in g\nx y z m\n1 2 3 4\n", "give it in the header"},
+                          {"# in \xB5m\n1 2 3 4\n", "save the file as UTF-8"}});
+}
+
+TEST_F(Table, RotationsAreOfLengthOneAndFollowTheirPortion) {
+  std::string table = "id,x,y,z,qw,qx,qy,qz\n";
+  for (int id = 0; id < 20; ++id)
+    table += std::to_string(id) + (id % 2 == 0 ? ",0,0,0,0.6,0,0.8,0\n" : ",0,0,0,0,0.71,0,0.71\n");
+  const SphereFile part = read_sphere_file(saved(table), {}, {1, 3});
+  ASSERT_EQ(part.rotation.size(), part.id.size());
+  ASSERT_TRUE(part.id.size() > 2 && part.id.size() < 20);
+  for (std::size_t i = 0; i < part.id.size(); ++i) {
+    EXPECT_EQ(part.rotation[i].w, part.id[i] % 2 == 0 ? 0.6 : 0);
+    EXPECT_DOUBLE_EQ(part.rotation[i].v.z, part.id[i] % 2 == 0 ? 0 : std::sqrt(0.5));
+  }
+  EXPECT_TRUE(spheres("1 2 3\n").rotation.empty());
+  expect_spheres_refused({{"x y z qx qy qz\n1 2 3 0 0 1\n", "in:1: a rotation needs all"},
+                          {"x y z qw qx qy qz\n1 2 3 1 1 0 0\n", "in:2: qw, qx, qy and qz are no rotation"}});
+}
+
+TEST_F(Table, RefusesToDropWhatCouldMatter) {
+  expect_spheres_refused({
+      {"0,1,2,3\n10.5,20.5,30.5,0.5\n", "in:1: this row counts 0, 1"},
+      {",0,1,2\n0,10,20,30\n", "in:1: this row counts 0, 1"},
+      {"\"V1\" \"V2\" \"V3\"\n\"1\" 5 6 7\n", "suggests other columns"},
+      {"# X1 X2 X3 d\n1 2 3 4\n", "in:1: '# X1 X2 X3 d' suggests other columns"},
+      {"Centres and diameters\n1 2 3 4\n", "suggests other columns"},
+      {"# radius x y z of each bead\n1 2 3 4\n", "expected 7 values"},
+      {"n,x,y,z\n1,1,2,3\n#2,4,5,6\n", "in:3: this may be a sphere or a comment"},
+      {"id,x,y,z\n#1,1,2,3\n", "in:2: this may be a sphere or a comment"},
+      {"x,y,z\n1,2,3\n#WERT!,2,3\n", "in:3: column 'x' must be a number"},
+      {"x [mm],y [mm],z [mm],radius\n1,2,3,4\n", "'x [mm]' has a unit, but 'radius' has none"},
+      {"x_mm y_mm z_mm vx vy vz\n1 2 3 4 5 6\n", "but 'vx' has none"},
+      {"x y z wx[rpm] wy wz\n1 2 3 4 5 6\n", "but 'wy' has none"},
+      {"x y z vitesse_x vitesse_y vitesse_z\n1 2 3 4 5 6\n", "without vx, vy and vz"},
+      {"x y z v1 v2 v3\n1 2 3 4 5 6\n", "without vx, vy and vz"},
+      {"x y z fall[m/s]\n1 2 3 4\n", "without vx, vy and vz"},
+      {"x y z size\n1 2 3 4\n", "without radius or diameter"},
+      {"x y z r weight\n1 2 3 4 5\n", "without mass"},
+      {"x y z unit\n1 2 3 mm\n", "give units in the header"},
+      {"#format x_y_z_r_clumpId\n1 2 3 4 5\n", "joins spheres"},
+  });
+  EXPECT_EQ(spheres("0.0,1,2,3\n4,5,6,7\n").count, 2);
+}
+
 TEST_F(Table, ResultsReadBackToTheSameBits) {
   const std::string header = "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed";
-  const std::vector<std::string> names{"a,b;c", "say \"so\"", " padded ", "=1+1",
-                                       "'",     "two\nlines", "#1",       ""};
+  const std::vector<std::string> names{"a,b;c",      "say \"so\"", " padded ", "=1+1", "'",
+                                       "two\nlines", "#1",         "",         "\t=1", "'\t=1"};
   const Vec3 awkward{0.1 + 0.2, -0.0, 4.9e-324};
   CsvWriter csv(folder / "final.csv", header);
   for (std::size_t i = 0; i < names.size(); ++i) {

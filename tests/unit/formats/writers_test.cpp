@@ -48,9 +48,11 @@ TEST_F(Writers, CsvHasShortNumbersSafeTextAndWholeRows) {
     CsvWriter csv(folder / "a.csv", "a,b,c");
     csv.number(0.1).number(-2).integer(3).end_row();
     csv.text("cue").text("a,\"b\"").text("=A1").end_row();
+    csv.text("\t=A1").text(" \r\n@b").text(" a").end_row();
     csv.number(1);
   }
-  EXPECT_EQ(content_of("a.csv"), "a,b,c\n0.1,-2,3\ncue,\"a,\"\"b\"\"\",'=A1\n");
+  EXPECT_EQ(content_of("a.csv"),
+            "a,b,c\n0.1,-2,3\ncue,\"a,\"\"b\"\"\",'=A1\n\"'\t=A1\",\"' \r\n@b\",\" a\"\n");
 }
 
 TEST_F(Writers, VtpHoldsEveryValue) {
