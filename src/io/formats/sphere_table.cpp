@@ -91,6 +91,8 @@ Top read_top(LineReader& lines) {
       top.first_row = line;
     } else if (top.header.number == 0) {
       top.last_title = top.notes.emplace_back(line);
+    } else if (Cells cells; !split_cells(line.text, separator_of_header(top.header.text), cells)) {
+      top.first_row.number = line.number;  // A quoted cell runs on, so this line is only part of the row.
     } else {
       const bool has_numbers = count_numbers(filled_cells(line.text, separator_of_row(line.text))) > 0;
       (has_numbers || top.units.number != 0 ? top.first_row : top.units) = line;

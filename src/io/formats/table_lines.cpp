@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace trundle {
 namespace {
@@ -43,12 +44,13 @@ std::size_t count_numbers(const Cells& cells) {
   });
 }
 
-// Commas that belong to numbers leave other cells behind.
+// Commas that belong to numbers leave other cells behind, and blanks also stand in labels such as "No 5".
 char separator_of_row(std::string_view row) {
   return std::ranges::max(kSeparators, {}, [row](char separator) {
     const Cells cells = filled_cells(row, separator);
     const std::size_t numbers = count_numbers(cells);
-    return std::pair(numbers > 1 && numbers == cells.size(), numbers);
+    const bool is_telling = numbers > 1 && separator != ',' && separator != kBlanks;
+    return std::tuple(numbers > 1 && numbers == cells.size(), is_telling, numbers);
   });
 }
 

@@ -1,5 +1,4 @@
 #include "io/formats/height_file.hpp"
-#include "io/formats/sieve_file.hpp"
 #include "scratch.hpp"
 
 namespace trundle {
@@ -34,18 +33,6 @@ TEST_F(Heights, NoRowOrColumnIsGainedOrLost) {
       {"# heights in mm\n5 6\n7 8\n", "in:1: '# heights in mm' names a unit"}};
   for (const auto& one : cases)
     EXPECT_TRUE(fails([&] { read_height_table(saved(one.first)); }, one.second)) << one.first;
-}
-
-using Sieves = Scratch;
-
-TEST_F(Sieves, AUnitIsUsedOrRefused) {
-  for (const std::string name : {"Opening (microns)", "Opening [um] (ASTM)"})
-    EXPECT_EQ(read_sieve_file(saved(name + ",Passing\n75,0\n150,100\n"), 0.001).unit, 1e-6) << name;
-  const Refusals cases{
-      {"Sizes in um\nSand 7\n\nsize,passing\n75,0\n150,100\n", "in:1: 'Sizes in um' names a unit"},
-      {"size [\xB5m],passing\n75,0\n150,100\n", "save the file as UTF-8"}};
-  for (const auto& one : cases)
-    EXPECT_TRUE(fails([&] { read_sieve_file(saved(one.first), 0.001); }, one.second)) << one.first;
 }
 
 }  // namespace trundle

@@ -27,6 +27,7 @@ TEST_F(Table, ReadsTheSameHoweverItWasSaved) {
       "ID\",\"Points_0\",\"Points_1\",\"Points_2\",\"Points_Magnitude\",\"radius\"\n0,1.5,2,3,3.9,0.25\n1,4,"
       "5,6,8.8,1\n",
       "#format x_y_z_r_matId\n1.5\t2\t3\t0.25\t0\n4\t5\t6\t1\t0\n",
+      "note,x,y,z,r\n\"two\nlines\",1.5,2,3,0.25\n,4,5,6,1\n",
       "#format id_x_y_z_r\n7 1.5 2 3 0.25\n8 4 5 6 1\n",
       "# px py pz diameter\n1.5 2 3 0.5\n4 5 6 2\n",
       "x in m,y in m,z in m,r (metres),fx,fy,fz\n1.5,2,3,0.25,0,0,0\n4,5,6,1,0,0,0\n",
