@@ -12,6 +12,10 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND test_${suite})
 endforeach()
 
+foreach(suite IN ITEMS cuda solvers)
+  target_link_libraries(test_${suite} PRIVATE trundle_checkpoint trundle_setup)
+endforeach()
+
 # It holds the kernels, which are too slow unoptimised.
 set_source_files_properties(unit/cuda/host_device.cpp PROPERTIES COMPILE_OPTIONS -Og)
 target_compile_definitions(test_cuda PRIVATE $<$<BOOL:${TRUNDLE_NVCC}>:TRUNDLE_WITH_CUDA>)

@@ -44,6 +44,38 @@ def bulk_scene(precision):
     }
 
 
+def clumps_scene():
+    """Clumps from a region and a source fall among spheres on a floor and a box, and some leave."""
+    pairs = {
+        "material": "m",
+        "shape": "clump",
+        "spheres": [[-0.5, 0, 0, 1], [0.6, 0, 0, 0.8]],
+        "radius": 0.003,
+    }
+    return {
+        "world": {"duration": 0.15, "step": 4e-5, "periodic": {"y": [0, 0.04]}},
+        "output": {"every": 0.01},
+        "material.m": {"density": 2500, "young": 2e6, "rolling_friction": 0.1},
+        "surface.floor": {"shape": "plane"},
+        "body.brick": {
+            "material": "m",
+            "shape": "box",
+            "size": [0.01, 0.01, 0.004],
+            "position": [0.02, 0.02, 0.002],
+        },
+        "grains.c": {**pairs, "count": 60, "region": region([0, 0, 0.005], [0.04, 0.04, 0.025])},
+        "grains.g": {
+            "material": "m",
+            "radius": 0.0015,
+            "count": 60,
+            "region": region([0, 0, 0.005], [0.04, 0.04, 0.025]),
+        },
+        "source.s": {**pairs, "rate": "200 1/s", "region": region([0, 0, 0.03], [0.04, 0.04, 0.045])},
+        "outlet.o": {"region": region([0.035, -1, -1], [1, 1, 0.006])},
+        "drag.air": {"viscosity": "1e-3 Pa s"},
+    }
+
+
 def balls_scene():
     """Impacts, springs that break, a pair force with a list, a load, a rail and a clump."""
     balls = {
@@ -115,6 +147,7 @@ def precise_scene():
 SCENES = {
     "double": bulk_scene("double"),
     "mixed": bulk_scene("mixed"),
+    "clumps": clumps_scene(),
     "balls and bodies": balls_scene(),
     "walkers": walkers_scene(),
 }

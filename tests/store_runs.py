@@ -11,7 +11,7 @@ if __name__ == "__main__":
     few_grains = {**SCENES["mixed"], "grains.g": {**SCENES["mixed"]["grains.g"], "count": 60}}
     few_grains["source.s"] = {**few_grains["source.s"], "rate": "500 1/s"}
     scenes = {"grains": few_grains, "balls": SCENES["balls and bodies"], "walkers": SCENES["walkers"]}
-    scenes |= {"lengthened": lengthened_scene(), "precise": precise_scene()}
+    scenes |= {"clumps": SCENES["clumps"], "lengthened": lengthened_scene(), "precise": precise_scene()}
     with tempfile.TemporaryDirectory() as scratch:
         trundle = Trundle(Path(scratch))
         for name, scene in scenes.items():

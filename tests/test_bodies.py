@@ -251,7 +251,7 @@ def test_members_of_a_group_pass_through_each_other(run):
 
 def test_a_cylinder_ploughs_through_grains(run):
     plough = body(CAN, radius=0.01, length=0.04, mass=0.05, position=[-0.02, 0.03, 0.03], velocity=[1, 0, 0])
-    results = run(weightless(0.1) | soft() | grains(60, high=(0.06, 0.06, 0.06)) | plough)
+    results = run(weightless(0.1, precision="double") | soft() | grains(60, high=(0.06, 0.06, 0.06)) | plough)
     momentum = results.final["mass"] @ results.final.velocity + 0.05 * results.body("a").velocity[-1]
     assert momentum == approx([0.05, 0, 0], abs=1e-12)
     assert results.body("a")["vx"][-1] < 0.95

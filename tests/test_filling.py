@@ -104,7 +104,7 @@ def test_impossible_sizes_are_refused(refused, radius, words):
 
 def test_too_many_clumps_are_refused_before_any_is_placed(refused):
     clumps = filling(count=400_000_000, radius=1e-5, shape="clump", spheres=[[0, 0, 0, 1], [1, 0, 0, 1]])
-    refused(clumps, "grains.g.count", "at most 1000000")
+    refused(clumps, "grains.g.count", "at most 250000000")
 
 
 def test_a_turned_cylinder_is_filled_up_to_a_level(run):

@@ -236,7 +236,7 @@ def test_a_users_law_acts_between_grains(trundle):
 
     def speeds(**law):
         tables = {"material.m": {"young": 1e8, **law}, "grains.g": {"material": "m", "file": "two.txt"}}
-        return trundle.run(weightless(0.002, tables, step=2e-6)).final["vx"]
+        return trundle.run(weightless(0.002, tables, step=2e-6, precision="double")).final["vx"]
 
     assert speeds(normal_force="4/3 * modulus * sqrt(radius * depth) * depth") == approx(speeds(), rel=1e-9)
     assert speeds() == approx([-0.5, 0.5], abs=0.005)

@@ -34,6 +34,8 @@ def on(trundle):
 
     def run(ranks, scene, *arguments, folder=None, status=0, frames=0, **keys):
         folder = trundle.folder / (folder or f"on{ranks}")
+        if isinstance(scene, dict):  # Only then is rounding too small to hide a fault.
+            scene = {**scene, "world": {"precision": "double", **scene["world"]}}
         words = command(
             trundle, ranks, scene, "--set", f"output.frames={frames}", *arguments, folder=folder, **keys
         )

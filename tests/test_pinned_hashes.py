@@ -67,17 +67,17 @@ SCENES = {
 HASHES = {
     "ball on a slope": "dce7865e387e3d82",
     "ball on terrain": "80291566b65728f3",
-    "balls and bodies": "5c0ee16f9d321677",
-    "bulk in double": "3918a269e53eb314",
-    "bulk in mixed": "65fb8670a1dafc44",
+    "balls and bodies": "8d9962cd25493be5",
+    "bulk in double": "eca57e2bbefae796",
+    "bulk in mixed": "e23dce0dd99f7600",
     "chain": "210ced4a4cf3297e",
-    "clumps": "c693efe6e0c6094a",
+    "clumps": "2660a4e360f7c964",
     "gas in double": "82b53d15230c06e3",
     "gas in mixed": "4b2aa8035ed39417",
-    "lengthened steps": "3ef2b29c1249f2f9",
+    "lengthened steps": "0b0305880f770615",
     "precise": "18ba09a73ac0b4da",
-    "stack": "a2cabf1c670d5e64",
-    "walkers": "56661ad30f9c3e3e",
+    "stack": "063e1c4d1df90654",
+    "walkers": "cfe95a9aad941bfc",
 }
 
 

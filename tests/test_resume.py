@@ -257,17 +257,21 @@ def test_the_manuals_commands_extend_a_run(trundle):
     assert results.summary["time"] == pytest.approx(0.02, abs=results.summary["step"])
 
 
-@pytest.mark.parametrize("name", ["grains", "balls", "walkers", "lengthened", "precise"])
+@pytest.mark.parametrize("name", ["grains", "clumps", "balls", "walkers", "lengthened", "precise"])
 def test_runs_that_were_stored_in_each_format_go_on(trundle, name):
     assert STORED
     for archive in STORED:
         folder = trundle.folder / archive.stem
         shutil.unpack_archive(archive, folder)
         results, scene = Results(folder / name), folder / f"{name}.toml"
-        stored, totals = results.final, results.totals["contacts", "kinetic", "elastic", "dissipated"][-1]
+        table = "clumps" if name == "clumps" else "final"
+        stored, totals = (
+            results.table(table),
+            results.totals["contacts", "kinetic", "elastic", "dissipated"][-1],
+        )
         run(trundle, scene, results.folder, "--resume")
         for column in ("id", "x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz"):
-            assert results.final[column] == pytest.approx(stored[column], rel=1e-12)
+            assert results.table(table)[column] == pytest.approx(stored[column], rel=1e-12)
         assert results.totals["contacts", "kinetic", "elastic", "dissipated"][-1] == pytest.approx(totals)
 
         error, end = results.ledger_error(), results.summary["time"]

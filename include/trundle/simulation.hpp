@@ -40,12 +40,31 @@ enum class EarlierResults { kKeep, kOverwrite };
 /// Where the grains are moved.
 enum class Device { kCpu, kCuda };
 
+/// All that a simulation held at one moment. It never changes, and its copies share their memory.
+class TRUNDLE_API Snapshot {
+ public:
+  [[nodiscard]] double time() const;
+
+  /// Holds the scene's keys, but not the files that they name, nor any force function.
+  [[nodiscard]] std::vector<char> to_bytes() const;
+  /// Reads the scene's files again, which must be as they were.
+  static Snapshot from_bytes(std::span<const char> bytes, std::vector<ForceFunction> functions = {});
+
+ private:
+  friend class Simulation;
+  struct Content;
+  explicit Snapshot(std::shared_ptr<const Content> content);
+  std::shared_ptr<const Content> content_;
+};
+
 /// A scene in motion. Bad arguments throw InputError. A run that blows up throws RunError, and then cannot go
 /// on. One thread at a time may use a simulation.
 class TRUNDLE_API Simulation {
  public:
   /// Checks the scene and loads its files. `threads` is 0 for every core; it changes no result.
   explicit Simulation(const Scene& scene, unsigned threads = 0, Device device = Device::kCpu);
+  /// Goes on from there, to the same bits as the simulation that it was taken from.
+  explicit Simulation(const Snapshot& snapshot);
   Simulation(Simulation&& other) noexcept;
   Simulation& operator=(Simulation&& other) noexcept;
   ~Simulation();
@@ -62,6 +81,13 @@ class TRUNDLE_API Simulation {
   /// before its first checkpoint starts again. Bodies, springs and functions that a program added must be
   /// added first.
   bool resume(const std::filesystem::path& folder, const ProgressCallback& on_progress = {});
+
+  [[nodiscard]] Snapshot snapshot() const;
+  /// Takes the state, bodies, springs and force functions of a snapshot of the same scene, also after a
+  /// failure.
+  void restore(const Snapshot& snapshot);
+  /// It shares nothing with this one but what the force functions refer to.
+  [[nodiscard]] Simulation copy() const;
 
   [[nodiscard]] double time() const;
   /// The shortest: on the way to a given time, the steps of a few balls lengthen between impacts.
@@ -107,7 +133,6 @@ class TRUNDLE_API Simulation {
  private:
   class Engine;
   std::unique_ptr<Engine> engine_;
-  Device device_;
 };
 
 }  // namespace trundle

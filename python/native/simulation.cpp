@@ -128,6 +128,7 @@ void bind_simulation(nb::module_& module) {
       .def("totals", &totals)
       .def("surface_loads", &surface_loads)
       .def("take_impacts", &take_impacts);
+  bind_snapshots(module, simulation);
   bind_handles(module, simulation);
   bind_spheres(simulation);
 }

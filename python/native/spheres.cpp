@@ -53,10 +53,11 @@ nb::object ask(nb::handle function, double time, std::span<const SphereState> sp
   }
 }
 
-// The caller keeps `function` alive, and has it return two arrays with a row for each sphere.
-void add_force(Guarded& guarded, nb::handle function) {
-  guarded.borrow()->add_force([function](double time, std::span<const SphereState> spheres,
-                                         std::span<Vector> forces, std::span<Vector> torques) {
+}  // namespace
+
+ForceFunction force_function(nb::handle function) {
+  return [function](double time, std::span<const SphereState> spheres, std::span<Vector> forces,
+                    std::span<Vector> torques) {
     const nb::gil_scoped_acquire gil;
     const nb::object answer = ask(function, time, spheres);
     const auto force = nb::cast<VectorsView>(answer[0]), torque = nb::cast<VectorsView>(answer[1]);
@@ -67,15 +68,14 @@ void add_force(Guarded& guarded, nb::handle function) {
       forces[i] = row_of(force, i);
       torques[i] = row_of(torque, i);
     }
-  });
+  };
 }
-
-}  // namespace
 
 void bind_spheres(nb::class_<Guarded>& simulation) {
   simulation.def("spheres", [](Guarded& self) { return columns_of(self.borrow()->spheres()); })
       .def("set_spheres", &set_spheres)
-      .def("add_force", &add_force);
+      .def("add_force",
+           [](Guarded& self, nb::handle function) { self.borrow()->add_force(force_function(function)); });
 }
 
 }  // namespace trundle::python

@@ -6,6 +6,7 @@ from ._handles import Body, Spring
 from ._results import Results, Track
 from ._scene import Scene
 from ._simulation import Simulation
+from ._snapshot import Snapshot
 from ._state import Impact, Progress, Spheres, SurfaceLoad, Totals
 
 __version__ = _core.version()
@@ -19,6 +20,7 @@ __all__ = [
     "RunError",
     "Scene",
     "Simulation",
+    "Snapshot",
     "Spheres",
     "Spring",
     "SurfaceLoad",

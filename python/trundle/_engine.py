@@ -41,24 +41,30 @@ def _can_hold_ctrl_c() -> bool:
     return on_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
+@dataclasses.dataclass(frozen=True)
+class Pusher:
+    """What one call of `add_force` was given."""
+
+    force: ForceFunction | None
+    torque: ForceFunction | None
+
+    def __call__(self, time: float, columns: tuple[Any, ...]) -> tuple[Array, Array]:
+        for column in columns:
+            column.setflags(write=False)  # They are copies, so a change would be lost without a word.
+        spheres = Spheres(*columns)
+        pushes = _evaluate(self.force, time, spheres), _evaluate(self.torque, time, spheres)
+        if any(map(operator.is_not, _columns_of(spheres), columns)):
+            raise InputError("a force function cannot change the spheres; call set_spheres between steps")
+        return pushes
+
+
 class Engine(_core.Simulation):
-    def __init__(self, scene: _core.Scene, threads: int, on_gpu: bool) -> None:
-        super().__init__(scene, threads, on_gpu)
-        # Owned here and only borrowed by C++, so that the garbage collector sees cycles through them.
-        self._functions: list[object] = []
+    # Owned here and only borrowed by C++, so that the garbage collector sees cycles through them.
+    pushers: tuple[Pusher, ...] = ()
 
-    def add_functions(self, force: ForceFunction | None, torque: ForceFunction | None) -> None:
-        def both(time: float, columns: tuple[Any, ...]) -> tuple[Array, Array]:
-            for column in columns:
-                column.setflags(write=False)  # They are copies, so a change would be lost without a word.
-            spheres = Spheres(*columns)
-            pushes = _evaluate(force, time, spheres), _evaluate(torque, time, spheres)
-            if any(map(operator.is_not, _columns_of(spheres), columns)):
-                raise InputError("a force function cannot change the spheres; call set_spheres between steps")
-            return pushes
-
-        self._functions.append(both)
-        self.add_force(both)
+    def add_pusher(self, pusher: Pusher) -> None:
+        self.add_force(pusher)
+        self.pushers += (pusher,)
 
     @contextmanager
     def watched(self, on_progress: OnProgress | None) -> Iterator[Callable[[float, float, int, int], bool]]:
@@ -81,7 +87,7 @@ class Engine(_core.Simulation):
             )
             return not pressed and (answer is None or bool(answer))
 
-        holds = bool(self._functions) and _can_hold_ctrl_c()
+        holds = bool(self.pushers) and _can_hold_ctrl_c()
         if holds:
             signal.signal(signal.SIGINT, hold)
         try:

@@ -1,14 +1,15 @@
 """A scene in motion."""
 
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
 from ._core import InputError
-from ._engine import Engine, ForceFunction, OnProgress
+from ._engine import Engine, ForceFunction, OnProgress, Pusher
 from ._handles import Body, Spring
 from ._results import Results
 from ._scene import Scene
+from ._snapshot import Snapshot
 from ._state import Impact, Spheres, SurfaceLoad, Totals
 from ._values import FilePath, Quantity, Value, ids, in_si, shaped, table_keys, whole
 
@@ -60,6 +61,32 @@ class Simulation:
         with self._native.watched(on_progress) as report:
             self._native.resume(folder, report)
         return Results(folder)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self._native.snapshot(), self._native.pushers)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Takes the state, bodies, springs and force functions of a snapshot of the same scene."""
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"expected a Snapshot, but got {type(snapshot).__name__}")
+        self._native.restore(snapshot._native)
+        self._native.pushers = snapshot._pushers
+
+    def copy(self) -> Self:
+        """It goes on to the same bits, and shares only the force functions with this one."""
+        other = object.__new__(type(self))
+        other.__setstate__(self.snapshot())
+        return other
+
+    __copy__ = copy
+    __getstate__ = snapshot
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __setstate__(self, snapshot: Snapshot) -> None:
+        self._native = Engine(snapshot._native)
+        self._native.pushers = snapshot._pushers
 
     @property
     def time(self) -> float:
@@ -129,7 +156,7 @@ class Simulation:
         given = [function for function in (force, torque) if function is not None]
         if not given or not all(map(callable, given)):
             raise InputError("add_force needs a function for the force or the torque")
-        self._native.add_functions(force, torque)
+        self._native.add_pusher(Pusher(force, torque))
 
     def spheres(self) -> Spheres:
         """A copy of all grains and balls, by ascending id."""

@@ -15,8 +15,7 @@ ContactPoint seen_from_other_side(const ContactPoint& contact) {
           contact.radius};
 }
 
-void touch_with_sphere(const Vec3& centre, double radius, const Collider& other,
-                       std::vector<ContactPoint>& points) {
+void touch_with_sphere(const Vec3& centre, double radius, const Collider& other, Manifold& points) {
   if (!is_of_spheres(other.solid)) {
     const Nearest nearest = nearest_on(other.solid->shape(), 0, other.pose, centre);
     if (nearest.distance >= radius) return;
@@ -34,7 +33,14 @@ void touch_with_sphere(const Vec3& centre, double radius, const Collider& other,
   });
 }
 
-void touch_smooth_face(const Convex& body, const PlacedFace& face, std::vector<ContactPoint>& points) {
+// A face of a surface, where it stands.
+struct PlacedFace {
+  const Shape* shape;
+  std::uint32_t index;
+  Pose pose;
+};
+
+void touch_smooth_face(const Convex& body, const PlacedFace& face, Manifold& points) {
   const auto nearest_to = [&](const Vec3& point) {
     return nearest_on(*face.shape, face.index, face.pose, point);
   };
@@ -55,41 +61,17 @@ void touch_smooth_face(const Convex& body, const PlacedFace& face, std::vector<C
   if (!is_container) add_bumps(body, nearest_to, points);
 }
 
-}  // namespace
-
-void find_contacts(const Collider& a, const Collider& b, std::vector<ContactPoint>& points) {
-  points.clear();
-  if (is_of_spheres(a.solid)) {
-    return for_each_sphere(
-        a, [&](const Vec3& centre, double radius) { touch_with_sphere(centre, radius, b, points); });
-  }
-  if (is_of_spheres(b.solid)) {
-    find_contacts(b, a, points);
-    for (ContactPoint& point : points) point = seen_from_other_side(point);
-    return;
-  }
-  const Convex first(a.solid->shape(), 0, a.pose), second(b.solid->shape(), 0, b.pose);
-  const std::optional<Penetration> penetration = least_penetration(first, second);
-  if (!penetration) return;
-  thread_local ManifoldBuilder builder;
-  builder.clear();
-  builder.add(first, second, *penetration);
-  builder.finish(points);
-  for (ContactPoint& point : points) {
-    point.radius = a.solid->contact_radius();
-    point.other_radius = b.solid->contact_radius();
-  }
-}
-
-void find_contacts(const Collider& body, std::span<const PlacedFace> faces,
-                   std::vector<ContactPoint>& points) {
+// A box or a cylinder. The work is done with the origin at its centre.
+void collide_convex(const Collider& body, const Faces& set, Manifold& points) {
   thread_local Pieces pieces;
-  const Convex shape(body.solid->shape(), 0, body.pose);
+  const Vec3& centre = body.pose.position;
+  const Convex shape(body.solid->shape(), 0, {{}, body.pose.rotation});
   const double radius = body.solid->contact_radius();
-  points.clear();
   pieces.clear();
-  for (std::uint32_t i = 0; i < faces.size(); ++i) {
-    const PlacedFace& face = faces[i];
+  for (std::uint32_t i = 0; i < set.faces.size(); ++i) {
+    const auto& [surface, index, shift] = set.faces[i];
+    const Pose& pose = set.placed[surface].pose;
+    const PlacedFace face{&set.shapes[surface], index, {pose.position - shift - centre, pose.rotation}};
     if (Convex::describes(*face.shape)) {
       pieces.add(Convex(*face.shape, face.index, face.pose), i);
       continue;
@@ -100,7 +82,50 @@ void find_contacts(const Collider& body, std::span<const PlacedFace> faces,
     share_weights(points, first, radius);
   }
   pieces.touch(shape, radius, points);
-  for (ContactPoint& point : points) point.radius = radius;
+  for (ContactPoint& point : points) {
+    point.radius = radius;
+    point.offset = point.point + (radius - point.depth) * point.normal;
+    point.point += centre;
+  }
+}
+
+}  // namespace
+
+void collide(const Collider& a, const Collider& b, Manifold& manifold) {
+  manifold.clear();
+  if (is_of_spheres(a.solid)) {
+    return for_each_sphere(
+        a, [&](const Vec3& centre, double radius) { touch_with_sphere(centre, radius, b, manifold); });
+  }
+  if (is_of_spheres(b.solid)) {
+    collide(b, a, manifold);
+    for (ContactPoint& point : manifold) point = seen_from_other_side(point);
+    return;
+  }
+  const Convex first(a.solid->shape(), 0, a.pose), second(b.solid->shape(), 0, b.pose);
+  const std::optional<Penetration> penetration = least_penetration(first, second);
+  if (!penetration) return;
+  thread_local ManifoldBuilder builder;
+  builder.clear();
+  builder.add(first, second, *penetration);
+  builder.finish(manifold);
+  for (ContactPoint& point : manifold) {
+    point.radius = a.solid->contact_radius();
+    point.other_radius = b.solid->contact_radius();
+  }
+}
+
+void collide(const Collider& a, const Faces& faces, Manifold& manifold) {
+  manifold.clear();
+  const Vec3& centre = a.pose.position;
+  if (a.solid == nullptr) return collide(centre, a.radius, faces, manifold);
+  if (!a.solid->is_clump()) return collide_convex(a, faces, manifold);
+  thread_local Manifold of_sphere;
+  for_each_sphere({a.solid, a.radius, {{}, a.pose.rotation}}, [&](const Vec3& offset, double radius) {
+    of_sphere.clear();
+    collide(centre + offset, radius, faces, of_sphere);
+    for (const ContactPoint& point : of_sphere) manifold.emplace_back(point).offset = offset;
+  });
 }
 
 }  // namespace trundle

@@ -1,11 +1,12 @@
-// The points at which bodies touch surfaces, spheres and one another. Put the origin near the body:
-// coordinates are then as accurate far out in the world as near its middle.
+// The points at which spheres and bodies touch one another and surfaces. For two bodies, put the origin near
+// them: coordinates are then as accurate far out in the world as near its middle.
 #pragma once
 
 #include <span>
 
 #include "collision/body_shape.hpp"
-#include "collision/manifold.hpp"
+#include "collision/face_set.hpp"
+#include "collision/periodic_images.hpp"
 #include "collision/surface_motion.hpp"
 
 namespace trundle {
@@ -17,19 +18,21 @@ struct Collider {
   Pose pose;
 };
 
-/// A face of a surface, where it stands.
-struct PlacedFace {
-  const Shape* shape;
-  std::uint32_t index;
+/// Where a surface stands, and which of its copies in a periodic cell there are.
+struct PlacedSurface {
   Pose pose;
+  PeriodicImages images;
+  bool exists = true;
+  bool always_near = false;  ///< No bound holds for its speed, so it is listed whatever its distance.
 };
 
-/// Replaces `points` by the contacts of two bodies or spheres.
-void find_contacts(const Collider& a, const Collider& b, std::vector<ContactPoint>& points);
+/// Replaces `manifold` by the contacts of two bodies or spheres.
+void collide(const Collider& a, const Collider& b, Manifold& manifold);
 
-/// Replaces `points` by the contacts of a box or a cylinder with surfaces.
-void find_contacts(const Collider& body, std::span<const PlacedFace> faces,
-                   std::vector<ContactPoint>& points);
+using Faces = FaceSet<Shape, PlacedSurface>;
+
+/// Replaces `manifold` by the contacts of a body or a sphere with surfaces.
+void collide(const Collider& a, const Faces& faces, Manifold& manifold);
 
 /// Calls `visit(centre, radius)` for a sphere, or for each of a clump's.
 template <class Visit>

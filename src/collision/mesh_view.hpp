@@ -85,6 +85,15 @@ struct MeshView {
   /// Calls `visit(triangle)` for those that come within `reach` of `point`.
   template <class Visit>
   TRUNDLE_PORTABLE void for_each_near(const Vec3& point, double reach, const Visit& visit) const {
+    search(point, reach, [&](std::uint32_t triangle) {
+      visit(triangle);
+      return true;
+    });
+  }
+
+  /// The same, for as long as `goes_on(triangle)`.
+  template <class GoesOn>
+  TRUNDLE_PORTABLE void search(const Vec3& point, double reach, const GoesOn& goes_on) const {
     const Probe sphere = probe(point, reach);
     for (std::size_t i = 0; i < nodes.size();) {
       const Node& node = nodes[i];
@@ -93,7 +102,8 @@ struct MeshView {
         continue;
       }
       for (std::uint32_t triangle = node.first; triangle < node.first + node.count; ++triangle) {
-        if (may_touch(triangle, sphere) && nearest(triangle, point).distance <= reach) visit(triangle);
+        if (may_touch(triangle, sphere) && nearest(triangle, point).distance <= reach && !goes_on(triangle))
+          return;
       }
       ++i;
     }

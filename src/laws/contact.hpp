@@ -76,7 +76,13 @@ struct History {
   T approach_speed;   ///< Hunt and Crossley's v0.
 };
 
-/// One side of a contact. A surface has no radius and is left to the caller.
+template <class T>
+struct Motion {
+  Vector3<T> velocity;
+  Vector3<T> spin;
+};
+
+/// A sphere, as one side of a contact.
 template <class T>
 struct Side {
   Vector3<T> velocity;
@@ -111,6 +117,23 @@ TRUNDLE_INLINE Touch<T> touch_of_spheres(const Side<T>& a, const Side<T>& b, con
           .radius = reduced_radius(a.radius, b.radius),
           .mass = T(1) / (a.inverse_mass + b.inverse_mass),
           .twirl = T(0.5) * elapsed * dot(a.spin + b.spin, normal)};
+}
+
+/// How a sphere touches a surface, which is flat there and infinitely heavy. `relative` is its motion less
+/// that which the surface has at its centre.
+template <class T>
+TRUNDLE_INLINE Touch<T> touch_of_surface(const Side<T>& sphere, const Motion<T>& relative,
+                                         const Vector3<T>& normal, const T& depth, const T& elapsed) {
+  const T parting = dot(relative.velocity, normal);
+  return {
+      .normal = normal,
+      .depth = depth,
+      .closing_speed = -parting,
+      .slip = relative.velocity - parting * normal + arm(sphere.radius, depth) * cross(normal, relative.spin),
+      .spin = relative.spin,
+      .radius = sphere.radius,
+      .mass = T(1) / sphere.inverse_mass,
+      .twirl = elapsed * dot(sphere.spin - T(0.5) * relative.spin, normal)};
 }
 
 }  // namespace trundle::laws

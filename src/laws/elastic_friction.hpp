@@ -59,6 +59,12 @@ TRUNDLE_INLINE T remembered_stiffness(const T& before, const T& now, const Touch
   return now;
 }
 
+/// A very wide patch would make the twisting spring too quick for the step.
+template <class T>
+TRUNDLE_INLINE T twisting_lever(const T& patch, const T& widest) {
+  return max(min(T(1 / std::numbers::sqrt2) * patch, widest), T(kTiny));
+}
+
 /// Advances one element whose spring has been carried over, and returns its force. V is T or a vector of T.
 template <class V, class T>
 TRUNDLE_INLINE V slider_force(V& spring, const V& rate, const T& stretch, const T& dashpot, const T& limit) {
@@ -85,8 +91,7 @@ TRUNDLE_INLINE Friction<T> elastic_friction(const Features& features, const Touc
                                                   limits.rolling / touch.radius);
   }
   if (features.twisting) {
-    // A very wide patch would make this spring too quick for the step.
-    const T lever = max(min(T(1 / std::numbers::sqrt2) * limits.patch, widest_lever), T(kTiny));
+    const T lever = twisting_lever(limits.patch, widest_lever);
     history.twisting = kept * history.twisting;
     const T force =
         slider_force(history.twisting, lever * twist, stretch, spring.dashpot, limits.twisting / lever);

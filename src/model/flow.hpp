@@ -1,12 +1,22 @@
-// The ways in which grains enter and leave a run.
+// The sets of grains, and the ways in which grains enter and leave a run.
 #pragma once
 
 #include "collision/region.hpp"
+#include "model/materials.hpp"
 #include "model/sizes.hpp"
 #include "model/time_window.hpp"
-#include "state/particles.hpp"
 
 namespace trundle {
+
+inline double sphere_volume(double radius) { return 4.0 / 3 * kPi * radius * radius * radius; }
+
+/// The grains of one [grains] or [source] table, which have the ids from `first_id` to `last_id`.
+struct GrainSet {
+  std::string name;
+  Origin origin;
+  std::string file;
+  std::uint64_t first_id = 0, last_id = 0;
+};
 
 /// Fills a region with grains, over time.
 struct Source {
@@ -14,16 +24,16 @@ struct Source {
   Region region;
   Sizes sizes;
   MaterialIndex material;
-  double density;
-  double rate;  ///< In kg/s or in 1/s.
+  double density;  ///< A grain's mass over the volume of the sphere that holds it.
+  double rate;     ///< In kg/s or in 1/s.
   bool by_mass;
   Vec3 velocity;
   TimeWindow period;
+  std::optional<std::uint32_t> clump_shape;  ///< Among the model's, if the grains are clumps.
 
   [[nodiscard]] double mass_of(double radius) const { return density * sphere_volume(radius); }
   /// What a grain counts toward the rate.
   [[nodiscard]] double amount_of(double radius) const { return by_mass ? mass_of(radius) : 1; }
-  void add_grain(std::uint64_t id, const Vec3& position, double radius, Particles& grains) const;
 };
 
 /// Counts and removes whatever has its centre in a region.
@@ -31,10 +41,5 @@ struct Outlet {
   std::string name;
   Bounds region;
 };
-
-struct Model;
-
-/// Stand-ins for all that the sources will bring: two each of their smallest and largest grains.
-Particles grains_to_come(const Model& model);
 
 }  // namespace trundle

@@ -1,18 +1,27 @@
-// A checked scene, in SI: the Model, which no step changes, and the Start, from which a solver makes its
-// state.
+// A checked scene, in SI: all that no step changes.
 #pragma once
 
 #include <filesystem>
 
+#include "model/clump_shape.hpp"
 #include "model/flow.hpp"
 #include "model/forces.hpp"
 #include "model/gait.hpp"
 #include "model/surface.hpp"
 #include "model/world.hpp"
-#include "state/body.hpp"
-#include "state/particles.hpp"
 
 namespace trundle {
+
+// A particle is a spherical grain, or one part of a clump. A part's id holds its clump's and its own number.
+inline constexpr std::uint64_t kPartFlag = std::uint64_t{1} << 63, kLargestClumpId = (kPartFlag >> 8) - 1;
+constexpr bool is_part(std::uint64_t particle_id) { return (particle_id & kPartFlag) != 0; }
+constexpr std::uint64_t part_id(std::uint64_t clump_id, std::uint64_t number) {
+  return kPartFlag | clump_id << 8 | number;
+}
+constexpr std::uint32_t part_number(std::uint64_t particle_id) { return particle_id & 0xFF; }
+constexpr std::uint64_t grain_id(std::uint64_t particle_id) {
+  return is_part(particle_id) ? (particle_id ^ kPartFlag) >> 8 : particle_id;
+}
 
 struct Model {
   World world;
@@ -21,13 +30,14 @@ struct Model {
   Materials materials;
   std::vector<Surface> surfaces;
   std::vector<GrainSet> grain_sets;
+  std::vector<ClumpShape> clump_shapes;
   std::vector<Source> sources;
   std::vector<Outlet> outlets;
   Forces forces;
   std::vector<Gait> gaits;
   std::vector<std::filesystem::path> input_files;
 
-  [[nodiscard]] const GrainSet& set_of_grain(std::uint64_t id) const;
+  [[nodiscard]] const GrainSet& set_of_grain(std::uint64_t particle_id) const;
   /// The first set of grains that `on` takes in, or null.
   [[nodiscard]] const GrainSet* grains_among(const Selection& on) const {
     for (const GrainSet& set : grain_sets) {
@@ -36,25 +46,14 @@ struct Model {
     return nullptr;
   }
   /// As results and messages call it: "bed.17".
-  [[nodiscard]] std::string grain_name(std::uint64_t id) const {
+  [[nodiscard]] std::string grain_name(std::uint64_t particle_id) const {
+    const std::uint64_t id = grain_id(particle_id);
     return set_of_grain(id).name + "." + std::to_string(id);
   }
 };
 
-struct Start {
-  std::vector<Body> balls;
-  Particles grains;
-  std::uint64_t last_id = 0;  ///< The highest of any sphere.
-  double step = 0;
-  std::vector<std::string> warnings;
-};
-
-struct Setup {
-  Model model;
-  Start start;
-};
-
-inline const GrainSet& Model::set_of_grain(std::uint64_t id) const {
+inline const GrainSet& Model::set_of_grain(std::uint64_t particle_id) const {
+  const std::uint64_t id = grain_id(particle_id);
   const GrainSet* set = grain_sets.data();
   while (id > set->last_id || id < set->first_id) ++set;
   return *set;

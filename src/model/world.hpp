@@ -19,7 +19,8 @@ struct World {
   Vec3 gravity{0, 0, -9.80665};
   PeriodicCell cell;
   Precision precision = Precision::kDouble;
-  bool is_precise = false;  ///< Which solver runs.
+  bool is_precision_given = false;  ///< If not, it has been chosen to suit the scene.
+  bool is_precise = false;          ///< Which solver runs.
   double tolerance = 1e-10;
   std::uint64_t seed = 0;
   std::optional<double> step;  ///< As given.

@@ -1,1 +1,1 @@
-trundle_part(setup USES trundle_document trundle_state)
+trundle_part(setup USES trundle_document trundle_solvers)

@@ -1,20 +1,18 @@
 #pragma once
 
-#include "collision/body_shape.hpp"
 #include "io/document/field.hpp"
 #include "io/formats/sphere_file.hpp"
-#include "model/model.hpp"
+#include "state/particles.hpp"
 
 namespace trundle {
 
-/// A clump takes some kilobytes.
-inline constexpr std::size_t kMostClumps = 1'000'000;
+/// Adds the clump that a [grains] or [source] table gives its grains to the model's shapes, and returns its
+/// index. Empty if they are spheres.
+std::optional<std::uint32_t> read_grain_shape(const Table& table, Model& model);
 
-/// The clump that a [grains] table gives its grains as their shape; null if they are spheres.
-std::shared_ptr<const BodyShape> read_grain_shape(const Table& table);
-
-/// Appends a clump for each sphere of a completed file, turned at random and scaled to just fit in it.
-void append_clumps(const Table& table, const BodyShape& shape, const SphereFile& file, const Model& model,
-                   std::vector<Body>& balls);
+/// Appends a clump for each sphere of a completed file, scaled to just fit in it. Unless the file gives their
+/// rotations, they are turned at random.
+void append_clumps(const Table& table, std::uint32_t shape, const SphereFile& file, const Model& model,
+                   Particles& grains);
 
 }  // namespace trundle

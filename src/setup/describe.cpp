@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "setup/choose_step.hpp"
 #include "setup/describe_ball.hpp"
 #include "setup/describe_pair.hpp"
+#include "solvers/steps/choose_step.hpp"
 
 namespace trundle {
 namespace {
@@ -22,15 +22,34 @@ std::string vector_text(const Vec3& a, Dimension dimension) {
 
 std::string pace_text(const Setup& setup) {
   const World& world = setup.model.world;
-  const double step = setup.start.step;
+  const double step = setup.start.plan.step;
   if (world.is_precise) {
     return row("solver", "precise") +
            row("tolerance", fmt::format("{}", world.tolerance), world.tolerance == World().tolerance);
   }
-  if (setup.start.grains.size() == 0 && longest_step(setup.model, 0, setup.start.balls) >= 2 * step)
+  if (const std::optional<StepLimits>& limits = setup.start.plan.limits) {
+    const double at_unit_speed = min(limits->longest, min(limits->pair_step, limits->surface_step));
+    return row("step",
+               fmt::format("follows the speeds: {} at first, {} for impacts at 1 m/s, at most {}  (chosen)",
+                           si_text(step, dim::kTime), si_text(at_unit_speed, dim::kTime),
+                           si_text(limits->longest, dim::kTime)));
+  }
+  if (setup.start.grains.size() == 0 && longest_step(setup.model, 0, setup.start.bodies) >= 2 * step)
     return row("step", si_text(step, dim::kTime) + ", and longer between impacts  (chosen)");
   const std::string steps = world.duration ? fmt::format(", {:.0f} steps", *world.duration / step) : "";
   return row("step", si_text(step, dim::kTime) + steps + (world.step ? "" : "  (chosen)"));
+}
+
+std::string precision_text(const Setup& setup) {
+  const World& world = setup.model.world;
+  const bool is_double = world.precision == Precision::kDouble;
+  if (world.is_precision_given || setup.model.grain_sets.empty())
+    return row("precision", is_double ? "double" : "mixed", !world.is_precision_given);
+  return row(
+      "precision",
+      is_double
+          ? "double, as single precision would not resolve the grains' overlaps, or there are none  (chosen)"
+          : "mixed, which resolves the grains' overlaps  (chosen)");
 }
 
 std::string world_text(const Setup& setup) {
@@ -42,8 +61,7 @@ std::string world_text(const Setup& setup) {
   }
   text += pace_text(setup);
   text += row("gravity", vector_text(world.gravity, dim::kAcceleration), world.gravity == World().gravity);
-  const bool is_double = world.precision == Precision::kDouble;
-  text += row("precision", is_double ? "double" : "mixed", is_double);
+  text += precision_text(setup);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double low = world.cell.low[axis], period = world.cell.period[axis];
     if (period > 0)
@@ -53,19 +71,24 @@ std::string world_text(const Setup& setup) {
   return text;
 }
 
-std::string grains_text(const GrainSet& set, const Particles& grains) {
+std::string grains_text(const Model& model, const GrainSet& set, const Particles& grains) {
+  std::string kind = "grains";
   std::size_t count = 0, fixed = 0;
   double least = kInfinity, most = 0, mass = 0;
   for (std::size_t i = 0; i < grains.size(); ++i) {
-    if (grains.id[i] < set.first_id || grains.id[i] > set.last_id) continue;
+    if (!grains.stands_for_grain(i)) continue;
+    const Grain grain = grains.grain(model, i);
+    if (grain.id < set.first_id || grain.id > set.last_id) continue;
+    if (const Clump* clump = grains.clump_of(i); clump != nullptr && count == 0)
+      kind = fmt::format("clumps of {} spheres", clump->part_count);
     ++count;
-    fixed += grains.is_fixed(i) ? 1 : 0;
-    least = min(least, grains.radius(i));
-    most = max(most, grains.radius(i));
-    mass += grains.mass[i];
+    fixed += grain.fixed ? 1 : 0;
+    least = min(least, grain.radius);
+    most = max(most, grain.radius);
+    mass += grain.mass;
   }
   if (count == 0) return "no grains";
-  return fmt::format("{} grains{}, radius {}{}, {}", count,
+  return fmt::format("{} {}{}, radius {}{}, {}", count, kind,
                      fixed > 0 ? fmt::format(" ({} fixed)", fixed) : "",
                      least < most ? fmt::format("{:.4g} to ", least) : "", si_text(most, dim::kLength),
                      si_text(mass, dim::kMass));
@@ -81,10 +104,10 @@ std::string flow_text(const Model& model) {
   for (const Source& source : model.sources) {
     const double mass = source.density * source.sizes.mean_volume(),
                  count = source.rate / (source.by_mass ? mass : 1);
-    text +=
-        row(model.grain_sets[source.grain_set].name,
-            fmt::format("source of {:.4g} kg/s, {:.4g} grains/s, radius {:.4g} to {:.4g} m{}", count * mass,
-                        count, source.sizes.least(), source.sizes.most(), period_text(source.period)));
+    text += row(model.grain_sets[source.grain_set].name,
+                fmt::format("source of {:.4g} kg/s, {:.4g} {}/s, radius {:.4g} to {:.4g} m{}", count * mass,
+                            count, source.clump_shape ? "clumps" : "grains", source.sizes.least(),
+                            source.sizes.most(), period_text(source.period)));
   }
   for (const Outlet& outlet : model.outlets)
     text += row(outlet.name, "outlet, size " + vector_text(outlet.region.size(), dim::kLength));
@@ -104,15 +127,14 @@ std::string contents_text(const Model& model, const Start& start) {
                 fmt::format("{} {}", gait.walkers,
                             stands ? "standing" : "walking at " + si_text(gait.law.speed, dim::kSpeed)));
   }
-  for (const Body& ball : start.balls) {
-    if (ball.gait || ball.is_grain) continue;
+  for (const Body& ball : start.bodies) {
+    if (ball.gait) continue;
     std::string key = ball.name;
     for (const std::string& line : ball_lines(ball)) text += row(std::exchange(key, ""), line);
   }
   for (const GrainSet& set :
        std::span(model.grain_sets).first(model.grain_sets.size() - model.sources.size())) {
-    const std::string clumps = clumps_text(set, start.balls);
-    text += row(set.name, clumps.empty() ? grains_text(set, start.grains) : clumps);
+    text += row(set.name, grains_text(model, set, start.grains));
   }
   text += flow_text(model);
   for (const Surface& surface : model.surfaces) {
@@ -166,7 +188,7 @@ std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex
 std::string describe_setup(const Setup& setup) {
   const auto& [model, start] = setup;
   std::string text = world_text(setup) + contents_text(model, start) + forces_text(model.forces);
-  for (const auto& [a, b] : pairs_that_meet(Statistics(model, start.balls, start.grains)))
+  for (const auto& [a, b] : pairs_that_meet(Statistics(model, start.bodies, start.grains)))
     text += pair_text(model.materials, a, b);
   if (!start.warnings.empty()) text += "\nWarnings\n";
   for (const std::string& warning : start.warnings) text += "  " + warning + "\n";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/model.hpp"
+#include "state/start.hpp"
 
 namespace trundle {
 

@@ -37,21 +37,4 @@ std::vector<std::string> ball_lines(const Body& ball) {
   return lines;
 }
 
-std::string clumps_text(const GrainSet& set, std::span<const Body> balls) {
-  std::size_t count = 0, spheres = 0;
-  double least = kInfinity, most = 0, mass = 0;
-  for (const Body& ball : balls) {
-    if (!ball.is_grain || ball.id < set.first_id || ball.id > set.last_id) continue;
-    ++count;
-    spheres = ball.solid->spheres().size();
-    least = min(least, ball.radius);
-    most = max(most, ball.radius);
-    mass += ball.mass;
-  }
-  if (count == 0) return "";
-  return fmt::format("{} clumps of {} spheres, radius {}{}, {}", count, spheres,
-                     least < most ? fmt::format("{:.4g} to ", least) : "", si_text(most, dim::kLength),
-                     si_text(mass, dim::kMass));
-}
-
 }  // namespace trundle

@@ -1,7 +1,7 @@
 // The pair table: how the materials of a scene behave against each other, for people to read.
 #pragma once
 
-#include "setup/statistics.hpp"
+#include "solvers/steps/statistics.hpp"
 
 namespace trundle {
 

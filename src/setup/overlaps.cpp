@@ -16,18 +16,21 @@ constexpr double kWarnedOverlap = 0.15;
 // All spheres under one index, grains first.
 struct Spheres {
   const Model& model;
-  std::span<const Body> balls;
+  std::span<const Body> bodies;
   const Particles& grains;
   std::span<const std::uint32_t> lines;
 
   [[nodiscard]] const Body* ball(std::size_t i) const {
-    return i < grains.size() ? nullptr : &balls[i - grains.size()];
+    return i < grains.size() ? nullptr : &bodies[i - grains.size()];
   }
   [[nodiscard]] bool is_fixed(std::size_t i) const {
     return ball(i) != nullptr ? ball(i)->fixed : grains.is_fixed(i);
   }
   [[nodiscard]] bool is_body(std::size_t i) const { return ball(i) != nullptr && ball(i)->solid; }
   [[nodiscard]] bool can_touch(std::size_t i, std::size_t j) const {
+    if (i < grains.size() && j < grains.size() && grain_id(grains.id[i]) == grain_id(grains.id[j]) &&
+        is_part(grains.id[i]))
+      return false;
     return !(is_fixed(i) && is_fixed(j)) &&
            (ball(i) == nullptr || ball(j) == nullptr || ball(i)->can_touch(*ball(j)));
   }
@@ -37,7 +40,6 @@ struct Spheres {
   [[nodiscard]] bool has_line(std::size_t i) const { return i < lines.size() && lines[i] > 0; }
 
   [[nodiscard]] Origin origin(std::size_t i) const {
-    if (ball(i) != nullptr && ball(i)->is_grain) return ball(i)->origin;
     if (ball(i) != nullptr) return {ball(i)->origin.where, ball(i)->origin.key + ".position"};
     const GrainSet& set = model.set_of_grain(grains.id[i]);
     return has_line(i) ? Origin{{set.file, lines[i]}, set.origin.key} : set.origin;
@@ -70,7 +72,7 @@ Overlap deepest_between(const Spheres& spheres, std::span<const Quad<double>> sh
   SphereGrid grid;
   grid.build(shapes, 0, cell, Workers(1));
   Overlap deepest;
-  std::vector<ContactPoint> points;
+  Manifold points;
   // In the grid's order, which the cache likes; each sphere looks among those of its own size and smaller.
   for (auto level = grid.levels().begin(); level != grid.levels().end(); ++level) {
     for (std::uint32_t place = level->begin; place < level->end; ++place) {
@@ -83,7 +85,7 @@ Overlap deepest_between(const Spheres& spheres, std::span<const Quad<double>> sh
                      smaller = min(shapes[i].w, shapes[j].w);
         if (depth <= 0 || !spheres.can_touch(i, j)) return;
         if (spheres.is_body(i) || spheres.is_body(j)) {
-          find_contacts(spheres.placed_at(i, offset), spheres.placed_at(j, {}), points);
+          collide(spheres.placed_at(i, offset), spheres.placed_at(j, {}), points);
           compare_points(points, {0, 0, std::max(i, j), std::min(i, j)}, deepest);
         } else if (depth > deepest.share * smaller) {
           deepest = {depth / smaller, depth, std::max(i, j), std::min(i, j)};
@@ -129,7 +131,7 @@ Overlap deepest_in_surfaces(const Spheres& spheres, double time, std::span<const
 
 void report(const Spheres& spheres, const Overlap& overlap, std::vector<std::string>& warnings) {
   if (overlap.share <= kWarnedOverlap) return;
-  const bool is_ball = spheres.ball(overlap.sphere) != nullptr && !spheres.ball(overlap.sphere)->is_grain;
+  const bool is_ball = spheres.ball(overlap.sphere) != nullptr;
   const bool is_body = spheres.is_body(overlap.sphere);
   const std::string fact =
       fmt::format("this {} overlaps {} by {}, {:.0f} % of {} {}",
@@ -151,14 +153,14 @@ void report(const Spheres& spheres, const Overlap& overlap, std::vector<std::str
 
 }  // namespace
 
-void check_overlaps(const Model& model, double time, std::span<const Body> balls, const Particles& grains,
+void check_overlaps(const Model& model, double time, std::span<const Body> bodies, const Particles& grains,
                     std::span<const std::uint32_t> lines, std::vector<std::string>& warnings,
                     const std::function<bool(double)>& is_deepest) {
-  const Spheres spheres{model, balls, grains, lines};
+  const Spheres spheres{model, bodies, grains, lines};
   std::vector<Quad<double>> shapes;
-  shapes.reserve(grains.size() + balls.size());
+  shapes.reserve(grains.size() + bodies.size());
   shapes.assign(grains.position.begin(), grains.position.end());
-  for (const Body& ball : balls) shapes.push_back({ball.position, ball.radius});
+  for (const Body& ball : bodies) shapes.push_back({ball.position, ball.radius});
   for (const Overlap& overlap :
        {deepest_between(spheres, shapes), deepest_in_surfaces(spheres, time, shapes)}) {
     if (!is_deepest || is_deepest(overlap.share)) report(spheres, overlap, warnings);

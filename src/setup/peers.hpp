@@ -3,7 +3,8 @@
 #include <functional>
 
 #include "io/formats/sphere_file.hpp"
-#include "setup/statistics.hpp"
+#include "solvers/steps/statistics.hpp"
+#include "state/start.hpp"
 
 namespace trundle {
 

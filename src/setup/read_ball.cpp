@@ -97,11 +97,11 @@ Body read_body(const Field& field, const Model& model, double time) {
   return read_common_keys(table, model, time, {.solid = solid, .radius = solid->radius()});
 }
 
-void read_bodies(const Table& scene, const Model& model, std::vector<Body>& balls) {
+void read_bodies(const Table& scene, const Model& model, std::vector<Body>& bodies) {
   const std::optional<Field> of_balls = scene.find("ball");
   for (const Field& field : scene.entries_of("body")) {
     if (of_balls && Table(*of_balls).find(field.name())) field.refuse("a ball already has this name");
-    balls.push_back(read_body(field, model, 0));
+    bodies.push_back(read_body(field, model, 0));
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/document/field.hpp"
-#include "model/model.hpp"
+#include "state/start.hpp"
 
 namespace trundle {
 
@@ -9,6 +9,6 @@ namespace trundle {
 Body read_body(const Field& field, const Model& model, double time);
 
 /// Appends those of a scene's [body] tables.
-void read_bodies(const Table& scene, const Model& model, std::vector<Body>& balls);
+void read_bodies(const Table& scene, const Model& model, std::vector<Body>& bodies);
 
 }  // namespace trundle

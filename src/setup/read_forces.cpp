@@ -175,7 +175,7 @@ Spring read_spring(const Field& field, const std::function<const Body&(const Fie
 }
 
 Forces read_forces(const Table& scene, const Model& model, Start& start) {
-  const BodyNames bodies(start.balls);
+  const BodyNames bodies(start.bodies);
   const Scope scope{model, bodies};
   Forces forces;
   for (const Field& field : scene.entries_of("spring")) {

@@ -64,46 +64,43 @@ double mass_of(const SphereFile& file, std::size_t i, const Materials& materials
          sphere_volume(file.radius[i]);
 }
 
-void append(const SphereFile& file, const std::string& path, const Materials& materials, Particles& grains) {
-  const std::size_t total = grains.size() + file.position.size();
-  for (auto* column : {&grains.position, &grains.velocity, &grains.spin}) column->reserve(total);
-  grains.mass.reserve(total);
+void append(const SphereFile& file, const std::string& path, const Model& model, Particles& grains) {
+  grains.reserve(file.position.size(), 0);
   for (std::size_t i = 0; i < file.position.size(); ++i) {
-    const double mass = mass_of(file, i, materials);
+    const double mass = mass_of(file, i, model.materials);
     const bool moves = file.fixed[i] == 0;
     if (!((mass > 1e-50 || !moves) && mass < 1e50)) {
       refuse({path, file.line[i]},
              fmt::format("a sphere of radius {} has a mass of {}; a point needs a 'mass' column",
                          si_text(file.radius[i], dim::kLength), si_text(mass, dim::kMass)));
     }
-    grains.position.push_back({file.position[i], file.radius[i]});
-    grains.velocity.push_back(
-        {moves && !file.velocity.empty() ? file.velocity[i] : Vec3{}, moves ? 1 / mass : 0});
-    grains.spin.push_back(
-        {moves && !file.spin.empty() ? file.spin[i] : Vec3{}, static_cast<double>(file.material[i])});
-    grains.mass.push_back(mass);
+    const Motion motion{moves && !file.velocity.empty() ? file.velocity[i] : Vec3{},
+                        moves && !file.spin.empty() ? file.spin[i] : Vec3{}};
+    grains.add(model,
+               {file.id[i], static_cast<MaterialIndex>(file.material[i]), file.radius[i], mass, !moves,
+                file.position[i], motion},
+               std::nullopt);
   }
-  grains.id.insert(grains.id.end(), file.id.begin(), file.id.end());
 }
 
 }  // namespace
 
-GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
-                     GrainsRead& read) {
+GrainSet read_grains(const Field& field, Model& model, InputFiles& files, Start& start, GrainsRead& read) {
   const Table table = field.table({"material", "file", "unit", "radius", "fixed_types", "region", "count",
                                    "fraction", "shape", "spheres"});
   const std::optional<Field> source = table.find("file");
   if (!source && !table.find("region")) table.refuse("needs a 'file' or a 'region'");
   if (!source) table.forbid({"unit", "fixed_types"}, "is for grains from a 'file'");
-  const std::shared_ptr<const BodyShape> clump = read_grain_shape(table);
+  const std::optional<std::uint32_t> clump = read_grain_shape(table, model);
+  const std::size_t parts = clump ? model.clump_shapes[*clump].spheres.size() : 1;
   const std::string path = source ? files.resolve(*source).string() : "";
-  const std::size_t room =
-      clump ? kMostClumps - std::min(kMostClumps, start.balls.size()) : kMostGrains - read.count;
-  const Portion portion = read.peers != nullptr && !clump ? read.peers->portion() : Portion{};
+  const std::size_t room = (kMostGrains - read.count) / parts;
+  const Portion portion = read.peers != nullptr ? read.peers->portion() : Portion{};
   SphereFile file = source ? read_file(table, path, portion)
                            : read_filling(table, model, files, start, room, read.peers, portion);
-  if (read.count + file.count > kMostGrains) {
-    table.refuse(fmt::format("a scene may have at most {} grains", kMostGrains));
+  if (file.count > room) {
+    table.refuse(
+        fmt::format("a scene may have at most {} grains, counting each sphere of a clump", kMostGrains));
   }
   // Not refused, since a run that lost all its grains writes such a final.csv.
   if (source && file.count == 0)
@@ -112,12 +109,13 @@ GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, 
   complete_fixed(table, file);
   complete_ids(start.last_id, read.count == 0 && start.last_id == 0, file);
   if (clump) {
-    append_clumps(table, *clump, file, model, start.balls);
+    append_clumps(table, *clump, file, model, start.grains);
   } else {
-    append(file, path, model.materials, start.grains);
-    read.lines.insert(read.lines.end(), file.line.begin(), file.line.end());
-    read.count += file.count;
+    append(file, path, model, start.grains);
   }
+  read.lines.reserve(start.grains.size());
+  for (const std::uint32_t line : file.line) read.lines.insert(read.lines.end(), parts, line);
+  read.count += parts * file.count;
   start.last_id = file.id_range->second;
   return {field.name(), field.origin(), path, file.id_range->first, start.last_id};
 }

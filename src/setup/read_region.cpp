@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
-#include "setup/fill.hpp"
+#include "setup/clump_grains.hpp"
 #include "setup/peers.hpp"
 #include "setup/read_flow.hpp"
+#include "systems/fill.hpp"
 
 namespace trundle {
 namespace {
@@ -68,8 +69,9 @@ void check_total(const Table& table, const Source& source, double duration) {
         fmt::format("makes {:.3g} grains in this run; a source may make at most {}", count, kIdsOfSource));
 }
 
-Source read_source(const Field& field, const Model& model, InputFiles& files) {
-  const Table table = field.table({"material", "radius", "region", "rate", "velocity", "from", "until"});
+Source read_source(const Field& field, Model& model, InputFiles& files) {
+  const Table table =
+      field.table({"material", "radius", "region", "rate", "velocity", "from", "until", "shape", "spheres"});
   const MaterialIndex material = material_of(table, model.materials, Materials::kPlain);
   Source source{.grain_set = model.grain_sets.size(),
                 .region = read_region(table.get("region"), model, files),
@@ -77,7 +79,9 @@ Source read_source(const Field& field, const Model& model, InputFiles& files) {
                 .material = material,
                 .density = model.materials[material].density,
                 .velocity = table.vector_or("velocity", dim::kSpeed),
-                .period = read_period(table)};
+                .period = read_period(table),
+                .clump_shape = read_grain_shape(table, model)};
+  if (source.clump_shape) source.density *= model.clump_shapes[*source.clump_shape].volume / sphere_volume(1);
   read_rate(table.get("rate"), source);
   check_masses(table, source.sizes, source.density);
   check_total(table, source, model.world.duration.value_or(0));
@@ -127,7 +131,7 @@ SphereFile read_filling(const Table& table, const Model& model, InputFiles& file
     Random random(model.world.seed, model.grain_sets.size());
     SphereFile spheres{.count = count};
     spheres.radius = draw_radii(sizes, count, random);
-    spheres.position = fill_region(region, spheres.radius, model, {0, present.balls, obstacles}, random);
+    spheres.position = fill_region(region, spheres.radius, model, {0, present.bodies, obstacles}, random);
     if (spheres.position.size() < spheres.radius.size()) {
       table.get("region").refuse(
           fmt::format("only {} of {} grains fit without touching anything; make the region larger",
@@ -147,6 +151,9 @@ void read_flow(const Table& scene, InputFiles& files, Model& model, Start& start
     model.sources.push_back(read_source(field, model, files));
     const std::uint64_t before = (start.last_id + kIdsOfSource - 1) / kIdsOfSource * kIdsOfSource;
     start.last_id = before + kIdsOfSource;
+    if (model.sources.back().clump_shape && start.last_id > kLargestClumpId)
+      field.refuse(fmt::format("a clump's id may be at most {}, and the grains before have used those up",
+                               kLargestClumpId));
     model.grain_sets.push_back({field.name(), field.origin(), "", before + 1, start.last_id});
   }
   for (const Field& field : scene.entries_of("outlet")) {

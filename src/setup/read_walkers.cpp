@@ -6,9 +6,9 @@
 
 #include "core/suggest.hpp"
 #include "laws/friction_limits.hpp"
-#include "setup/fill.hpp"
 #include "setup/read_forces.hpp"
 #include "setup/read_formula.hpp"
+#include "systems/fill.hpp"
 
 namespace trundle {
 namespace {
@@ -111,7 +111,7 @@ std::vector<Vec3> place_crowd(const Table& table, double radius, const Model& mo
   const std::uint64_t count = table.get("count").whole_number(kLargestCrowd);
   Random random(model.world.seed, ~model.gaits.size());
   std::vector<Vec3> places = fill_region(Region(region), std::vector<double>(count, radius), model,
-                                         {0, start.balls, start.grains}, random);
+                                         {0, start.bodies, start.grains}, random);
   if (places.size() < count) {
     table.get("count").refuse(fmt::format(
         "only {} of {} walkers fit into the region without touching; make it larger", places.size(), count));
@@ -122,9 +122,9 @@ std::vector<Vec3> place_crowd(const Table& table, double radius, const Model& mo
   return places;
 }
 
-void refuse_repeated_names(std::span<const Body> balls) {
+void refuse_repeated_names(std::span<const Body> bodies) {
   std::set<std::string_view> names;
-  for (const Body& ball : balls) {
+  for (const Body& ball : bodies) {
     if (!names.insert(ball.name).second)
       ball.origin.refuse(fmt::format("there is already a body named {}", quoted_text(ball.name)));
   }
@@ -151,7 +151,7 @@ void read_goal(const Field& field, const Model& model, const BodyNames& bodies, 
 void read_walkers(const Table& scene, Model& model, Start& start) {
   for (const Field& field : scene.entries_of("walker")) {
     const Table table = checked_table(field, {"position"});
-    Body& walker = start.balls.emplace_back(read_figure(table, model));
+    Body& walker = start.bodies.emplace_back(read_figure(table, model));
     if (const auto position = table.find("position")) walker.position += read_point(*position);
     model.gaits.push_back(read_gait(table, walker, model.library));
   }
@@ -160,18 +160,18 @@ void read_walkers(const Table& scene, Model& model, Start& start) {
     const Body figure = read_figure(table, model);
     const std::vector<Vec3> places = place_crowd(table, figure.radius, model, start);
     for (std::size_t k = 0; k < places.size(); ++k) {
-      Body& walker = start.balls.emplace_back(figure);
+      Body& walker = start.bodies.emplace_back(figure);
       walker.name += "." + std::to_string(k + 1);
       walker.position += Vec3{places[k].x, places[k].y, 0};
     }
     model.gaits.emplace_back(read_gait(table, figure, model.library)).walkers = places.size();
   }
-  if (!model.gaits.empty()) refuse_repeated_names(start.balls);
+  if (!model.gaits.empty()) refuse_repeated_names(start.bodies);
 }
 
 void read_goals(const Table& scene, Model& model, const Start& start) {
   if (model.gaits.empty()) return;
-  const BodyNames bodies(start.balls);
+  const BodyNames bodies(start.bodies);
   std::uint32_t index = 0;
   for (const char* kind : {"walker", "crowd"}) {
     for (const Field& field : scene.entries_of(kind)) {

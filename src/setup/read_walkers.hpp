@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/document/field.hpp"
-#include "model/model.hpp"
+#include "state/start.hpp"
 
 namespace trundle {
 

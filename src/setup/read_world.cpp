@@ -36,6 +36,7 @@ void read_world_table(const Field& field, World& world) {
   }
   if (const auto seed = table.find("seed")) world.seed = seed->whole_number(std::uint64_t{1} << 53);
   if (const auto precision = table.find("precision")) {
+    world.is_precision_given = true;
     world.precision = static_cast<Precision>(precision->choice({"double", "mixed"}));
   }
 }

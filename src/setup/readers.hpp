@@ -3,7 +3,7 @@
 
 #include "io/document/field.hpp"
 #include "io/formats/sphere_file.hpp"
-#include "model/model.hpp"
+#include "state/start.hpp"
 
 namespace trundle {
 
@@ -47,7 +47,6 @@ struct GrainsRead {
 };
 
 /// Appends to the start's grains.
-GrainSet read_grains(const Field& field, const Model& model, InputFiles& files, Start& start,
-                     GrainsRead& read);
+GrainSet read_grains(const Field& field, Model& model, InputFiles& files, Start& start, GrainsRead& read);
 
 }  // namespace trundle

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "setup/choose_step.hpp"
-#include "setup/force_rates.hpp"
 #include "setup/overlaps.hpp"
 #include "setup/peers.hpp"
 #include "setup/read_body.hpp"
@@ -11,18 +9,12 @@
 #include "setup/read_forces.hpp"
 #include "setup/read_walkers.hpp"
 #include "setup/solver_limits.hpp"
+#include "solvers/steps/choose_step.hpp"
+#include "solvers/steps/force_rates.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
 namespace {
-
-// The named ones come after all grains, clumps too.
-void number_balls(Start& start) {
-  for (Body& ball : start.balls) {
-    if (!ball.is_grain) ball.id = ++start.last_id;
-  }
-  std::ranges::sort(start.balls, {}, &Body::id);
-}
 
 void warn_of_chatter(const Model& model, const Statistics& statistics, std::vector<std::string>& warnings) {
   for (const MaterialPair& met : statistics.pairs) {
@@ -56,7 +48,7 @@ void warn_of_stray_materials(const Model& model, const Start& start, const Stati
   for (MaterialIndex k = 0; k < model.materials.size(); ++k) {
     const Origin& origin = model.materials[k].origin;
     const bool is_used = statistics.kinds[k].count > 0 ||
-                         std::ranges::count(start.balls, k, &Body::material) > 0 ||
+                         std::ranges::count(start.bodies, k, &Body::material) > 0 ||
                          std::ranges::count(model.surfaces, k, &Surface::material) > 0;
     if (origin.where.file == "--set" && !is_used)
       warnings.push_back(
@@ -83,14 +75,14 @@ void check_spheres(const Model& model, const Statistics& statistics) {
 
 }  // namespace
 
-double check_changes(const Model& model, double time, const std::vector<Body>& balls,
-                     const Particles& grains) {
-  const Statistics statistics(model, balls, grains);
+StepPlan check_changes(const Model& model, double time, const std::vector<Body>& bodies,
+                       const Particles& grains) {
+  const Statistics statistics(model, bodies, grains);
   std::vector<std::string> repeated_warnings;
   check_spheres(model, statistics);
-  check_spheres_for_solver(model, balls, grains);
-  check_overlaps(model, time, balls, grains, {}, repeated_warnings);
-  return choose_step(model, statistics, quickest_force_rate(model, time, balls, grains), repeated_warnings);
+  check_spheres_for_solver(model, bodies, grains);
+  check_overlaps(model, time, bodies, grains, {}, repeated_warnings);
+  return choose_step(model, statistics, quickest_force_rate(model, time, bodies, grains), repeated_warnings);
 }
 
 Setup read_setup(const Document& document, Peers* peers) {
@@ -105,33 +97,36 @@ Setup read_setup(const Document& document, Peers* peers) {
   start.warnings = standing_warnings(document);
   for (const Field& field : scene.entries_of("surface"))
     model.surfaces.push_back(read_surface(field, model, files));
-  for (const Field& field : scene.entries_of("ball")) start.balls.push_back(read_ball(field, model, 0));
-  read_bodies(scene, model, start.balls);
+  for (const Field& field : scene.entries_of("ball")) start.bodies.push_back(read_ball(field, model, 0));
+  read_bodies(scene, model, start.bodies);
   read_walkers(scene, model, start);
   GrainsRead read{peers};
   for (const Field& field : scene.entries_of("grains")) {
     model.grain_sets.push_back(read_grains(field, model, files, start, read));
   }
-  number_balls(start);
+  for (Body& body : start.bodies) body.id = ++start.last_id;
   read_goals(scene, model, start);
   read_flow(scene, files, model, start);
   model.forces = read_forces(scene, model, start);
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());
 
-  const Statistics statistics(model, start.balls, start.grains, peers);
+  const Statistics statistics(model, start.bodies, start.grains, [&](Statistics& own) {
+    if (peers != nullptr) peers->complete(own);
+  });
   check_spheres(model, statistics);
-  check_spheres_for_solver(model, start.balls, start.grains);
+  check_spheres_for_solver(model, start.bodies, start.grains);
   if (peers != nullptr) {
     peers->check_overlaps(model, start, std::move(read.lines));
   } else {
-    check_overlaps(model, 0, start.balls, start.grains, read.lines, start.warnings);
+    check_overlaps(model, 0, start.bodies, start.grains, read.lines, start.warnings);
   }
+  if (!model.world.is_precision_given) model.world.precision = choose_precision(model, statistics);
   warn_of_chatter(model, statistics, start.warnings);
   warn_of_millimetres(scene, model, statistics, start.warnings);
   warn_of_stray_materials(model, start, statistics, start.warnings);
-  const double rate = quickest_force_rate(model, 0, start.balls, start.grains);
-  start.step = choose_step(model, statistics, peers != nullptr ? peers->highest(rate) : rate, start.warnings);
+  const double rate = quickest_force_rate(model, 0, start.bodies, start.grains);
+  start.plan = choose_step(model, statistics, peers != nullptr ? peers->highest(rate) : rate, start.warnings);
   return setup;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/document/document.hpp"
-#include "model/model.hpp"
+#include "state/start.hpp"
 
 namespace trundle {
 
@@ -12,7 +12,7 @@ class Peers;
 Setup read_setup(const Document& document, Peers* peers = nullptr);
 
 /// Checks the spheres of a run after they have been changed, and returns the step that they need.
-double check_changes(const Model& model, double time, const std::vector<Body>& balls,
-                     const Particles& grains);
+StepPlan check_changes(const Model& model, double time, const std::vector<Body>& bodies,
+                       const Particles& grains);
 
 }  // namespace trundle

@@ -4,6 +4,8 @@
 
 #include "collision/patch.hpp"
 
+#include "state/flow.hpp"
+
 namespace trundle {
 namespace {
 
@@ -68,10 +70,10 @@ void check_fit(const Surface& surface, double radius, const Origin& who) {
   }
 }
 
-void check_fits(const Model& model, std::span<const Body> balls, const Particles& grains) {
+void check_fits(const Model& model, std::span<const Body> bodies, const Particles& grains) {
   for (const Surface& surface : model.surfaces) {
     if (!surface.holds && !std::holds_alternative<TerrainShape>(surface.shape)) continue;
-    for (const Body& ball : balls) {
+    for (const Body& ball : bodies) {
       if (!ball.fixed && !ball.solid) check_fit(surface, ball.radius, key_of(ball.origin, "radius"));
     }
     std::optional<std::size_t> largest;
@@ -102,14 +104,14 @@ void refuse_friction(const Model& model, const Body& ball, const char* kind, con
                           kind, quoted_text(other.name), key));
 }
 
-void check_precise_balls(const Model& model, std::span<const Body> balls) {
+void check_precise_balls(const Model& model, std::span<const Body> bodies) {
   if (!model.forces.functions.empty()) refuse({}, not_precise("force functions"));
   if (model.materials.have_cohesion()) model.world.origin.refuse(not_precise("cohesion"));
-  for (const Body& ball : balls) {
+  for (const Body& ball : bodies) {
     if (ball.solid) ball.origin.refuse(not_precise("bodies"));
     if (ball.rail) key_of(ball.origin, "rail").refuse(not_precise("rails"));
     if (ball.radius == 0 || ball.fixed) continue;
-    for (const Body& other : balls) {
+    for (const Body& other : bodies) {
       if (&other != &ball && other.radius > 0) refuse_friction(model, ball, "ball", other);
     }
     for (std::size_t i = 0; i < model.surfaces.size(); ++i) {
@@ -164,10 +166,10 @@ void check_surface_for_solver(const Table& table, const Surface& surface, const 
   table.forbid({"from", "until"}, not_precise("surfaces that appear or vanish"));
 }
 
-void check_spheres_for_solver(const Model& model, std::span<const Body> balls, const Particles& grains) {
-  check_fits(model, balls, grains);
+void check_spheres_for_solver(const Model& model, std::span<const Body> bodies, const Particles& grains) {
+  check_fits(model, bodies, grains);
   check_fits(model, {}, grains_to_come(model));
-  if (model.world.is_precise) check_precise_balls(model, balls);
+  if (model.world.is_precise) check_precise_balls(model, bodies);
 }
 
 }  // namespace trundle

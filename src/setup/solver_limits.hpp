@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/document/field.hpp"
-#include "model/model.hpp"
+#include "state/start.hpp"
 
 namespace trundle {
 
@@ -14,6 +14,6 @@ void choose_solver(const Table& scene, World& world);
 void check_surface_for_solver(const Table& table, const Surface& surface, const World& world);
 
 /// Also refuses a sphere that would touch a terrain at two points, for neither solver looks for the second.
-void check_spheres_for_solver(const Model& model, std::span<const Body> balls, const Particles& grains);
+void check_spheres_for_solver(const Model& model, std::span<const Body> bodies, const Particles& grains);
 
 }  // namespace trundle

@@ -1,3 +1,3 @@
 find_package(Boost REQUIRED)
 
-trundle_part(solvers USES trundle_setup hwy::hwy Boost::headers ALONE steps/grains/kernels.cpp)
+trundle_part(solvers USES trundle_systems Boost::headers)

@@ -2,12 +2,11 @@
 
 #include <memory>
 
+#include "collision/collide.hpp"
 #include "core/math/matrix3.hpp"
 #include "model/materials.hpp"
 
 namespace trundle {
-
-class BodyShape;
 
 /// Keeps a ball or body on a line, unturned.
 struct Rail {
@@ -16,15 +15,15 @@ struct Rail {
   double stiffness = 0, damping = 0;
 };
 
-/// A named thing that moves as one piece: a ball or, with a `solid`, a body. There are few enough to keep
-/// everything about each in one place.
+/// A named thing that moves as one piece: a ball or, with a `solid`, a box, cylinder or clump. There are few
+/// enough to keep everything about each in one place.
 struct Body {
   std::string name;
   Origin origin;
   std::uint64_t id = 0;  ///< Unique among all spheres, and never used again.
   MaterialIndex material = Materials::kPlain;
   bool fixed = false;
-  bool is_grain = false;  ///< One of the clumps of a [grains] table, which results do not list by name.
+
   std::shared_ptr<const BodyShape> solid;  ///< A body's shape.
   double radius = 0;      ///< For a body, that of the sphere round `position` which holds it.
   double mass = 0;        ///< With its load.
@@ -51,5 +50,10 @@ struct Body {
   /// As messages call it: "ball 'cue'".
   [[nodiscard]] std::string title() const;
 };
+
+/// With the origin at its own centre or, if that is given, with its centre at `centre`.
+inline Collider placed(const Body& body, const Vec3& centre = {}) {
+  return {body.solid.get(), body.radius, {centre, body.rotation}};
+}
 
 }  // namespace trundle

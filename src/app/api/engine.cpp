@@ -3,48 +3,75 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/api/shared_run.hpp"
 #include "app/results/run.hpp"
 #include "setup/setup.hpp"
 
 namespace trundle {
 
-Simulation::Engine::Engine(const Document& document, Hardware hardware)
-    : Engine(set_up_shared_run ? set_up_shared_run(document, hardware) : read_setup(document), document,
-             hardware) {}
-
-Simulation::Engine::Engine(Setup setup, const Document& document, const Hardware& hardware)
-    : model_(std::move(setup.model)), fingerprint_(fingerprint_of(document, model_.input_files)) {
-  constexpr unsigned kMostThreads = 1024;
-  if (hardware.threads > kMostThreads)
-    refuse({}, "threads: at most " + std::to_string(kMostThreads) + " can be used");
-  if (!document.file.empty()) scene_file_ = std::filesystem::absolute(document.file);
-  last_id_ = setup.start.last_id;
-  solver_ = make_solver(model_, std::move(setup.start), hardware);
+Simulation::Engine::Engine(std::shared_ptr<const Recipe> recipe, Start start, const Hardware& hardware)
+    : recipe_(std::move(recipe)), model_(recipe_->model), fingerprint_(recipe_->fingerprint) {
+  run_.emplace(model_, std::move(start), hardware);
 }
 
-Solver& Simulation::Engine::solver() {
+Simulation::Engine::Engine(const Snapshot::Content& snapshot)
+    : recipe_(snapshot.recipe), model_(recipe_->model) {
+  take_additions(snapshot.additions);
+  run_.emplace(model_, snapshot.state, hardware_for(recipe_->threads, recipe_->device));
+}
+
+std::shared_ptr<const Snapshot::Content> Simulation::Engine::snapshot() {
+  State state = settled().snapshot();
+  return std::make_shared<const Snapshot::Content>(
+      Snapshot::Content{recipe_, {model_.forces.springs, functions_, fingerprint_}, std::move(state)});
+}
+
+void Simulation::Engine::restore(const Snapshot::Content& snapshot) {
+  if (is_busy_) refuse({}, "a simulation cannot be restored from inside its own run or force function");
+  if (const std::string change = first_difference(snapshot.recipe->fingerprint, recipe_->fingerprint);
+      !change.empty())
+    refuse({}, "the snapshot is of another scene: " + change);
+  if (snapshot.recipe->device != recipe_->device) refuse({}, "the snapshot was taken on another device");
+  editing_.reset();
+  failure_.reset();
+  take_additions(snapshot.additions);
+  run_->restore(snapshot.state);
+}
+
+void Simulation::Engine::take_additions(const Additions& additions) {
+  fingerprint_ = additions.fingerprint;
+  model_.forces.springs = additions.springs;
+  bodies_of_springs_ = {};
+  model_.forces.functions.clear();
+  functions_.clear();
+  for (const ForceFunction& function : additions.functions) {
+    functions_.push_back(function);
+    guard_last_function();
+  }
+}
+
+Run& Simulation::Engine::settled() {
   if (failure_) throw RunError(*failure_);
   if (editing_) take_up_changes();
-  return *solver_;
+  return *run_;
 }
 
 // If a check refuses the changes they stay open, so that the caller can mend them.
 void Simulation::Engine::take_up_changes() {
   const auto [balls, grains] = *editing_;
   springs();
-  const double needed = check_changes(model_, time(), balls, grains);
+  StepPlan plan = check_changes(model_, time(), balls, grains);
   editing_.reset();
   // Only a clearly shorter step is taken up, so that small changes leave the step alone.
+  if (const double old = run_->state().stepping.plan.step; plan.step >= 0.8 * old) plan.step = old;
   guarded([&] {
-    solver_->end_edit(needed < 0.8 * solver_->step() ? needed : solver_->step());
+    run_->end_edit(plan);
     return true;
   });
 }
 
-bool Simulation::Engine::advance(const std::function<bool(Solver&)>& move) {
-  Solver& settled = solver();
-  return guarded([&] { return move(settled); });
+bool Simulation::Engine::advance(const std::function<bool(Run&)>& move) {
+  Run& own = settled();
+  return guarded([&] { return move(own); });
 }
 
 bool Simulation::Engine::run(const std::filesystem::path& folder, bool resumes, EarlierResults earlier,
@@ -57,19 +84,23 @@ bool Simulation::Engine::run(const std::filesystem::path& folder, bool resumes, 
            "them, or name another folder");
   }
   if (failure_) throw RunError(*failure_);
-  RunOrder order{folder, fingerprint_, resumes, earlier, scene_file_};
+  RunOrder order{folder, fingerprint_, resumes, earlier, recipe_->document.file};
   try {
-    solver();
+    settled();
   } catch (...) {
     if (!failure_) throw;  // The changes were refused, and can be mended.
     order.failure = std::current_exception();
   }
-  const bool finished = guarded([&] { return run_to_folder(model_, *solver_, order, on_progress); });
+  const bool finished = guarded([&] { return run_to_folder(*run_, order, on_progress); });
   run_folders_.insert(place);
   return finished;
 }
 
 bool Simulation::Engine::guarded(const std::function<bool()>& work) {
+  struct Busy {
+    bool &flag, before = std::exchange(flag, true);
+    ~Busy() { flag = before; }
+  } const busy{is_busy_};
   try {
     return work();
   } catch (const RunError& error) {
@@ -96,25 +127,31 @@ const std::vector<Spring>& Simulation::Engine::springs() {
 }
 
 void Simulation::Engine::add_function(ForceFunction function) {
-  edit_forces().functions.emplace_back([this, function = std::move(function)](auto... arguments) {
+  edit();
+  functions_.push_back(std::move(function));
+  guard_last_function();
+  note("a force function");
+}
+
+void Simulation::Engine::guard_last_function() {
+  model_.forces.functions.emplace_back([this, index = functions_.size() - 1](auto... arguments) {
     // Whatever is thrown leaves the step half done; and so does the step look to a function that calls back
     // in.
     failure_ = RunError("the simulation cannot be used inside a force function, nor after one has failed");
-    function(arguments...);
+    functions_[index](arguments...);
     failure_.reset();
   });
-  note("a force function");
 }
 
 Editable& Simulation::Engine::edit() {
   if (failure_) throw RunError(*failure_);
-  if (!editing_) editing_.emplace(solver().begin_edit());
+  if (!editing_) editing_.emplace(settled().begin_edit());
   return *editing_;
 }
 
 BodyId Simulation::Engine::add(Body ball) {
   ball.id = new_id();
-  return BodyId{edit().balls.emplace_back(std::move(ball)).id};
+  return BodyId{edit().bodies.emplace_back(std::move(ball)).id};
 }
 
 std::size_t Simulation::Engine::index_of(BodyId id) const {

@@ -2,26 +2,29 @@
 
 #include <set>
 
-#include "io/document/fingerprint.hpp"
-#include "solvers/solver.hpp"
-#include "trundle/simulation.hpp"
+#include "app/api/snapshot.hpp"
 
 namespace trundle {
 
-/// A model and its solver. Changes are gathered, and the solver takes them up only when it is next needed, so
+/// A model and its run. Changes are gathered, and the run takes them up only when it is next needed, so
 /// that a thousand changes cost one search for contacts.
 class __attribute__((visibility("hidden"))) Simulation::Engine {
  public:
-  Engine(const Document& document, Hardware hardware);
+  Engine(std::shared_ptr<const Recipe> recipe, Start start, const Hardware& hardware);
+  explicit Engine(const Snapshot::Content& snapshot);
+
+  std::shared_ptr<const Snapshot::Content> snapshot();
+  void restore(const Snapshot::Content& snapshot);
 
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] double time() const { return solver_->time(); }
+  [[nodiscard]] double time() const { return time_of(*run_); }
+  [[nodiscard]] Device device() const { return recipe_->device; }
 
-  /// The solver, with all changes taken up.
-  Solver& solver();
-  /// Calls `move(solver)`. After a RunError the state is unsound, and every later call throws that error
+  /// With all changes taken up.
+  Run& settled();
+  /// Calls `move(run)`. After a RunError the state is unsound, and every later call throws that error
   /// again.
-  bool advance(const std::function<bool(Solver&)>& move);
+  bool advance(const std::function<bool(Run&)>& move);
 
   bool run(const std::filesystem::path& folder, bool resumes, EarlierResults earlier,
            const ProgressCallback& on_progress);
@@ -37,26 +40,28 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   /// As they stand: those of removed bodies are gone.
   const std::vector<Spring>& springs();
   /// As they stand, changes included.
-  [[nodiscard]] std::span<const Body> balls() const { return solver_->balls(); }
+  [[nodiscard]] std::span<const Body> balls() const { return run_->state().bodies.all; }
   [[nodiscard]] std::size_t index_of(BodyId id) const;
-  std::uint64_t new_id() { return ++last_id_; }
+  std::uint64_t new_id() { return run_->new_id(); }
 
  private:
-  Engine(Setup setup, const Document& document, const Hardware& hardware);
+  void take_additions(const Additions& additions);
+  void guard_last_function();
   void take_up_changes();
   /// Calls `work`, and remembers a RunError from it.
   bool guarded(const std::function<bool()>& work);
 
+  std::shared_ptr<const Recipe> recipe_;
   Model model_;
+  std::vector<ForceFunction> functions_;  // As they were given.
   Fingerprint fingerprint_;
-  std::unique_ptr<Solver> solver_;
+  std::optional<Run> run_;
   std::optional<Editable> editing_;
-  std::uint64_t last_id_ = 0;
-  std::filesystem::path scene_file_;
   std::set<std::filesystem::path> run_folders_;
   std::pair<std::size_t, std::uint64_t>
       bodies_of_springs_;  // Their count and last id when springs were last looked at.
   std::optional<RunError> failure_;
+  bool is_busy_ = false;
 };
 
 }  // namespace trundle

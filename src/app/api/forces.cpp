@@ -43,8 +43,8 @@ SpringState Simulation::spring(SpringId id) const {
   const double tension =
       laws::spring_force(spring.law, offset, from_public(second.velocity) - from_public(first.velocity))
           .tension;
-  const std::optional<double> broken_at = engine_->solver().broken_at(spring);
-  return {spring.name, ends, length(offset), broken_at ? 0 : tension, broken_at};
+  const std::optional<double> broken = broken_at(engine_->settled().state(), spring);
+  return {spring.name, ends, length(offset), broken ? 0 : tension, broken};
 }
 
 SpringId Simulation::add_spring(const std::string& name, const Keys& keys) {
@@ -70,7 +70,7 @@ void Simulation::remove(SpringId id) {
 
 void Simulation::add_force(ForceFunction function) {
   if (!function) refuse({}, "a force function cannot be empty");
-  if (device_ == Device::kCuda) cuda::check_function_for_gpu(engine_->model());
+  if (engine_->device() == Device::kCuda) cuda::check_function_for_gpu(engine_->model());
   engine_->add_function(std::move(function));
 }
 

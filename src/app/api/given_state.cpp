@@ -15,8 +15,8 @@ using Objection = const char*;
 
 Vec3 as_vec3(const Vector& a) { return {a[0], a[1], a[2]}; }
 
-template <class State>
-Objection object_to_motion(const State& state, bool fixed) {
+template <class Given>
+Objection object_to_motion(const Given& state, bool fixed) {
   const Vec3 velocity = as_vec3(state.velocity), spin = as_vec3(state.spin);
   if (!is_finite(as_vec3(state.position)) || !is_finite(velocity) || !is_finite(spin))
     return "the position, velocity and spin must be finite";
@@ -24,8 +24,8 @@ Objection object_to_motion(const State& state, bool fixed) {
   return nullptr;
 }
 
-template <class State>
-Objection object_to_motion(const State& state, const Body& body) {
+template <class Given>
+Objection object_to_motion(const Given& state, const Body& body) {
   constexpr double kRounding = 1e-6;
   if (const Objection objection = object_to_motion(state, body.fixed)) return objection;
   const Vec3 velocity = as_vec3(state.velocity), spin = as_vec3(state.spin);
@@ -57,8 +57,8 @@ void add_bits(const Value& value, Checksum& checksum) {
   checksum.add(std::bit_cast<std::array<char, sizeof value>>(value));
 }
 
-template <class State>
-void add_motion(std::uint64_t id, const State& state, Checksum& checksum) {
+template <class Given>
+void add_motion(std::uint64_t id, const Given& state, Checksum& checksum) {
   add_bits(id, checksum);
   add_bits(std::array{state.position, state.velocity, state.spin}, checksum);
 }
@@ -87,9 +87,9 @@ void check_given(const SphereState& state, const Body& body) {
     refuse({}, fmt::format("sphere {}: {}", state.id, objection));
 }
 
-void check_given(const SphereState& state, const Particles& grains, std::size_t grain) {
-  refuse_other_build(state, grains.radius(grain), grains.mass[grain], grains.is_fixed(grain));
-  if (const Objection objection = object_to_motion(state, grains.is_fixed(grain)))
+void check_given(const SphereState& state, const Grain& grain) {
+  refuse_other_build(state, grain.radius, grain.mass, grain.fixed);
+  if (const Objection objection = object_to_motion(state, grain.fixed))
     refuse({}, fmt::format("sphere {}: {}", state.id, objection));
 }
 

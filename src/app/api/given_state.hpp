@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/document/fingerprint.hpp"
-#include "model/model.hpp"
+#include "state/start.hpp"
 #include "trundle/results.hpp"
 
 namespace trundle {
@@ -10,7 +10,7 @@ namespace trundle {
 /// Each of these throws InputError unless all of `state` can be taken.
 void check_given(const BodyState& state, const Body& body, std::span<const Body> all_bodies);
 void check_given(const SphereState& state, const Body& body);
-void check_given(const SphereState& state, const Particles& grains, std::size_t grain);
+void check_given(const SphereState& state, const Grain& grain);
 void refuse_repeated_ids(std::span<const SphereState> states);
 
 /// So that a checkpoint of another motion is not resumed in place of this one.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/document/document.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle {
 

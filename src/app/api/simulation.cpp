@@ -10,9 +10,6 @@
 #include "app/api/values.hpp"
 #include "app/results/pacer.hpp"
 #include "app/results/run.hpp"
-#include "backends/cuda/device_grains.hpp"
-#include "backends/cuda/limits.hpp"
-#include "backends/cuda/open_gpu.hpp"
 #include "core/suggest.hpp"
 #include "setup/read_body.hpp"
 #include "setup/readers.hpp"
@@ -20,8 +17,8 @@
 namespace trundle {
 namespace {
 
-template <class State>
-void take_motion(const State& state, Body& ball) {
+template <class Given>
+void take_motion(const Given& state, Body& ball) {
   ball.position = from_public(state.position);
   ball.velocity = from_public(state.velocity);
   ball.spin = from_public(state.spin);
@@ -35,21 +32,10 @@ void refuse_known_name(std::span<const Body> balls, const std::string& name) {
 
 }  // namespace
 
-Simulation::Simulation(const Scene& scene, unsigned threads, Device device) : device_(device) {
-  Hardware hardware{threads};
-  bool is_on_gpu = false;
-  if (device == Device::kCuda) {
-    hardware.make_backend = [&](const Model& model, const Particles& grains, const Workers& workers) {
-      cuda::check_for_gpu(model);
-      is_on_gpu = true;
-      return cuda::make_cuda_backend(cuda::open_gpu(), model, grains, workers);
-    };
-  }
-  engine_ = std::make_unique<Engine>(*scene.document_, hardware);
-  if (device == Device::kCpu || is_on_gpu) return;
-  // The precise solver asks for no engine, and a run that is shared among processes brings its own.
-  cuda::check_for_gpu(engine_->model());
-  refuse({}, "a GPU cannot run as one of several processes; leave out mpirun, or use the device \"cpu\"");
+Simulation::Simulation(const Scene& scene, unsigned threads, Device device) {
+  Hardware hardware = hardware_for(threads, device);
+  auto [recipe, start] = read_recipe(*scene.document_, threads, device, hardware);
+  engine_ = std::make_unique<Engine>(std::move(recipe), std::move(start), hardware);
 }
 
 Simulation::Simulation(Simulation&& other) noexcept = default;
@@ -57,14 +43,15 @@ Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
 void Simulation::step(std::uint64_t count) {
-  engine_->advance([&](Solver& solver) { return solver.advance(kInfinity, count); });
+  engine_->advance([&](Run& run) { return run.advance(kInfinity, count); });
 }
 
 bool Simulation::advance_to(double time, const ProgressCallback& on_progress) {
-  if (!std::isfinite(time) || time < this->time() - step_size()) {
+  if (!std::isfinite(time) ||
+      time < this->time() - max(step_size(), engine_->settled().state().clock.tick())) {
     refuse({}, fmt::format("cannot advance to {} s: the simulation is at {} s", time, this->time()));
   }
-  return engine_->advance([&](Solver& solver) { return Pacer(solver, time, on_progress).advance_to(time); });
+  return engine_->advance([&](Run& run) { return Pacer(run, time, on_progress).advance_to(time); });
 }
 
 bool Simulation::run(const std::filesystem::path& folder, const ProgressCallback& on_progress,
@@ -76,23 +63,21 @@ bool Simulation::resume(const std::filesystem::path& folder, const ProgressCallb
   return engine_->run(folder, true, EarlierResults::kKeep, on_progress);
 }
 
-double Simulation::time() const { return engine_->solver().time(); }
-double Simulation::step_size() const { return engine_->solver().step(); }
-std::uint64_t Simulation::steps() const { return engine_->solver().steps(); }
-bool Simulation::at_rest() const { return engine_->solver().at_rest(); }
-Totals Simulation::totals() const { return engine_->solver().totals(); }
-std::vector<SurfaceLoad> Simulation::surface_loads() const { return engine_->solver().surface_loads(); }
-std::vector<std::string> Simulation::warnings() const {
-  return run_warnings(engine_->model(), engine_->solver());
+double Simulation::time() const { return time_of(engine_->settled()); }
+double Simulation::step_size() const { return engine_->settled().state().stepping.plan.step; }
+std::uint64_t Simulation::steps() const { return engine_->settled().state().clock.count(); }
+bool Simulation::at_rest() const { return engine_->settled().at_rest(); }
+Totals Simulation::totals() const { return totals_of(engine_->settled()); }
+std::vector<SurfaceLoad> Simulation::surface_loads() const {
+  return trundle::surface_loads(engine_->settled());
 }
-std::string Simulation::hash() const { return state_hash(engine_->solver()); }
-std::vector<Impact> Simulation::take_impacts() { return engine_->solver().take_impacts(); }
+std::vector<std::string> Simulation::warnings() const { return run_warnings(engine_->settled()); }
+std::string Simulation::hash() const { return state_hash(engine_->settled()); }
+std::vector<Impact> Simulation::take_impacts() { return engine_->settled().take_impacts(); }
 
 std::vector<BodyId> Simulation::bodies() const {
   std::vector<BodyId> ids;
-  for (const Body& ball : engine_->balls()) {
-    if (!ball.is_grain) ids.push_back(BodyId{ball.id});
-  }
+  for (const Body& ball : engine_->balls()) ids.push_back(BodyId{ball.id});
   return ids;
 }
 
@@ -105,7 +90,7 @@ BodyId Simulation::find_body(std::string_view name) const {
   refuse({}, fmt::format("unknown body {}; {}", quoted_text(name), suggestion(name, names)));
 }
 
-BodyState Simulation::body(BodyId id) const { return engine_->solver().body(engine_->index_of(id)); }
+BodyState Simulation::body(BodyId id) const { return body_state(engine_->settled(), engine_->index_of(id)); }
 
 void Simulation::set_body(BodyId id, const BodyState& state) {
   const std::size_t index = engine_->index_of(id);
@@ -115,7 +100,7 @@ void Simulation::set_body(BodyId id, const BodyState& state) {
   const Quaternion rotation = normalized(Quaternion{w, {x, y, z}});
   if (!std::isfinite(rotation.w) || !is_finite(rotation.v))
     refuse({}, whose + ": the rotation must be a quaternion");
-  Body& ball = engine_->edit().balls[index];
+  Body& ball = engine_->edit().bodies[index];
   take_motion(state, ball);
   ball.rotation = rotation;
   note_given(ball.id, state, engine_->fingerprint());
@@ -141,29 +126,32 @@ BodyId Simulation::add_body(const std::string& name, const Keys& keys) {
 
 void Simulation::remove(BodyId id) {
   const auto index = static_cast<std::ptrdiff_t>(engine_->index_of(id));
-  std::vector<Body>& balls = engine_->edit().balls;
+  std::vector<Body>& balls = engine_->edit().bodies;
   engine_->note("without body " + balls[index].name);
   balls.erase(balls.begin() + index);
 }
 
 std::vector<SphereState> Simulation::spheres() const {
-  const Solver& solver = engine_->solver();
-  std::vector<SphereState> spheres(solver.sphere_count());
-  for (std::size_t i = 0; i < spheres.size(); ++i) spheres[i] = solver.sphere(i);
+  const RunView run = engine_->settled();
+  std::vector<SphereState> spheres;
+  spheres.reserve(sphere_count(run));
+  for_each_sphere(run, [&](const SphereReport& sphere) { spheres.push_back(sphere); });
   std::ranges::sort(spheres, {}, &SphereState::id);
   return spheres;
 }
 
 void Simulation::set_spheres(std::span<const SphereState> spheres) {
   auto [balls, grains] = engine_->edit();
-  std::unordered_map<std::uint64_t, std::size_t> index;  // Grains, then balls.
-  for (const std::uint64_t id : grains.id) index.emplace(id, index.size());
-  for (const Body& ball : balls) index.emplace(ball.id, index.size());
+  const Model& model = engine_->model();
+  std::unordered_map<std::uint64_t, std::size_t> index;  // Particles, then balls.
+  for (std::size_t i = 0; i < grains.size(); ++i) index.emplace(grain_id(grains.id[i]), i);
+  for (std::size_t i = 0; i < balls.size(); ++i) index.emplace(balls[i].id, grains.size() + i);
   for (const SphereState& sphere : spheres) {
     const auto found = index.find(sphere.id);
     if (found == index.end()) refuse({}, fmt::format("there is no sphere with the id {}", sphere.id));
     const std::size_t i = found->second;
-    i < grains.size() ? check_given(sphere, grains, i) : check_given(sphere, balls[i - grains.size()]);
+    i < grains.size() ? check_given(sphere, grains.grain(model, i))
+                      : check_given(sphere, balls[i - grains.size()]);
   }
   refuse_repeated_ids(spheres);
   note_given(spheres, engine_->fingerprint());
@@ -173,9 +161,10 @@ void Simulation::set_spheres(std::span<const SphereState> spheres) {
       take_motion(sphere, balls[i - grains.size()]);
       continue;
     }
-    grains.position[i].xyz = from_public(sphere.position);
-    grains.velocity[i].xyz = from_public(sphere.velocity);
-    grains.spin[i].xyz = from_public(sphere.spin);
+    Grain grain = grains.grain(model, i);
+    grain.position = from_public(sphere.position);
+    grain.motion = {from_public(sphere.velocity), from_public(sphere.spin)};
+    grains.set_motion(model, i, grain);
   }
 }
 

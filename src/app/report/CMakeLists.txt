@@ -1,3 +1,3 @@
 find_package(pugixml REQUIRED)
 
-trundle_part(report USES trundle_solvers trundle_page pugixml::pugixml)
+trundle_part(report USES trundle_setup trundle_page pugixml::pugixml)

@@ -74,9 +74,9 @@ void write_page(const std::filesystem::path& folder) {
 
 }  // namespace
 
-void write_scene_file(const std::filesystem::path& folder, const Model& model, const Solver& solver) {
+void write_scene_file(const std::filesystem::path& folder, const Model& model, const RunView& run) {
   AtomicOutputFile file(folder / "scene.json");
-  file.write(page::json_text(report::scene_json(model, solver)) + "\n");
+  file.write(page::json_text(report::scene_json(model, run)) + "\n");
   file.commit();
 }
 

@@ -6,13 +6,13 @@
 namespace trundle {
 
 struct Model;
-class Solver;
+struct RunView;
 
 /// The version of the files in a results folder.
 inline constexpr int kResultsFormat = 1;
 
 /// scene.json: the shapes and laws of a run that is about to start.
-void write_scene_file(const std::filesystem::path& folder, const Model& model, const Solver& solver);
+void write_scene_file(const std::filesystem::path& folder, const Model& model, const RunView& run);
 
 /// report.html, from the folder's other files alone.
 void write_report(const std::filesystem::path& folder);

@@ -72,11 +72,11 @@ Json region_json(const std::string& name, const Bounds& bounds) {
 }
 
 // Two moving and two fixed grains of each material meet all that the whole crowd of them does.
-Particles sample_grains(const Model& model, const Solver& solver) {
+Particles sample_grains(const Model& model, const RunView& run) {
   Particles sample;
   std::vector<std::array<std::size_t, 2>> counts(model.materials.size());
-  for (std::size_t i = 0, end = solver.sphere_count() - solver.balls().size(); i < end; ++i) {
-    const SphereReport grain = solver.sphere(i);
+  for (std::size_t i = 0; i < run.particles.size(); ++i) {
+    const SphereReport grain = run.particles.report(i);
     if (grain.radius == 0 || ++counts[grain.material][grain.fixed ? 1 : 0] > 2) continue;
     sample.append({{{{}, grain.radius}},
                    {{{}, grain.fixed ? 0 : 1 / grain.mass}},
@@ -87,8 +87,8 @@ Particles sample_grains(const Model& model, const Solver& solver) {
   return sample;
 }
 
-void add_pairs(const Model& model, const Solver& solver, Json& scene) {
-  const auto pairs = pairs_that_meet(Statistics(model, solver.balls(), sample_grains(model, solver)));
+void add_pairs(const Model& model, const RunView& run, Json& scene) {
+  const auto pairs = pairs_that_meet(Statistics(model, run.state.bodies.all, sample_grains(model, run)));
   for (const auto& [a, b] : std::span(pairs).first(std::min(pairs.size(), kMostPairs))) {
     Json keys = Json::array();
     for (const auto& [key, value, is_default] : pair_rows(model.materials, a, b))
@@ -101,17 +101,17 @@ void add_pairs(const Model& model, const Solver& solver, Json& scene) {
     scene["thinned"].push_back(fmt::format("{} of {} pairs of materials", kMostPairs, pairs.size()));
 }
 
-void add_bodies(const Model& model, const Solver& solver, Json& scene) {
+void add_bodies(const Model& model, const RunView& run, Json& scene) {
   std::map<std::uint64_t, std::string> names;
-  for (const std::size_t i : shown_bodies(solver)) {
-    const Body& ball = solver.balls()[i];
+  for (const std::size_t i : shown_bodies(run)) {
+    const Body& ball = run.state.bodies.all[i];
     scene["bodies"].push_back(body_json(model, ball));
     names[ball.id] = ball.name;
   }
-  const auto named = static_cast<std::size_t>(std::ranges::count(solver.balls(), false, &Body::is_grain));
+  const std::size_t named = run.state.bodies.size();
   if (named > names.size())
     scene["thinned"].push_back(fmt::format("the names of {} of {} bodies", names.size(), named));
-  scene["has_grains"] = solver.sphere_count() > names.size() || !model.sources.empty();
+  scene["has_grains"] = sphere_count(run) > names.size() || !model.sources.empty();
   const std::vector<Spring>& springs = model.forces.springs;
   for (const Spring& spring : springs) {
     const auto [a, b] = spring.ends;
@@ -124,12 +124,11 @@ void add_bodies(const Model& model, const Solver& solver, Json& scene) {
 
 }  // namespace
 
-std::vector<std::size_t> shown_bodies(const Solver& solver) {
+std::vector<std::size_t> shown_bodies(const RunView& run) {
   std::vector<std::size_t> shown;
   std::size_t clump_spheres = 0;
-  for (std::size_t i = 0; i < solver.balls().size() && shown.size() < kMostBodies; ++i) {
-    const Body& ball = solver.balls()[i];
-    if (ball.is_grain) continue;
+  for (std::size_t i = 0; i < run.state.bodies.all.size() && shown.size() < kMostBodies; ++i) {
+    const Body& ball = run.state.bodies.all[i];
     clump_spheres += ball.solid ? ball.solid->spheres().size() : 0;
     if (clump_spheres > kMostClumpSpheres) break;
     shown.push_back(i);
@@ -137,7 +136,7 @@ std::vector<std::size_t> shown_bodies(const Solver& solver) {
   return shown;
 }
 
-Json scene_json(const Model& model, const Solver& solver) {
+Json scene_json(const Model& model, const RunView& run) {
   const World& world = model.world;
   Json scene{{"format", kSceneFormat},
              {"title", title_of(world)},
@@ -152,8 +151,8 @@ Json scene_json(const Model& model, const Solver& solver) {
     scene["sources"].push_back(region_json(model.grain_sets[source.grain_set].name, source.region.bounds()));
   for (const Outlet& outlet : model.outlets)
     scene["outlets"].push_back(region_json(outlet.name, outlet.region));
-  add_bodies(model, solver, scene);
-  add_pairs(model, solver, scene);
+  add_bodies(model, run, scene);
+  add_pairs(model, run, scene);
   return scene;
 }
 

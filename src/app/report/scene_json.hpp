@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/page/data.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle::report {
 
@@ -11,9 +11,9 @@ inline constexpr int kSceneFormat = 1;
 inline constexpr std::size_t kMostBodies = 2000;
 
 /// The indices of the balls and bodies that the page knows by name.
-std::vector<std::size_t> shown_bodies(const Solver& solver);
+std::vector<std::size_t> shown_bodies(const RunView& run);
 
 /// All that is needed to draw a run, other than its motion. viewer/src/data/types.ts has its layout.
-page::Json scene_json(const Model& model, const Solver& solver);
+page::Json scene_json(const Model& model, const RunView& run);
 
 }  // namespace trundle::report

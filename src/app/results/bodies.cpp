@@ -8,7 +8,8 @@
 namespace trundle {
 namespace {
 
-std::size_t first_ball(const Solver& solver) { return solver.sphere_count() - solver.balls().size(); }
+// A frame reads each sphere once for each of its columns.
+constexpr std::size_t kMostHeld = 1 << 16;
 
 Quaternion rotation_of(const BodyState& body) {
   const auto [w, x, y, z] = body.rotation;
@@ -21,18 +22,20 @@ Vec3 velocity_at(const SphereState& whole, const Vec3& lever) {
 
 }  // namespace
 
-VisibleSpheres::VisibleSpheres(const Solver& solver) : solver_(solver), grains_(first_ball(solver)) {
-  for (std::size_t i = 0; i < solver.balls().size(); ++i) {
-    const SphereReport whole = solver.sphere(grains_ + i);
-    const std::shared_ptr<const BodyShape>& solid = solver.balls()[i].solid;
+VisibleSpheres::VisibleSpheres(const RunView& run)
+    : particles_(run.particles), elsewhere_(particles_.size() > kMostHeld ? particles_.size() : 0) {
+  for (std::size_t i = elsewhere_; i < particles_.size(); ++i) held_.push_back(particles_.report(i));
+  for (std::size_t i = 0; i < run.state.bodies.all.size(); ++i) {
+    const SphereReport whole = body_report(run, i);
+    const std::shared_ptr<const BodyShape>& solid = run.state.bodies.all[i].solid;
     if (!solid) {
-      others_.push_back(whole);
+      held_.push_back(whole);
       continue;
     }
-    const Quaternion rotation = rotation_of(solver.body(i));
+    const Quaternion rotation = rotation_of(body_state(run, i));
     for (const auto& [centre, radius] : solid->spheres()) {
       const Vec3 lever = rotate(rotation, centre);
-      SphereReport& part = others_.emplace_back(whole);
+      SphereReport& part = held_.emplace_back(whole);
       part.position = to_public(from_public(whole.position) + lever);
       part.velocity = to_public(velocity_at(whole, lever));
       part.radius = radius;
@@ -40,17 +43,17 @@ VisibleSpheres::VisibleSpheres(const Solver& solver) : solver_(solver), grains_(
   }
 }
 
-bool write_body_frame(const Solver& solver, const std::filesystem::path& file, Bounds& seen) {
+bool write_body_frame(const RunView& run, const std::filesystem::path& file, Bounds& seen) {
   struct Corner {
     Vec3 position, velocity;
     std::int64_t id, material;
   };
   std::vector<Corner> corners;
-  for (std::size_t i = 0; i < solver.balls().size(); ++i) {
-    const std::shared_ptr<const BodyShape>& solid = solver.balls()[i].solid;
+  for (std::size_t i = 0; i < run.state.bodies.all.size(); ++i) {
+    const std::shared_ptr<const BodyShape>& solid = run.state.bodies.all[i].solid;
     if (!solid || solid->is_clump()) continue;
-    const SphereReport whole = solver.sphere(first_ball(solver) + i);
-    const Quaternion rotation = rotation_of(solver.body(i));
+    const SphereReport whole = body_report(run, i);
+    const Quaternion rotation = rotation_of(body_state(run, i));
     for (const Triangle& triangle : tessellate(solid->shape(), {}, 0)) {
       for (const Vec3& corner : triangle) {
         const Vec3 lever = rotate(rotation, corner);
@@ -74,19 +77,22 @@ bool write_body_frame(const Solver& solver, const std::filesystem::path& file, B
   return true;
 }
 
-void write_final_clumps(const std::filesystem::path& folder, const Model& model, const Solver& solver) {
-  if (std::ranges::none_of(solver.balls(), &Body::is_grain)) return;
-  write_whole_csv(folder / "clumps.csv", "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed,qw,qx,qy,qz",
-                  [&](CsvWriter& file) {
-                    for (std::size_t i = 0; i < solver.balls().size(); ++i) {
-                      const Body& clump = solver.balls()[i];
-                      if (!clump.is_grain) continue;
-                      const BodyState now = solver.body(i);
-                      file.integer(clump.id).numbers(now.position).number(clump.radius).number(clump.mass);
-                      file.numbers(now.velocity).numbers(now.spin).text(model.materials[clump.material].name);
-                      file.integer(clump.fixed ? 1 : 0).numbers(now.rotation).end_row();
-                    }
-                  });
+void write_final_clumps(const std::filesystem::path& folder, const RunView& run) {
+  std::vector<const Clump*> clumps;
+  for (const Clump& clump : run.state.particles.clumps) clumps.push_back(&clump);
+  if (clumps.empty()) return;
+  std::ranges::sort(clumps, {}, &Clump::id);
+  write_whole_csv(
+      folder / "clumps.csv", "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed,qw,qx,qy,qz",
+      [&](CsvWriter& file) {
+        for (const Clump* clump : clumps) {
+          const SphereReport now = clump_report(run, *clump);
+          const auto [w, v] = clump->rotation;
+          file.integer(now.id).numbers(now.position).number(now.radius).number(now.mass);
+          file.numbers(now.velocity).numbers(now.spin).text(run.model.materials[now.material].name);
+          file.integer(now.fixed ? 1 : 0).numbers(std::array{w, v.x, v.y, v.z}).end_row();
+        }
+      });
 }
 
 }  // namespace trundle

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "solvers/stored_values.hpp"
+#include "io/checkpoint/state_parts.hpp"
+#include "state/serialise.hpp"
 
 namespace trundle {
 namespace {
@@ -14,8 +15,8 @@ constexpr int kLeastWaitInSaves = 20;
 // Waiting for the disk can take longer than a short run does, and such a run has little to lose.
 constexpr double kSecondsWorthSyncing = 10;
 
-// Any change here is a new version of the format.
-void transfer_bookmark(Archive& archive, Bookmark& bookmark) {
+// Any change here is a new version of its part.
+void serialise_bookmark(Archive& archive, Bookmark& bookmark) {
   archive(bookmark.seconds, bookmark.time, bookmark.last_row, bookmark.last_frame, bookmark.impacts,
           bookmark.frames, bookmark.seen);
   serialise_each(archive, bookmark.tables, [&](FileMark& mark) { archive(mark.length, mark.checksum); });
@@ -62,10 +63,10 @@ void Checkpoints::sync_results(const Bookmark& bookmark) {
   sync_to_disk(folder_ / "frames");
 }
 
-void Checkpoints::save(Bookmark& bookmark, Solver& solver) {
+void Checkpoints::save(Bookmark& bookmark, Run& run) {
   if (interval_ == 0) return;
   const Wall::time_point began = Wall::now();
-  bookmark.time = solver.time();
+  bookmark.time = time_of(run);
   for (auto& [name, mark] : bookmark.tables) {
     if (!fs::exists(folder_ / name)) continue;  // That spoils resuming, but need not end the run.
     InputFile table(folder_ / name);
@@ -74,18 +75,23 @@ void Checkpoints::save(Bookmark& bookmark, Solver& solver) {
   const bool durable = bookmark.seconds >= kSecondsWorthSyncing;
   if (durable) sync_results(bookmark);
   CheckpointWriter file(folder_ / kCheckpointName);
-  file(Fingerprint(scene_));
-  transfer_bookmark(file, bookmark);
-  solver.serialise(file);
+  Parts parts(file, (folder_ / kCheckpointName).string());
+  parts("scene", 1, [&](Archive& archive) { archive(Fingerprint(scene_)); });
+  parts("results", 1, [&](Archive& archive) { serialise_bookmark(archive, bookmark); });
+  serialise_run(parts, run);
   file.commit(durable);
   plan_next(bookmark.time, Wall::now() - began);
 }
 
 SavedRun::SavedRun(const Model& model, double step, const fs::path& folder, const Fingerprint& scene)
-    : file_(folder / kCheckpointName) {
+    : file_(folder / kCheckpointName), parts_(file_, (folder / kCheckpointName).string()) {
   const Location where{(folder / kCheckpointName).string()};
   Fingerprint saved;
-  file_(saved);
+  // Format 1 holds the same two first, but not as parts.
+  const auto read = [&](const char* part, const Parts::Access& access) {
+    file_.format() == 1 ? access(file_) : parts_(part, 1, access);
+  };
+  read("scene", [&](Archive& archive) { archive(saved); });
   if (const std::string change = first_difference(saved, scene); !change.empty()) {
     refuse(where,
            fmt::format(
@@ -93,7 +99,7 @@ SavedRun::SavedRun(const Model& model, double step, const fs::path& folder, cons
                "world.until or [output]; to go on with other changes, start a new run from its final.csv",
                change));
   }
-  transfer_bookmark(file_, bookmark_);
+  read("results", [&](Archive& archive) { serialise_bookmark(archive, bookmark_); });
   // A run ends at the step nearest to its duration, and its last row but one came before that.
   const double duration = *model.world.duration;
   if (bookmark_.last_row > duration || bookmark_.time > duration + step) {
@@ -101,6 +107,10 @@ SavedRun::SavedRun(const Model& model, double step, const fs::path& folder, cons
                               si_text(bookmark_.time, dim::kTime), si_text(duration, dim::kTime)));
   }
   for (const auto& [name, mark] : bookmark_.tables) check_table(folder / fs::path(name).filename(), mark);
+}
+
+void SavedRun::restore(Run& run) {
+  file_.format() == 1 ? read_format_1(file_, run) : serialise_run(parts_, run);
 }
 
 }  // namespace trundle

@@ -3,9 +3,10 @@
 #include <chrono>
 
 #include "app/results/bookmark.hpp"
+#include "io/checkpoint/parts.hpp"
 #include "io/document/fingerprint.hpp"
 #include "io/formats/checkpoint_file.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle {
 
@@ -19,7 +20,7 @@ class Checkpoints {
 
   [[nodiscard]] bool is_due(double time) const;
   /// The tables must have been flushed. Brings the bookmark's `time` and `tables` up to date.
-  void save(Bookmark& bookmark, Solver& solver);
+  void save(Bookmark& bookmark, Run& run);
 
  private:
   using Wall = std::chrono::steady_clock;
@@ -43,10 +44,11 @@ class SavedRun {
   SavedRun(const Model& model, double step, const std::filesystem::path& folder, const Fingerprint& scene);
 
   [[nodiscard]] const Bookmark& bookmark() const { return bookmark_; }
-  void restore(Solver& solver) { solver.serialise(file_); }
+  void restore(Run& run);
 
  private:
   CheckpointReader file_;
+  Parts parts_;
   Bookmark bookmark_;
 };
 

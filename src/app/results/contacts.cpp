@@ -5,8 +5,8 @@
 namespace trundle {
 
 // The values stand on both ends of a line, since ParaView's tubes take their width from points.
-void write_contact_frame(const Solver& solver, const std::filesystem::path& path) {
-  const ContactList contacts = solver.contact_list();
+void write_contact_frame(const RunView& run, const std::filesystem::path& path) {
+  const ContactList contacts = contact_list(run);
   const auto at = [&](std::size_t point) { return contacts.at(point / 2); };
   const auto is_start = [](std::size_t point) { return point % 2 == 0; };
   const auto id = [&](std::size_t i) -> std::int64_t {

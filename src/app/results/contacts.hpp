@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle {
 
 /// Writes one line for each contact, with its force, for ParaView.
-void write_contact_frame(const Solver& solver, const std::filesystem::path& path);
+void write_contact_frame(const RunView& run, const std::filesystem::path& path);
 
 }  // namespace trundle

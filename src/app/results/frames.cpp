@@ -24,13 +24,13 @@ void Frames::flush() {
   flushed_ = std::chrono::steady_clock::now();
 }
 
-void Frames::add(const Solver& solver) {
+void Frames::add(const RunView& run) {
   const auto numbered = [count = bookmark_.frames++](std::string_view kind) {
     return fmt::format("frames/{}_{:05}.vtp", kind, count);
   };
   const std::string still = "frames/surfaces.vtp", spheres = numbered("spheres"), moving = numbered("moving"),
                     bodies = numbered("bodies"), contacts = numbered("contacts");
-  const double time = solver.time();
+  const double time = time_of(run);
   std::vector<PvdEntry>& entries = bookmark_.frame_files;
   // Frames may be removed to make room, and their folder with them.
   std::error_code error;
@@ -39,13 +39,13 @@ void Frames::add(const Solver& solver) {
     throw RunError(fmt::format("{}: cannot be made: {}", (folder_ / "frames").string(), error.message()));
   if (is_new || !has_still_surfaces_)
     has_still_surfaces_ = std::filesystem::exists(folder_ / still) || write_surfaces(false, time, still);
-  write_spheres(solver, spheres);
+  write_spheres(run, spheres);
   int part = 0;
   entries.push_back({time, part++, "spheres", spheres});
-  if (write_body_frame(solver, folder_ / bodies, bookmark_.seen))
+  if (write_body_frame(run, folder_ / bodies, bookmark_.seen))
     entries.push_back({time, part++, "bodies", bodies});
   if (model_.output.contacts) {
-    write_contact_frame(solver, folder_ / contacts);
+    write_contact_frame(run, folder_ / contacts);
     entries.push_back({time, part++, "contacts", contacts});
   }
   if (*has_still_surfaces_) entries.push_back({time, part++, "surfaces", still});
@@ -55,8 +55,8 @@ void Frames::add(const Solver& solver) {
   if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
 }
 
-void Frames::write_spheres(const Solver& solver, const std::string& file) {
-  const VisibleSpheres spheres(solver);
+void Frames::write_spheres(const RunView& run, const std::string& file) {
+  const VisibleSpheres spheres(run);
   const auto position = [&](std::size_t i) {
     const SphereReport sphere = spheres[i];
     const Vec3 centre = from_public(sphere.position), corner{sphere.radius, sphere.radius, sphere.radius};

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "app/results/bookmark.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle {
 
@@ -13,12 +13,12 @@ class Frames {
   /// Goes on from the bookmark, which must outlive this.
   Frames(const Model& model, std::filesystem::path folder, Bookmark& bookmark);
 
-  void add(const Solver& solver);
+  void add(const RunView& run);
   /// Brings the collection up to date.
   void flush();
 
  private:
-  void write_spheres(const Solver& solver, const std::string& file);
+  void write_spheres(const RunView& run, const std::string& file);
   /// Writes the surfaces that change from frame to frame, or else the others. False if there are none.
   [[nodiscard]] bool write_surfaces(bool changing, double time, const std::string& file) const;
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 #include "trundle/simulation.hpp"
 
 namespace trundle {
@@ -11,8 +11,8 @@ namespace trundle {
 /// The size of a batch changes no result.
 class Pacer {
  public:
-  Pacer(Solver& solver, double duration, const ProgressCallback& on_progress)
-      : solver_(solver), duration_(duration), on_progress_(on_progress) {}
+  Pacer(Run& run, double duration, const ProgressCallback& on_progress)
+      : run_(run), duration_(duration), on_progress_(on_progress) {}
 
   /// False if the callback asks to stop.
   bool advance_to(double time, const std::function<void()>& after_batch = {});
@@ -20,7 +20,7 @@ class Pacer {
  private:
   using Wall = std::chrono::steady_clock;
 
-  Solver& solver_;
+  Run& run_;
   double duration_;
   const ProgressCallback& on_progress_;
   std::uint64_t batch_ = 1;

@@ -11,7 +11,7 @@ namespace trundle {
 class Recorder {
  public:
   /// The folder holds what the bookmark says, and no more.
-  Recorder(const Model& model, Solver& solver, const std::filesystem::path& folder, const Fingerprint& scene,
+  Recorder(const Model& model, Run& run, const std::filesystem::path& folder, const Fingerprint& scene,
            Bookmark bookmark);
 
   /// False if the callback ended the run early.
@@ -28,7 +28,7 @@ class Recorder {
   void save();
 
   const Model& model_;
-  Solver& solver_;
+  Run& run_;
   Bookmark bookmark_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   double earlier_seconds_, duration_, row_interval_, frame_interval_;

@@ -22,13 +22,13 @@ bool can_resume(const std::filesystem::path& folder) {
   return false;
 }
 
-bool record_run(const Model& model, Solver& solver, const RunOrder& order, Bookmark bookmark,
+bool record_run(const Model& model, Run& run, const RunOrder& order, Bookmark bookmark,
                 const ProgressCallback& on_progress) {
   const std::filesystem::path& folder = order.folder;
-  Recorder recorder(model, solver, folder, order.scene, std::move(bookmark));
+  Recorder recorder(model, run, folder, order.scene, std::move(bookmark));
   const auto record_failure = [&](const char* cause) {
     try {
-      write_summary(folder, model, solver, {"failed", recorder.seconds(), solver.warnings(), cause});
+      write_summary(folder, model, run, {"failed", recorder.seconds(), run.state().warnings, cause});
       recorder.flush();
       write_report(folder);
     } catch (const std::exception&) {
@@ -39,7 +39,7 @@ bool record_run(const Model& model, Solver& solver, const RunOrder& order, Bookm
   try {
     if (order.failure) std::rethrow_exception(order.failure);
     finished = recorder.run(on_progress);
-    write_final_spheres(folder, model, solver);
+    write_final_spheres(folder, model, run);
   } catch (const std::exception& error) {
     record_failure(error.what());
     throw;
@@ -47,18 +47,18 @@ bool record_run(const Model& model, Solver& solver, const RunOrder& order, Bookm
     record_failure("one of the program's functions threw an exception");
     throw;
   }
-  write_summary(folder, model, solver,
-                {finished ? "done" : "interrupted", recorder.seconds(), run_warnings(model, solver)});
+  write_summary(folder, model, run,
+                {finished ? "done" : "interrupted", recorder.seconds(), run_warnings(run)});
   write_report(folder);
   return finished;
 }
 
 }  // namespace
 
-std::vector<std::string> run_warnings(const Model& model, const Solver& solver) {
-  std::vector<std::string> warnings = solver.warnings();
-  const World& world = model.world;
-  if (world.until_rest && solver.time() + 0.5 * solver.step() >= *world.duration && !solver.at_rest()) {
+std::vector<std::string> run_warnings(const Run& run) {
+  std::vector<std::string> warnings = run.state().warnings;
+  const World& world = run.model().world;
+  if (world.until_rest && run.has_reached(*world.duration) && !run.at_rest()) {
     warnings.push_back(world.origin.message(fmt::format(
         "not at rest when the duration of {} ended; lengthen it, or see that rolling_friction is above 0",
         si_text(*world.duration, dim::kTime))));
@@ -66,8 +66,8 @@ std::vector<std::string> run_warnings(const Model& model, const Solver& solver) 
   return warnings;
 }
 
-bool run_to_folder(const Model& model, Solver& solver, const RunOrder& order,
-                   const ProgressCallback& on_progress) {
+bool run_to_folder(Run& run, const RunOrder& order, const ProgressCallback& on_progress) {
+  const Model& model = run.model();
   if (!model.world.duration) model.world.origin.refuse("needs a 'duration', as in duration = \"2 s\"");
   const ResultsFolder claim(order.folder, order.scene_file, order.resumes);
   if (!order.resumes || !can_resume(order.folder)) {
@@ -76,15 +76,15 @@ bool run_to_folder(const Model& model, Solver& solver, const RunOrder& order,
       fmt::print(stderr, "warning: {} holds no checkpoint, so the run starts from the beginning\n",
                  order.folder.string());
     }
-    write_scene_file(order.folder, model, solver);
-    return record_run(model, solver, order, {}, on_progress);
+    write_scene_file(order.folder, model, run);
+    return record_run(model, run, order, {}, on_progress);
   }
   if (order.failure) std::rethrow_exception(order.failure);  // The run has not gone on, so its results stand.
-  SavedRun saved(model, solver.step(), order.folder, order.scene);
+  SavedRun saved(model, run.state().stepping.plan.step, order.folder, order.scene);
   claim.rewind(saved.bookmark());
-  write_scene_file(order.folder, model, solver);  // While the solver still has all the balls of the start.
-  saved.restore(solver);
-  return record_run(model, solver, order, saved.bookmark(), on_progress);
+  write_scene_file(order.folder, model, run);  // While the solver still has all the balls of the start.
+  saved.restore(run);
+  return record_run(model, run, order, saved.bookmark(), on_progress);
 }
 
 }  // namespace trundle

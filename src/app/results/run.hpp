@@ -3,7 +3,7 @@
 #include <exception>
 
 #include "io/document/fingerprint.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 #include "trundle/simulation.hpp"
 
 namespace trundle {
@@ -19,10 +19,9 @@ struct RunOrder {
 };
 
 /// The solver's warnings, and one more if a scene that runs until rest has run out of time.
-std::vector<std::string> run_warnings(const Model& model, const Solver& solver);
+std::vector<std::string> run_warnings(const Run& run);
 
 /// Runs to the scene's duration and writes all results. False if the callback ended the run early.
-bool run_to_folder(const Model& model, Solver& solver, const RunOrder& order,
-                   const ProgressCallback& on_progress);
+bool run_to_folder(Run& run, const RunOrder& order, const ProgressCallback& on_progress);
 
 }  // namespace trundle

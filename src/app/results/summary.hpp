@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle {
 
@@ -12,7 +12,7 @@ struct Outcome {
 };
 
 /// summary.json.
-void write_summary(const std::filesystem::path& folder, const Model& model, const Solver& solver,
+void write_summary(const std::filesystem::path& folder, const Model& model, const RunView& run,
                    const Outcome& outcome);
 
 }  // namespace trundle

@@ -19,20 +19,20 @@ CsvWriter growing(const std::filesystem::path& folder, const std::string& name, 
   return {folder / name, header, Existing::kContinue};
 }
 
-void add_final_rows(const Model& model, const Solver& solver, CsvWriter& file) {
+void add_final_rows(const Model& model, const RunView& run, CsvWriter& file) {
   const auto write = [&](const SphereReport& sphere) {
     file.integer(sphere.id).numbers(sphere.position).number(sphere.radius).number(sphere.mass);
     file.numbers(sphere.velocity).numbers(sphere.spin).text(model.materials[sphere.material].name);
     file.integer(sphere.fixed ? 1 : 0).end_row();
   };
-  const std::span<const Body> balls = solver.balls();
+  const std::span<const Body> balls = run.state.bodies.all;
   std::size_t next_ball = 0;
   const auto write_balls_up_to = [&](std::uint64_t id) {
     for (; next_ball < balls.size() && balls[next_ball].id <= id; ++next_ball) {
-      if (!balls[next_ball].solid) write(solver.sphere(solver.sphere_count() - balls.size() + next_ball));
+      if (!balls[next_ball].solid) write(body_report(run, next_ball));
     }
   };
-  solver.visit_grains_by_id([&](const SphereReport& grain) {
+  run.particles.visit_by_id([&](const SphereReport& grain) {
     write_balls_up_to(grain.id);
     write(grain);
   });
@@ -55,31 +55,30 @@ Tables::Tables(const Model& model, const std::filesystem::path& folder, Bookmark
       impact_curves_(growing(folder, "impact_curves.csv", kCurveColumns, bookmark)),
       walkers_(growing(folder, "walkers.csv", kWalkerColumns, bookmark)) {}
 
-void Tables::add_rows(const Solver& solver) {
-  const double time = solver.time();
-  for (std::size_t i = 0; i < solver.balls().size(); ++i) {
-    if (solver.balls()[i].is_grain) continue;
-    const BodyState body = solver.body(i);
+void Tables::add_rows(const RunView& run) {
+  const double time = time_of(run);
+  for (std::size_t i = 0; i < run.state.bodies.all.size(); ++i) {
+    const BodyState body = body_state(run, i);
     bodies_.number(time).text(body.name).numbers(body.position).numbers(body.velocity).numbers(body.spin);
     bodies_.numbers(body.rotation).numbers(body.surface_force).end_row();
-    if (const auto& offset = solver.balls()[i].load_offset) {
+    if (const auto& offset = run.state.bodies.all[i].load_offset) {
       loads_.number(time).text(body.name).numbers(load_position(body, *offset)).end_row();
     }
   }
-  for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : solver.walkers()) {
-    walkers_.number(time).text(solver.balls()[ball].name);
+  for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : walker_reports(run)) {
+    walkers_.number(time).text(run.state.bodies.all[ball].name);
     walkers_.numbers(std::array{heading, turn_rate, speed, forward_force, side_force}).end_row();
   }
-  const Totals totals = solver.totals();
+  const Totals totals = totals_of(run);
   totals_.number(time).integer(totals.spheres).integer(totals.contacts);
   totals_
       .numbers(std::array{totals.kinetic, totals.potential, totals.elastic, totals.dissipated, totals.work})
       .end_row();
-  for (const SurfaceLoad& load : solver.surface_loads()) {
+  for (const SurfaceLoad& load : surface_loads(run)) {
     surfaces_.number(time).text(load.name).numbers(load.force).numbers(load.torque).end_row();
   }
-  for (std::size_t k = 0; k < solver.outlets().size(); ++k) {
-    const auto [count, mass] = solver.outlets()[k];
+  for (std::size_t k = 0; k < run.state.flow.outlets.size(); ++k) {
+    const auto [count, mass] = run.state.flow.outlets[k];
     outlets_.number(time).text(model_.outlets[k].name).integer(count).number(mass).end_row();
   }
   // Often enough to watch a slow run, and seldom enough not to hold up a quick one.
@@ -106,10 +105,10 @@ void Tables::flush() {
   flushed_ = std::chrono::steady_clock::now();
 }
 
-void write_final_spheres(const std::filesystem::path& folder, const Model& model, const Solver& solver) {
+void write_final_spheres(const std::filesystem::path& folder, const Model& model, const RunView& run) {
   write_whole_csv(folder / "final.csv", "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed",
-                  [&](CsvWriter& file) { add_final_rows(model, solver, file); });
-  write_final_clumps(folder, model, solver);
+                  [&](CsvWriter& file) { add_final_rows(model, run, file); });
+  write_final_clumps(folder, run);
 }
 
 }  // namespace trundle

@@ -4,7 +4,7 @@
 
 #include "app/results/bookmark.hpp"
 #include "io/formats/csv_writer.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle {
 
@@ -22,7 +22,7 @@ class Tables {
   /// Adds to the files that are there, and enters them in the bookmark, which must outlive this.
   Tables(const Model& model, const std::filesystem::path& folder, Bookmark& bookmark);
 
-  void add_rows(const Solver& solver);
+  void add_rows(const RunView& run);
   void add_impacts(std::span<const Impact> impacts);
   void flush();
 
@@ -34,6 +34,6 @@ class Tables {
 };
 
 /// final.csv.
-void write_final_spheres(const std::filesystem::path& folder, const Model& model, const Solver& solver);
+void write_final_spheres(const std::filesystem::path& folder, const Model& model, const RunView& run);
 
 }  // namespace trundle

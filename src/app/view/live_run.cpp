@@ -34,12 +34,10 @@ void LiveRun::start(Document document) {
   Setup setup = read_setup(with_materials(document, room));
   auto model = std::make_unique<Model>(std::move(setup.model));
   model->world.until_rest = false;
-  const std::uint64_t last_id = setup.start.last_id;
-  solver_ = make_solver(*model, std::move(setup.start), {threads_});
+  run_ = std::make_unique<Run>(*model, std::move(setup.start), Hardware{threads_});
   model_ = std::move(model);
   document_ = std::move(document);
   material_room_ = room;
-  last_id_ = last_id;
   ++starts_;
   wanted_time_ = 0;
   failure_.reset();
@@ -51,7 +49,7 @@ void LiveRun::advance(double seconds) {
   wanted_time_ += seconds;
   const ProgressCallback stop_at_once = [](const Progress&) { return false; };
   try {
-    if (!Pacer(*solver_, wanted_time_, stop_at_once).advance_to(wanted_time_)) wanted_time_ = solver_->time();
+    if (!Pacer(*run_, wanted_time_, stop_at_once).advance_to(wanted_time_)) wanted_time_ = time_of(*run_);
   } catch (const RunError& error) {
     failure_ = error.what();
   }
@@ -65,7 +63,7 @@ void LiveRun::change(Document document, const std::string& name, bool is_placed)
   const Setup setup = read_setup(with_materials(document, material_room_));
   edit([&](std::vector<Body>& balls) {
     model_->materials = setup.model.materials;
-    put_body(document, name, is_placed || solver_->steps() == 0, balls);
+    put_body(document, name, is_placed || run_->state().clock.count() == 0, balls);
   });
   document_ = std::move(document);
 }
@@ -79,10 +77,10 @@ void LiveRun::put_body(const Document& document, const std::string& name, bool i
     if (old != balls.end()) balls.erase(old);
     return;
   }
-  const double time = is_placed ? solver_->time() : 0;
+  const double time = is_placed ? time_of(*run_) : 0;
   Body ball = as_ball != nullptr ? read_ball(Field(*as_ball, name, "ball." + name), *model_, time)
                                  : read_body(Field(*as_body, name, "body." + name), *model_, time);
-  ball.id = old == balls.end() ? ++last_id_ : old->id;
+  ball.id = old == balls.end() ? run_->new_id() : old->id;
   if (old == balls.end()) return balls.push_back(std::move(ball));
   if (!is_placed) {
     std::tie(ball.position, ball.rotation, ball.velocity, ball.spin, ball.seat) =
@@ -93,13 +91,13 @@ void LiveRun::put_body(const Document& document, const std::string& name, bool i
 
 void LiveRun::push(Node keys, const Node& duration) {
   if (failure_) refuse({}, "the run has failed; reset it first");
-  const double now = solver_->time();
+  const double now = time_of(*run_);
   assign(keys, Path{"from"}, {now});
   assign(keys, Path{"until"},
          {now + Field(duration, "duration", "duration").number(dim::kTime, Range::kPositive)});
   Node scene;
   assign(scene, Path{"force", "push"}, std::move(keys));
-  Start start{.balls = {solver_->balls().begin(), solver_->balls().end()}};
+  Start start{.bodies = run_->state().bodies.all};
   const Forces forces = read_forces(Table(Field(scene, "", "")), *model_, start);
   edit([&](std::vector<Body>& /*balls*/) {
     std::erase_if(model_->forces.applied, [&](const AppliedForce& force) { return force.until < now; });
@@ -108,20 +106,20 @@ void LiveRun::push(Node keys, const Node& duration) {
 }
 
 void LiveRun::edit(const std::function<void(std::vector<Body>&)>& work) {
-  const double time = solver_->time();
-  double step = solver_->step();
-  const auto [balls, grains] = solver_->begin_edit();
+  const double time = time_of(*run_);
+  StepPlan plan = run_->state().stepping.plan;
+  const auto [balls, grains] = run_->begin_edit();
   const auto before = std::tuple(balls, model_->materials, model_->forces);
   std::exception_ptr refusal;
   try {
     work(balls);
-    step = check_changes(*model_, time, balls, grains);
+    plan = check_changes(*model_, time, balls, grains);
   } catch (const InputError&) {
     std::tie(balls, model_->materials, model_->forces) = before;
     refusal = std::current_exception();
   }
   try {
-    solver_->end_edit(step);
+    run_->end_edit(plan);
   } catch (const RunError& error) {
     failure_ = error.what();
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/document/document.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle::view {
 
@@ -12,7 +12,7 @@ class LiveRun {
 
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const Model& model() const { return *model_; }
-  [[nodiscard]] Solver& solver() { return *solver_; }
+  [[nodiscard]] Run& run() { return *run_; }
   /// Why it blew up, if it has. It then stands still, and the next change starts it again.
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
@@ -36,9 +36,8 @@ class LiveRun {
   Document document_;
   unsigned threads_;
   std::unique_ptr<Model> model_;
-  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Run> run_;
   std::size_t material_room_ = 0;
-  std::uint64_t last_id_ = 0;
   int starts_ = 0;
   double wanted_time_ = 0;
   std::optional<std::string> failure_;

@@ -51,7 +51,7 @@ class LiveShow final : public Show {
       reply["revision"] = revision_;
       reply["starts"] = run_.starts();
       if (request.value("revision", -1) != revision_)
-        reply["scene"] = report::scene_json(run_.model(), run_.solver());
+        reply["scene"] = report::scene_json(run_.model(), run_.run());
       return json_reply(reply);
     } catch (const Json::exception& error) {
       refuse({}, fmt::format("the request is not understood: {}", error.what()));
@@ -81,7 +81,7 @@ class LiveShow final : public Show {
 
   void advance(double seconds, bool is_step) {
     if (seconds < 0 || seconds > 1e50) refuse({}, "a run can only be advanced by 0 to 1e50 s");
-    run_.advance(is_step ? max(seconds, run_.solver().step()) : seconds);
+    run_.advance(is_step ? max(seconds, run_.run().state().stepping.plan.step) : seconds);
   }
 
   void push(const Json& request) {
@@ -119,7 +119,7 @@ class LiveShow final : public Show {
   // What the scene gives each key, and what holds: for a contact key, against the first surface.
   Json inspect(const std::string& name) {
     const Model& model = run_.model();
-    const std::span<const Body> balls = run_.solver().balls();
+    const std::span<const Body> balls = run_.run().state().bodies.all;
     const auto ball = std::ranges::find(balls, name, &Body::name);
     if (ball == balls.end()) refuse({}, fmt::format("{} has left the run", quoted_text(name)));
     const auto [least, middle, most] = eigenvalues(ball->inertia);

@@ -5,7 +5,6 @@
 #include "app/report/table.hpp"
 #include "app/results/bodies.hpp"
 #include "app/results/tables.hpp"
-#include "app/view/contact_points.hpp"
 
 namespace trundle::view {
 namespace {
@@ -14,38 +13,38 @@ using page::Json;
 
 constexpr std::size_t kMostContacts = 2000, kMostImpacts = 20, kMostLiveGrains = 300'000;
 
-void add_bodies(const Solver& solver, Json& state) {
+void add_bodies(const RunView& run, Json& state) {
   report::Table bodies(kBodyColumns);
   report::Table walkers(kWalkerColumns);
-  const std::vector<std::size_t> shown = report::shown_bodies(solver);
+  const std::vector<std::size_t> shown = report::shown_bodies(run);
   for (const std::size_t i : shown) {
-    const BodyState body = solver.body(i);
-    bodies.number(solver.time()).text(body.name).numbers(body.position).numbers(body.velocity);
+    const BodyState body = body_state(run, i);
+    bodies.number(time_of(run)).text(body.name).numbers(body.position).numbers(body.velocity);
     bodies.numbers(body.spin).numbers(body.rotation).numbers(body.surface_force);
     if (body.rest_since) state["summary"]["rest"][body.name] = *body.rest_since;
   }
-  for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : solver.walkers()) {
+  for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : walker_reports(run)) {
     if (!std::ranges::binary_search(shown, ball)) continue;
-    walkers.number(solver.time()).text(solver.balls()[ball].name);
+    walkers.number(time_of(run)).text(run.state.bodies.all[ball].name);
     walkers.numbers(std::array{heading, turn_rate, speed, forward_force, side_force});
   }
   state["tables"]["bodies"] = bodies.json();
   state["tables"]["walkers"] = walkers.json();
 }
 
-void add_totals(const Model& model, const Solver& solver, Json& tables) {
-  const double time = solver.time();
-  const Totals sums = solver.totals();
+void add_totals(const Model& model, const RunView& run, Json& tables) {
+  const double time = time_of(run);
+  const Totals sums = totals_of(run);
   tables["totals"] =
       report::Table(kTotalColumns)
           .numbers(std::array{time, static_cast<double>(sums.spheres), static_cast<double>(sums.contacts),
                               sums.kinetic, sums.potential, sums.elastic, sums.dissipated, sums.work})
           .json();
   report::Table surfaces(kSurfaceColumns), outlets(kOutletColumns);
-  for (const SurfaceLoad& load : solver.surface_loads())
+  for (const SurfaceLoad& load : surface_loads(run))
     surfaces.number(time).text(load.name).numbers(load.force).numbers(load.torque);
-  for (std::size_t k = 0; k < solver.outlets().size(); ++k) {
-    const auto [count, mass] = solver.outlets()[k];
+  for (std::size_t k = 0; k < run.state.flow.outlets.size(); ++k) {
+    const auto [count, mass] = run.state.flow.outlets[k];
     outlets.number(time).text(model.outlets[k].name).number(static_cast<double>(count)).number(mass);
   }
   tables["surfaces"] = surfaces.json();
@@ -64,10 +63,10 @@ void add_impacts(const std::vector<Impact>& ended, Json& tables) {
   tables["impact_curves"] = curves.json();
 }
 
-void add_grains(const Solver& solver, Json& state) {
+void add_grains(const RunView& run, Json& state) {
   std::vector<std::uint64_t> body_ids;
-  for (const std::size_t i : report::shown_bodies(solver)) body_ids.push_back(solver.balls()[i].id);
-  const VisibleSpheres spheres(solver);
+  for (const std::size_t i : report::shown_bodies(run)) body_ids.push_back(run.state.bodies.all[i].id);
+  const VisibleSpheres spheres(run);
   const std::size_t stride = spheres.size() / kMostLiveGrains + 1;
   std::vector<report::Grain> grains;
   for (std::size_t i = 0; i < spheres.size(); ++i) {
@@ -83,46 +82,50 @@ void add_grains(const Solver& solver, Json& state) {
 }
 
 // The strongest, each as its point and its force.
-Json contacts_json(const Solver& solver) {
-  std::vector<PointForce> contacts = contact_points(solver);
+Json contacts_json(const RunView& run) {
+  const ContactList all = contact_list(run);
+  std::vector<ContactReport> contacts(all.size);
+  for (std::size_t i = 0; i < all.size; ++i) contacts[i] = all.at(i);
   std::ranges::sort(contacts, std::greater(),
-                    [](const PointForce& contact) { return length_squared(contact.force); });
+                    [](const ContactReport& contact) { return length_squared(contact.force); });
   contacts.resize(std::min(contacts.size(), kMostContacts));
   Json list = Json::array();
-  for (const auto& [point, force] : contacts)
+  for (const ContactReport& contact : contacts) {
+    const Vec3 &point = contact.point, &force = contact.force;
     list.push_back({point.x, point.y, point.z, force.x, force.y, force.z});
+  }
   return list;
 }
 
 }  // namespace
 
-Json live_state(LiveRun& run, bool with_contacts) {
-  Solver& solver = run.solver();
+Json live_state(LiveRun& live, bool with_contacts) {
+  const RunView run = live.run();
   Json state{{"summary",
               {{"status", "live"},
-               {"time", solver.time()},
-               {"steps", solver.steps()},
-               {"step", solver.step()},
-               {"spheres", solver.sphere_count()},
-               {"warnings", solver.warnings()},
+               {"time", time_of(run)},
+               {"steps", run.state.clock.count()},
+               {"step", run.state.stepping.plan.step},
+               {"spheres", sphere_count(run)},
+               {"warnings", run.state.warnings},
                {"rest", Json::object()},
-               {"arrived", solver.arrivals()}}},
+               {"arrived", run.state.crowd.arrivals}}},
              {"tables", Json::object()},
              {"contacts", Json::array()}};
   // What is left of a run that blew up is not fit to be drawn.
-  if (run.failure()) {
-    state["summary"].update({{"status", "failed"}, {"error", *run.failure()}});
+  if (live.failure()) {
+    state["summary"].update({{"status", "failed"}, {"error", *live.failure()}});
     return state;
   }
-  for (const Spring& spring : run.model().forces.springs) {
-    if (const std::optional<double> time = solver.broken_at(spring))
+  for (const Spring& spring : run.model.forces.springs) {
+    if (const std::optional<double> time = broken_at(run.state, spring))
       state["summary"]["broken"][spring.name] = *time;
   }
-  add_bodies(solver, state);
-  add_totals(run.model(), solver, state["tables"]);
-  add_impacts(solver.take_impacts(), state["tables"]);
-  add_grains(solver, state);
-  if (with_contacts) state["contacts"] = contacts_json(solver);
+  add_bodies(run, state);
+  add_totals(run.model, run, state["tables"]);
+  add_impacts(live.run().take_impacts(), state["tables"]);
+  add_grains(run, state);
+  if (with_contacts) state["contacts"] = contacts_json(run);
   return state;
 }
 

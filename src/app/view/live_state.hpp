@@ -6,6 +6,6 @@
 namespace trundle::view {
 
 /// How a run stands now, with the impacts since the last call. viewer/src/live/link.ts has its layout.
-page::Json live_state(LiveRun& run, bool with_contacts);
+page::Json live_state(LiveRun& live, bool with_contacts);
 
 }  // namespace trundle::view

@@ -1,5 +1,5 @@
 # The engine and the kernels' bodies are plain C++, and always built. Only gpu/ needs the toolkit.
-add_library(trundle_cuda STATIC device_grains.cpp limits.cpp)
+add_library(trundle_cuda STATIC cuda_backend.cpp limits.cpp)
 target_link_libraries(trundle_cuda PUBLIC trundle_solvers)
 # It mostly waits for the device, and optimising it fully would take twice as long.
 target_compile_options(trundle_cuda PRIVATE -Og)

@@ -23,7 +23,7 @@ using Kernel = std::variant<
     Counting<IsNearBall>,
     // Changes and reports.
     Counting<IsInOutlet>, Counting<ReachesRegion>, ListStaying, Synchronise, FetchGrains, FetchMotions,
-    SurveyGrains, SumTotals, SumSurfaceLoad>;
+    SurveyGrains, SumTotals, SumLeavingEnergy, SumSurfaceLoad>;
 
 template <class Body>
 using SumOf = std::invoke_result_t<const Body&, std::uint32_t>;

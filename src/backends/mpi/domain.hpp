@@ -1,8 +1,8 @@
 #pragma once
 
+#include "backends/cpu/cpu_backend.hpp"
 #include "backends/mpi/halo.hpp"
 #include "backends/mpi/parcel.hpp"
-#include "solvers/steps/grains/grain_solver.hpp"
 
 namespace trundle::mpi {
 
@@ -17,12 +17,12 @@ struct Holding {
 /// calls each function that is not const, unless it says otherwise.
 class Domain {
  public:
-  /// `grains` are this rank's at the start, and may lie anywhere.
-  Domain(Team& team, const Model& model, Particles grains, const Workers& workers);
+  /// The State's grains are this rank's at the start, and may lie anywhere.
+  Domain(Team& team, const Model& model, State& state, const Workers& workers);
 
-  [[nodiscard]] CpuBackend& solver() { return solver_; }
-  [[nodiscard]] const CpuBackend& solver() const { return solver_; }
-  /// The indices of the solver's grains that are not ghosts, ascending.
+  [[nodiscard]] CpuBackend& backend() { return backend_; }
+  [[nodiscard]] const CpuBackend& backend() const { return backend_; }
+  /// The indices of the backend's grains that are not ghosts, ascending.
   [[nodiscard]] std::span<const std::uint32_t> own() const { return own_; }
   [[nodiscard]] Holding holding() const;
 
@@ -32,39 +32,36 @@ class Domain {
     std::vector<Row> newcomers;       ///< Of all ranks.
     bool rebalances = false;
   };
-  /// Hands on the grains that have left the box, finds the ghosts, and makes the lists. If `luggage` is
-  /// given, it is empty or has an entry for each of the solver's grains, and afterwards has one that has
-  /// followed each.
-  void rebuild_neighbours(const StepContext& context, double skin, const Changes& changes, Ledger& ledger,
-                          std::vector<Motion>* luggage);
-  /// The solver's `hold_ghosts` must follow.
-  void show_ghosts() { solver_.show_ghosts(halo_.refresh(team_, solver_.all())); }
+  /// Hands on the grains that have left the box, finds the ghosts, and makes the lists. Their expected motion
+  /// goes with them if it `is_foreseen`.
+  void rebuild_neighbours(double skin, const Changes& changes, bool is_foreseen, Ledger& ledger);
+  /// The backend's `hold_ghosts` must follow.
+  void show_ghosts() { backend_.show_ghosts(halo_.refresh(team_, grains_)); }
 
   // Checkpoints. Only rank 0 has the archive.
 
   void save(Archive* archive);
-  void restore(const StepContext& context, Archive* archive);
+  void restore(Archive* archive);
   /// Each rank's state, ghosts and lists, just as they are.
-  void save_exactly(const StepContext& context, Archive* archive);
-  void restore_exactly(const StepContext& context, Archive* archive);
+  void save_exactly(Archive* archive);
+  void restore_exactly(Archive* archive);
 
  private:
-  struct Extremes;
   struct Migrant;
   static constexpr int kNobody = -1;
 
-  Domain(Team& team, const Model& model, Particles& grains, const Workers& workers, const Extremes& extremes);
   void rebalance();
   [[nodiscard]] std::vector<int> find_owners(std::span<const std::uint32_t> gone) const;
-  Parcel<Migrant> migrate(std::span<const int> owners, std::span<const Motion> luggage);
+  Parcel<Migrant> migrate(std::span<const int> owners);
   void list_own();
-  void serialise_exactly(const StepContext& context, Archive& archive);
+  void serialise_exactly(Archive& archive);
 
   Team& team_;
   const PeriodicCell& cell_;
+  const Particles& grains_;
   double largest_radius_;  // Of any grain of the run.
   Partition partition_;
-  CpuBackend solver_;
+  CpuBackend backend_;
   Halo halo_;
   std::vector<std::uint32_t> own_;
   std::uint64_t work_ = 0, arrivals_ = 0;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "backends/cpu/ghosts.hpp"
 #include "backends/mpi/partition.hpp"
 #include "backends/mpi/row.hpp"
-#include "solvers/steps/grains/ghosts.hpp"
 
 namespace trundle::mpi {
 

@@ -4,24 +4,30 @@
 #include <cstdio>
 
 #include "app/api/shared_run.hpp"
-#include "backends/mpi/engine.hpp"
+#include "backends/mpi/mpi_backend.hpp"
 #include "backends/mpi/start.hpp"
 #include "core/parallel.hpp"
+#include "setup/setup.hpp"
 
 namespace trundle::mpi {
 namespace {
 
-Standing standing;
+Standing known_standing;
 
 Setup start_job(Team& team, const Document& document, Hardware& hardware) {
-  if (hardware.make_backend)
-    refuse({}, "--device cuda cannot be shared among ranks; start the run without mpirun");
-  standing.are_busy = true;
+  if (has_clumps(document)) {
+    Setup setup = read_setup(document);
+    setup.start.warnings.emplace_back(
+        "only spherical grains are shared among ranks, and this scene has clumps, so rank 0 does all the "
+        "work");
+    return setup;
+  }
+  known_standing.are_busy = true;
   Bytes job = pack(Job{document, hardware.threads});
   team.broadcast(job);
   if (hardware.threads == 0) hardware.threads = team.cores();
-  hardware.make_backend = [&team](const Model& model, Particles grains, const Workers& workers) {
-    return make_engine(team, standing, model, std::move(grains), workers);
+  hardware.make_backend = [&team](const Model& model, State& state, const Workers& workers) {
+    return make_backend(team, known_standing, model, state, workers);
   };
   return read_together(team, document);
 }
@@ -32,7 +38,7 @@ int lead(Team& team, const std::function<int()>& command) {
   };
   const int status = command();
   std::fflush(nullptr);
-  if (standing.are_busy) Team::abort(status);
+  if (known_standing.are_busy) Team::abort(status);
   Bytes no_more;
   team.broadcast(no_more);
   return status;
@@ -65,8 +71,8 @@ int launch(int argc, char** argv, const std::function<int()>& command) {
   return 0;
 }
 
-bool is_other_rank_interrupted() { return mpi::standing.is_interrupted; }
+bool is_other_rank_interrupted() { return mpi::known_standing.is_interrupted; }
 
-std::string describe_ranks() { return mpi::standing.description; }
+std::string describe_ranks() { return mpi::known_standing.description; }
 
 }  // namespace trundle::cli

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backends/mpi/team.hpp"
-#include "solvers/steps/stored_grains.hpp"
+#include "state/particle_records.hpp"
 
 namespace trundle::mpi {
 

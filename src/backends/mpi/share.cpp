@@ -4,6 +4,8 @@
 #include <csignal>
 #include <utility>
 
+#include "systems/drivers.hpp"
+#include "systems/forces/force_rules.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::mpi {
@@ -26,7 +28,7 @@ void merge_by_id(std::vector<Row>& rows, const std::vector<Row>& more) {
 }
 
 struct ShippedScan : OutletScan {
-  void serialise(Archive& archive) { ship(archive, tallies, least_radius, top_speed_squared); }
+  void serialise(Archive& archive) { ship(archive, tallies, energy, least_radius, top_speed_squared); }
 };
 
 }  // namespace
@@ -34,40 +36,41 @@ struct ShippedScan : OutletScan {
 Share::Share(Team& team, const Model& model, Particles grains, const Workers& workers)
     : team_(team),
       model_(model),
-      surfaces_(model),
-      domain_(team, model, std::move(grains), workers),
-      solver_(domain_.solver()),
+      state_{.surfaces = make_surfaces(model),
+             .particles = std::move(grains),
+             .particle_contacts = {.is_mixed = model.world.precision == Precision::kMixed}},
+      domain_(team, model, state_, workers),
+      backend_(domain_.backend()),
       with_forces_on_grains_(without_forces_on_balls(model)),
-      no_balls_(model, {}),
-      forces_(with_forces_on_grains_, &solver_, no_balls_, workers) {}
+      forces_(with_forces_on_grains_, state_, workers) {}
 
 void Share::set_time(const Clock& clock) {
-  clock_ = clock;
-  surfaces_.set_time(clock_);
+  state_.clock = clock;
+  drive_surfaces(model_, clock, state_.surfaces);
 }
 
 void Share::take_surfaces(const Bytes& surfaces) {
-  unpack(surfaces, surfaces_);
-  surfaces_.set_time(clock_);
+  unpack(surfaces, state_.surfaces);
+  drive_surfaces(model_, state_.clock, state_.surfaces);
 }
 
 void Share::interrupt() { is_interrupted = 1; }
 
 std::vector<Holding> Share::holdings() { return team_.gather(std::vector{domain_.holding()}); }
 
-GrainSurvey Share::survey() {
-  GrainSurvey own(columns_of(team_.is_first() ? changes_.newcomers : std::span<const Row>()));
+ParticleSurvey Share::survey() {
+  ParticleSurvey own = survey_of(columns_of(team_.is_first() ? changes_.newcomers : std::span<const Row>()));
   auto gone = changes_.gone.begin();
   for (const std::uint32_t i : domain_.own()) {
-    gone != changes_.gone.end() && *gone == i ? void(++gone) : own.include(solver_.all(), i);
+    gone != changes_.gone.end() && *gone == i ? void(++gone) : own.include(grains_, i);
   }
-  return team_.reduce(own, [](GrainSurvey& all, const GrainSurvey& more) { all.include(more); });
+  return team_.reduce(own, [](ParticleSurvey& all, const ParticleSurvey& more) { all.include(more); });
 }
 
 Share::Moved Share::move() {
   Moved own{.is_interrupted = is_interrupted != 0};
   contacts_ = std::vector<ContactReport>();
-  own.speeds = solver_.move(clock_, own.ledger);
+  own.speeds = backend_.move(own.ledger);
   own.at_hand = rows_at_hand();
   return team_.reduce(std::move(own), [](Moved& all, const Moved& more) {
     all.speeds.include(more.speeds);
@@ -81,13 +84,11 @@ Share::Rebuilt Share::rebuild_neighbours(const Bytes& surfaces, double skin, boo
   take_surfaces(surfaces);
   changes_.rebalances = rebalances;
   // After a change the velocities stand at the clock's time, and nothing needs foreseeing.
-  const bool carries = clock_.lag() > 0 && !with_forces_on_grains_.forces.empty();
-  std::vector<Motion> expected(forces_.expected().begin(), forces_.expected().end());
+  const bool is_foreseen = state_.clock.lag() > 0 && depends_on_motion(with_forces_on_grains_.forces);
+  if (!is_foreseen) state_.particles.expected.clear();
   Rebuilt own;
-  domain_.rebuild_neighbours(context(), skin, std::exchange(changes_, {}), own.ledger,
-                             carries ? &expected : nullptr);
-  forces_.restart();
-  if (carries) std::copy_n(expected.begin(), forces_.expected().size(), forces_.expected().begin());
+  domain_.rebuild_neighbours(skin, std::exchange(changes_, {}), is_foreseen, own.ledger);
+  is_foreseen ? forces_.follow_particles() : forces_.restart();
   at_hand_.clear();
   has_fresh_ghosts_ = true;
   own.holdings = {domain_.holding()};
@@ -97,21 +98,21 @@ Share::Rebuilt Share::rebuild_neighbours(const Bytes& surfaces, double skin, boo
   });
 }
 
-Share::Touched Share::touch(const std::vector<CouplingForce>& coupling_forces) {
+Share::Touched Share::add_forces(const std::vector<CouplingForce>& coupling_forces) {
   if (!std::exchange(has_fresh_ghosts_, false)) domain_.show_ghosts();
   for (const auto& [id, load] : coupling_forces) {
     const auto held = std::lower_bound(at_hand_.begin(), at_hand_.end(), std::pair(id, 0U));
-    if (held != at_hand_.end() && held->first == id) solver_.add_load(held->second, load);
+    if (held != at_hand_.end() && held->first == id) backend_.add_load(held->second, load);
   }
-  Touched own{solver_.touch(context())};
+  Touched own{backend_.add_contact_forces()};
   has_collapse_ = own.stiffness_rate.collapsed;
-  solver_.hold_ghosts();
+  backend_.hold_ghosts();
   try {
     const bool has_forces = !with_forces_on_grains_.forces.empty();
     Ledger of_springs;
-    if (has_forces) own.quickest_formula = forces_.apply(clock_, of_springs, own.power);
-    solver_.plan(context(), own.power);
-    if (has_forces) forces_.review(clock_, own.power);
+    if (has_forces) own.quickest_formula = forces_.apply(state_.clock, of_springs, own.power);
+    backend_.solve_velocities(own.power);
+    if (has_forces) forces_.review(state_.clock, own.power);
   } catch (const RunError& error) {
     own.error = error.what();
   }
@@ -125,15 +126,14 @@ Share::Touched Share::touch(const std::vector<CouplingForce>& coupling_forces) {
 
 std::vector<Share::Near> Share::find_near(const std::vector<Quad<double>>& balls, double skin) {
   std::vector<Near> near;
-  const Particles& grains = solver_.all();
   for (std::uint32_t ball = 0; ball < balls.size(); ++ball) {
     const Vec3 centre = balls[ball].xyz;
     const double reach = balls[ball].w + skin;
     if (balls[ball].w == 0) continue;
-    solver_.grid().for_each_near(centre, reach, [&](std::uint32_t i) {
-      const Vec3 offset = model_.world.cell.shortest(centre - grains.position[i].xyz);
-      if (!solver_.is_ghost(i) && length(offset) <= reach + grains.radius(i))
-        near.push_back({ball, grains.id[i]});
+    backend_.grid().for_each_near(centre, reach, [&](std::uint32_t i) {
+      const Vec3 offset = model_.world.cell.shortest(centre - grains_.position[i].xyz);
+      if (!backend_.is_ghost(i) && length(offset) <= reach + grains_.radius(i))
+        near.push_back({ball, grains_.id[i]});
     });
   }
   return team_.gather(std::move(near));
@@ -146,7 +146,7 @@ std::vector<Row> Share::take_in_hand(const std::vector<std::uint64_t>& ids) {
   for (const std::uint64_t id : ids) may_be_wanted[id % kClasses] = true;
   at_hand_.clear();
   for (const std::uint32_t i : domain_.own()) {
-    const std::uint64_t id = solver_.all().id[i];
+    const std::uint64_t id = grains_.id[i];
     if (may_be_wanted[id % kClasses] && std::binary_search(ids.begin(), ids.end(), id))
       at_hand_.emplace_back(id, i);
   }
@@ -157,30 +157,37 @@ std::vector<Row> Share::take_in_hand(const std::vector<std::uint64_t>& ids) {
 std::vector<Row> Share::rows_at_hand() const {
   std::vector<Row> rows;
   rows.reserve(at_hand_.size());
-  for (const auto& [id, i] : at_hand_) rows.push_back(row_of(solver_.all(), i));
+  for (const auto& [id, i] : at_hand_) rows.push_back(row_of(grains_, i));
   return rows;
 }
 
 std::vector<Row> Share::gather(const Bounds& region) {
   return team_.gather(
-      rows_in(region, model_.world.cell, solver_.all(), [&](std::size_t i) { return !solver_.is_ghost(i); }));
+      rows_in(region, model_.world.cell, grains_, [&](std::size_t i) { return !backend_.is_ghost(i); }));
 }
 
-std::vector<Surfaces::Passing> Share::find_passing(const Bytes& surfaces) {
+std::vector<Passing> Share::find_passing(const Bytes& surfaces) {
   take_surfaces(surfaces);
-  std::vector<Surfaces::Passing> passing = solver_.find_passing(surfaces_);
-  if (team_.is_first()) extend(passing, surfaces_.find_passing(columns_of(changes_.newcomers)));
+  std::vector<Passing> passing = backend_.find_passing();
+  if (team_.is_first())
+    extend(passing, state_.surfaces.find_passing(model_.world.cell, columns_of(changes_.newcomers)));
   return team_.gather(std::move(passing));
 }
 
-OutletScan Share::look_in_outlets() {
-  return team_.reduce(ShippedScan{trundle::look_in_outlets(model_, solver_.all(), in_outlets_)},
-                      [](OutletScan& all, const OutletScan& more) { all.include(more); });
+OutletScan Share::scan_outlets() {
+  ShippedScan own{trundle::scan_outlets(model_, grains_, state_.clock.lag(), in_outlets_)};
+  std::vector<std::uint32_t> leaving = in_outlets_;
+  domain_.show_ghosts();
+  std::ranges::copy_if(backend_.ghosts(), std::back_inserter(leaving),
+                       [&](std::uint32_t i) { return is_in_outlet(model_, grains_, i); });
+  own.energy += backend_.energy_in_contacts_of(leaving);
+  backend_.hold_ghosts();
+  return team_.reduce(std::move(own), [](OutletScan& all, const OutletScan& more) { all.include(more); });
 }
 
 Ledger Share::synchronise() {
   Ledger own;
-  solver_.synchronise(clock_, own);
+  backend_.synchronise(own);
   return team_.reduce(own, [](Ledger& all, const Ledger& more) { all.add(more); });
 }
 
@@ -191,21 +198,19 @@ std::uint64_t Share::exchange(const std::vector<Row>& newcomers) {
 
 void Share::restore(const Bytes& surfaces, Archive* archive) {
   take_surfaces(surfaces);
-  domain_.restore(context(), archive);
+  domain_.restore(archive);
   resume_forces();
 }
 
 void Share::restore_exactly(Archive* archive) {
-  domain_.restore_exactly(context(), archive);
+  domain_.restore_exactly(archive);
   resume_forces();
 }
 
 void Share::resume_forces() {
   at_hand_.clear();
   has_fresh_ghosts_ = false;
-  forces_.restart();
-  Ledger already_counted;
-  forces_.review(clock_, already_counted);
+  forces_.resume(state_.clock);
 }
 
 }  // namespace trundle::mpi

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/mpi/domain.hpp"
-#include "solvers/steps/forces/force_stage.hpp"
+#include "systems/forces/force_stage.hpp"
 
 namespace trundle::mpi {
 
@@ -50,13 +50,13 @@ class Share {
   static void interrupt();
 
   std::vector<Holding> holdings();
-  GrainSurvey survey();
+  ParticleSurvey survey();
 
   Moved move();
   /// `surfaces` are rank 0's, packed.
   Rebuilt rebuild_neighbours(const Bytes& surfaces, double skin, bool rebalances);
   /// Also plans the kick.
-  Touched touch(const std::vector<CouplingForce>& coupling_forces);
+  Touched add_forces(const std::vector<CouplingForce>& coupling_forces);
 
   /// For each ball, its centre and radius.
   std::vector<Near> find_near(const std::vector<Quad<double>>& balls, double skin);
@@ -64,17 +64,16 @@ class Share {
   std::vector<Row> take_in_hand(const std::vector<std::uint64_t>& ids);
 
   std::vector<Row> gather(const Bounds& region);
-  std::vector<Surfaces::Passing> find_passing(const Bytes& surfaces);
-  OutletScan look_in_outlets();
+  std::vector<Passing> find_passing(const Bytes& surfaces);
+  OutletScan scan_outlets();
   Ledger synchronise();
   /// Returns how many grains have gone.
   std::uint64_t exchange(const std::vector<Row>& newcomers);
 
   std::vector<SphereReport> report(int rank, std::size_t first, std::size_t count);
   void visit_by_id(const SphereVisitor* visit);
-  bool spins_faster_than(double rate);
   Totals totals();
-  std::vector<SurfaceLoad> surface_loads();
+  std::vector<Wrench<double>> surface_loads();
   /// Returns how many each rank has. They are kept until the next `move`.
   std::vector<std::size_t> list_contacts();
   std::vector<ContactReport> report_contacts(int rank, std::size_t first, std::size_t count);
@@ -82,23 +81,21 @@ class Share {
 
   void save(Archive* archive) { domain_.save(archive); }
   void restore(const Bytes& surfaces, Archive* archive);
-  void save_exactly(Archive* archive) { domain_.save_exactly(context(), archive); }
+  void save_exactly(Archive* archive) { domain_.save_exactly(archive); }
   void restore_exactly(Archive* archive);
 
  private:
-  [[nodiscard]] StepContext context() const { return {model_, surfaces_, clock_}; }
   void take_surfaces(const Bytes& surfaces);
   std::vector<Row> rows_at_hand() const;
   void resume_forces();
 
   Team& team_;
   const Model& model_;
-  Clock clock_{1};
-  Surfaces surfaces_;
+  State state_;  // With this rank's particles, and with rank 0's clock and surfaces.
+  const Particles& grains_ = state_.particles;
   Domain domain_;
-  CpuBackend& solver_;
+  CpuBackend& backend_;
   Model with_forces_on_grains_;
-  Balls no_balls_;
   ForceStage forces_;
   Domain::Changes changes_;
   std::vector<std::uint32_t> in_outlets_;

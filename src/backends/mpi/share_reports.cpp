@@ -47,13 +47,13 @@ std::vector<T> fetch(Team& team, int rank, std::size_t count, const ItemAt& item
 
 std::vector<SphereReport> Share::report(int rank, std::size_t first, std::size_t count) {
   return fetch<SphereReport>(team_, rank, count,
-                             [&](std::size_t k) { return solver_.report(domain_.own()[first + k], clock_); });
+                             [&](std::size_t k) { return backend_.report(domain_.own()[first + k]); });
 }
 
 void Share::visit_by_id(const SphereVisitor* visit) {
   std::vector<std::pair<std::uint64_t, std::uint32_t>> order;
   order.reserve(domain_.own().size());
-  for (const std::uint32_t i : domain_.own()) order.emplace_back(solver_.all().id[i], i);
+  for (const std::uint32_t i : domain_.own()) order.emplace_back(grains_.id[i], i);
   std::sort(order.begin(), order.end());
   const std::size_t length = std::max(kLeastChunk, kReportsInMerge / team_.size());
   auto next = order.begin();
@@ -61,7 +61,7 @@ void Share::visit_by_id(const SphereVisitor* visit) {
     std::vector<SphereReport> chunk;
     if (rank != team_.rank()) unpack(team_.receive(rank), chunk);
     for (; rank == team_.rank() && next != order.end() && chunk.size() < length; ++next)
-      chunk.push_back(solver_.report(next->second, clock_));
+      chunk.push_back(backend_.report(next->second));
     return chunk;
   };
   if (team_.is_first()) return merge_chunks(team_.size(), next_chunk, *visit);
@@ -72,41 +72,25 @@ void Share::visit_by_id(const SphereVisitor* visit) {
   }
 }
 
-bool Share::spins_faster_than(double rate) {
-  return team_.reduce(solver_.spins_faster_than(rate), [](bool& any, bool more) { any = any || more; });
-}
-
 Totals Share::totals() {
   Totals own;
-  solver_.add_totals(clock_, own);
+  backend_.add_totals(own);
   return team_.reduce(own, [](Totals& all, const Totals& more) { add_totals(more, all); });
 }
 
-std::vector<SurfaceLoad> Share::surface_loads() {
-  std::vector<SurfaceLoad> loads(model_.surfaces.size());
-  solver_.add_surface_loads(context(), loads);
-  std::vector<Vec3> sums;
-  for (const SurfaceLoad& load : loads) extend(sums, {from_public(load.force), from_public(load.torque)});
-  sums = team_.reduce(std::move(sums), [](std::vector<Vec3>& all, const std::vector<Vec3>& more) {
-    for (std::size_t k = 0; k < all.size(); ++k) all[k] += more[k];
+std::vector<Wrench<double>> Share::surface_loads() {
+  using Loads = std::vector<Wrench<double>>;
+  Loads own(model_.surfaces.size());
+  backend_.add_surface_loads(own);
+  return team_.reduce(std::move(own), [](Loads& all, const Loads& more) {
+    for (std::size_t k = 0; k < all.size(); ++k) all[k].include(more[k]);
   });
-  for (std::size_t k = 0; k < loads.size(); ++k)
-    loads[k] = {{}, to_public(sums[2 * k]), to_public(sums[2 * k + 1])};
-  return loads;
 }
 
 std::vector<std::size_t> Share::list_contacts() {
-  contacts_.clear();
   domain_.show_ghosts();  // The forces depend on their masses.
-  solver_.add_contact_reports(contacts_);
-  solver_.hold_ghosts();
-  std::vector<std::uint64_t> ghosts;
-  for (const std::uint32_t i : solver_.ghosts()) ghosts.push_back(solver_.all().id[i]);
-  std::sort(ghosts.begin(), ghosts.end());
-  std::erase_if(contacts_, [&](const ContactReport& report) {
-    return !report.with_surface &&
-           std::binary_search(ghosts.begin(), ghosts.end(), std::min(report.id, report.other_id));
-  });
+  contacts_ = backend_.contact_reports();
+  backend_.hold_ghosts();
   return team_.gather(std::vector{contacts_.size()});
 }
 
@@ -115,7 +99,7 @@ std::vector<ContactReport> Share::report_contacts(int rank, std::size_t first, s
 }
 
 std::optional<Collapse> Share::find_collapse() {
-  const std::optional<Collapse> own = has_collapse_ ? solver_.find_collapse() : std::nullopt;
+  const std::optional<Collapse> own = has_collapse_ ? backend_.find_collapse() : std::nullopt;
   using Names = std::vector<std::string>;
   const Names names =
       team_.reduce(own ? Names{own->sphere, own->other} : Names(), [](Names& first, const Names& later) {

@@ -3,42 +3,13 @@
 #include <utility>
 
 #include "backends/mpi/halo.hpp"
+#include "io/document/serialise.hpp"
 #include "setup/overlaps.hpp"
 #include "setup/peers.hpp"
 #include "setup/setup.hpp"
 
 namespace trundle::mpi {
 namespace {
-
-void serialise_location(Archive& archive, Location& where) { archive(where.file, where.line); }
-
-void serialise_path(Archive& archive, std::filesystem::path& path) {
-  std::string text = path.string();
-  archive(text);
-  path = text;
-}
-
-template <std::size_t Kind>
-auto& as(Node& node) {
-  return node.value.index() == Kind ? std::get<Kind>(node.value) : node.value.emplace<Kind>();
-}
-
-void serialise_node(Archive& archive, Node& node) {
-  static_assert(std::variant_size_v<decltype(node.value)> == 5);
-  std::size_t kind = node.value.index();
-  archive(kind, node.order);
-  serialise_location(archive, node.where);
-  if (kind == 0) {
-    std::vector<std::string> keys;
-    for (const auto& [key, entry] : as<0>(node)) keys.push_back(key);
-    archive(keys);
-    for (const std::string& key : keys) serialise_node(archive, as<0>(node)[key]);
-  }
-  if (kind == 1) serialise_each(archive, as<1>(node), [&](Node& item) { serialise_node(archive, item); });
-  if (kind == 2) archive(as<2>(node));
-  if (kind == 3) archive(as<3>(node));
-  if (kind == 4) archive(as<4>(node));
-}
 
 struct Filled {
   Vec3 centre;
@@ -57,25 +28,32 @@ std::vector<Filled> portion_of(const SphereFile& all, Portion portion) {
 struct Count {
   std::vector<SphereKind> kinds;
   Bounds centres;
-  double top_speed, largest_radius, second_largest_radius;
+  double top_speed, largest_radius, second_largest_radius, largest_particle_radius;
   bool has_grains;
 
   void serialise(Archive& archive) {
-    ship(archive, kinds, centres, top_speed, largest_radius, second_largest_radius, has_grains);
+    ship(archive, kinds, centres, top_speed, largest_radius, second_largest_radius, largest_particle_radius,
+         has_grains);
   }
 
   void include(const Count& other) {
     for (std::size_t k = 0; k < kinds.size(); ++k) {
       const SphereKind &a = kinds[k], &b = other.kinds[k];
-      kinds[k] = {a.count + b.count, min(a.least_mass, b.least_mass), min(a.least_radius, b.least_radius),
+      kinds[k] = {a.count + b.count,
+                  min(a.least_mass, b.least_mass),
+                  min(a.least_radius, b.least_radius),
                   min(a.least_hertz_inertia, b.least_hertz_inertia),
-                  min(a.least_wave_inertia, b.least_wave_inertia)};
+                  min(a.least_wave_inertia, b.least_wave_inertia),
+                  a.has_grains || b.has_grains,
+                  a.has_bodies || b.has_bodies,
+                  a.has_shapes || b.has_shapes};
     }
     centres.include(other.centres);
     top_speed = max(top_speed, other.top_speed);
     second_largest_radius = max(min(largest_radius, other.largest_radius),
                                 max(second_largest_radius, other.second_largest_radius));
     largest_radius = max(largest_radius, other.largest_radius);
+    largest_particle_radius = max(largest_particle_radius, other.largest_particle_radius);
     has_grains = has_grains || other.has_grains;
   }
 };
@@ -116,7 +94,7 @@ class Readers final : public Peers {
   void complete(Statistics& statistics) override {
     const auto fields = [](auto& of) {
       return std::tie(of.kinds, of.centres, of.top_speed, of.largest_radius, of.second_largest_radius,
-                      of.has_grains);
+                      of.largest_particle_radius, of.has_grains);
     };
     Count count{};
     fields(count) = fields(statistics);
@@ -158,7 +136,7 @@ class Readers final : public Peers {
     std::vector<std::uint32_t> lines(rows.size());
     std::ranges::transform(rows, lines.begin(), &Row::line);
     std::vector<std::string> warnings;
-    trundle::check_overlaps(model, 0, start.balls, columns_of(rows), lines, warnings, [&](double share) {
+    trundle::check_overlaps(model, 0, start.bodies, columns_of(rows), lines, warnings, [&](double share) {
       const double deepest = highest(share);
       return highest(share == deepest ? -team_.rank() : -team_.size()) == -team_.rank();
     });
@@ -182,10 +160,17 @@ void refuse_what_cannot_be_shared(const Model& model) {
 
 }  // namespace
 
-void Job::serialise(Archive& archive) {
-  serialise_node(archive, document.root);
-  serialise_path(archive, document.file);
-  archive(threads);
+void Job::serialise(Archive& archive) { archive(document, threads); }
+
+bool has_clumps(const Document& document) {
+  const auto any_in = [&](const std::string& kind) {
+    const Node* sets = find(document.root, std::array{kind});
+    const auto* table = sets != nullptr ? std::get_if<Node::Table>(&sets->value) : nullptr;
+    return table != nullptr && std::ranges::any_of(*table, [](const auto& set) {
+             return find(set.second, std::array{std::string("spheres")}) != nullptr;
+           });
+  };
+  return any_in("grains") || any_in("source");
 }
 
 Setup read_together(Team& team, const Document& document) {

@@ -2,7 +2,7 @@
 
 #include "backends/mpi/team.hpp"
 #include "io/document/document.hpp"
-#include "model/model.hpp"
+#include "state/start.hpp"
 
 namespace trundle::mpi {
 
@@ -13,6 +13,8 @@ struct Job {
 
   void serialise(Archive& archive);
 };
+
+bool has_clumps(const Document& document);
 
 /// Every rank calls this, and gets the model and a share of the grains. What cannot run on several ranks is
 /// refused.

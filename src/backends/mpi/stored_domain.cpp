@@ -2,8 +2,8 @@
 #include <deque>
 
 #include "backends/mpi/domain.hpp"
+#include "core/index_by_id.hpp"
 #include "io/formats/sphere_file.hpp"
-#include "solvers/steps/index_by_id.hpp"
 
 namespace trundle::mpi {
 namespace {
@@ -104,23 +104,23 @@ void Domain::save(Archive* archive) {
         team_, [&](std::span<const char> chunk) { copy_into(*archive, chunk); }, write);
     if (team_.is_first()) end_records(*archive);
   };
-  const std::vector<std::uint64_t>& ids = solver_.all().id;
+  const std::vector<std::uint64_t>& ids = grains_.id;
   write_list([&](Archive& out) {
-    for (const std::uint32_t i : own_) write_record(out, solver_.stored(i));
+    for (const std::uint32_t i : own_) write_record(out, backend_.stored(i));
   });
   write_list([&](Archive& out) {
-    solver_.for_each_pair([&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
-      if (solver_.counts_pair(i, j)) write_record(out, StoredPair{ids[i], ids[j], history});
+    backend_.for_each_pair([&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {
+      if (backend_.counts_pair(i, j)) write_record(out, StoredPair{ids[i], ids[j], history});
     });
   });
   write_list([&](Archive& out) {
-    solver_.for_each_touching([&](std::uint32_t i, std::span<const LoggedContact> contacts) {
+    backend_.for_each_touching([&](std::uint32_t i, std::span<const SurfaceContact> contacts) {
       write_record(out, StoredTouches{ids[i], {contacts.begin(), contacts.end()}});
     });
   });
 }
 
-void Domain::restore(const StepContext& context, Archive* archive) {
+void Domain::restore(Archive* archive) {
   Parcel<StoredGrain> all = route(team_, cell_,
                                   team_.is_first() ? ChunkReader(deal_by_id(team_, *archive))
                                                    : ChunkReader([&] { return team_.receive(0); }),
@@ -138,39 +138,39 @@ void Domain::restore(const StepContext& context, Archive* archive) {
     all.grains.push_back({row.id, row.position, row.velocity, row.spin, row.mass});
   }
   ChunkReader records(records_of(std::move(all)));
-  solver_.restore(context, records);
-  solver_.mark_ghosts(ghosts);
-  solver_.hold_ghosts();
+  backend_.restore(records);
+  backend_.mark_ghosts(ghosts);
+  backend_.hold_ghosts();
   list_own();
   has_lists_ = true;
 }
 
-void Domain::serialise_exactly(const StepContext& context, Archive& archive) {
-  std::vector<std::uint32_t> ghosts(solver_.ghosts().begin(), solver_.ghosts().end());
+void Domain::serialise_exactly(Archive& archive) {
+  std::vector<std::uint32_t> ghosts(backend_.ghosts().begin(), backend_.ghosts().end());
   archive(partition_, halo_, ghosts);
-  archive.is_reading() ? solver_.restore(context, archive) : solver_.save(archive);
-  archive.require(solver_.serialise_lists(archive));
-  archive.require(std::ranges::all_of(ghosts, [&](std::uint32_t i) { return i < solver_.size(); }));
-  solver_.mark_ghosts(ghosts);
+  archive.is_reading() ? backend_.restore(archive) : backend_.save(archive);
+  backend_.serialise_lists(archive);
+  archive.require(std::ranges::all_of(ghosts, [&](std::uint32_t i) { return i < backend_.size(); }));
+  backend_.mark_ghosts(ghosts);
   list_own();
 }
 
-void Domain::save_exactly(const StepContext& context, Archive* archive) {
+void Domain::save_exactly(Archive* archive) {
   const auto keep = [&](std::span<const char> chunk) {
     archive->length(chunk.size());
     copy_into(*archive, chunk);
   };
-  funnel(team_, keep, [&](Archive& out) { serialise_exactly(context, out); });
+  funnel(team_, keep, [&](Archive& out) { serialise_exactly(out); });
 }
 
-void Domain::restore_exactly(const StepContext& context, Archive* archive) {
+void Domain::restore_exactly(Archive* archive) {
   const auto next_chunk = [&] {
     Bytes chunk;
     ship(*archive, chunk);
     return chunk;
   };
   ChunkReader reader([&] { return team_.is_first() ? next_chunk() : team_.receive(0); });
-  serialise_exactly(context, reader);
+  serialise_exactly(reader);
   reader.finish();
   for (int rank = 1; team_.is_first() && rank < team_.size();) {
     const Bytes chunk = next_chunk();

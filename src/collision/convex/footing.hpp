@@ -6,14 +6,13 @@
 namespace trundle {
 namespace footing {
 
-inline void add(const Nearest& nearest, double weight, std::vector<ContactPoint>& points) {
+inline void add(const Nearest& nearest, double weight, Manifold& points) {
   if (nearest.distance < 0 && weight >= kLeastWeight)
     points.push_back({nearest.point, nearest.normal, -nearest.distance, weight});
 }
 
 template <class NearestTo>
-void add_rim(const Convex& cylinder, const Vec3& middle, const NearestTo& nearest_to,
-             std::vector<ContactPoint>& points) {
+void add_rim(const Convex& cylinder, const Vec3& middle, const NearestTo& nearest_to, Manifold& points) {
   const Nearest from_middle = nearest_to(middle);
   if (from_middle.distance > 1.5 * cylinder.radius()) return;
   // On a curved surface, the way down changes as the point moves round the rim.
@@ -42,7 +41,7 @@ void add_rim(const Convex& cylinder, const Vec3& middle, const NearestTo& neares
 /// Appends the corners of a box, or the points of a cylinder's rims, that are under the surface. On a flat or
 /// hollow surface nothing else can be.
 template <class NearestTo>
-void add_footing(const Convex& body, const NearestTo& nearest_to, std::vector<ContactPoint>& points) {
+void add_footing(const Convex& body, const NearestTo& nearest_to, Manifold& points) {
   for (const Vec3& corner : body.corners()) footing::add(nearest_to(corner), 1, points);
   if (!body.is_cylinder()) return;
   for (const double end : {-body.half_length(), body.half_length()}) {
@@ -51,7 +50,7 @@ void add_footing(const Convex& body, const NearestTo& nearest_to, std::vector<Co
 }
 
 inline void add_footing_on_plane(const Convex& body, const Vec3& origin, const Vec3& normal,
-                                 std::vector<ContactPoint>& points) {
+                                 Manifold& points) {
   const auto nearest_to = [&](const Vec3& point) {
     const double distance = dot(point - origin, normal);
     return Nearest{point - distance * normal, normal, distance};
@@ -63,7 +62,7 @@ inline void add_footing_on_plane(const Convex& body, const Vec3& origin, const V
 /// can tell. A point counts only if the ground bulges up to it from between the corners, so flat ground adds
 /// nothing. That weight does not change as the body sinks or tilts, and so the force keeps its potential.
 template <class NearestTo>
-void add_bumps(const Convex& body, const NearestTo& nearest_to, std::vector<ContactPoint>& points) {
+void add_bumps(const Convex& body, const NearestTo& nearest_to, Manifold& points) {
   const Nearest below = nearest_to(body.centre());
   if (below.distance > 2 * length(body.support(-below.normal) - body.centre())) return;
   const Polygon face = body.facing(-below.normal);

@@ -196,7 +196,7 @@ const ContactPoint* ManifoldBuilder::deepest() const {
   return deepest;
 }
 
-void ManifoldBuilder::finish(std::vector<ContactPoint>& points) {
+void ManifoldBuilder::finish(Manifold& points) {
   const ContactPoint* const lowest = deepest();
   if (lowest == nullptr) return;
   const std::size_t first = points.size();

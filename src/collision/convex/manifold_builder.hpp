@@ -21,7 +21,7 @@ class ManifoldBuilder {
   /// The deepest point so far; null if none has any depth.
   [[nodiscard]] const ContactPoint* deepest() const;
   /// Appends the points that press. The footprint must be cleared before it is used again.
-  void finish(std::vector<ContactPoint>& points);
+  void finish(Manifold& points);
 
  private:
   double add_rim(const Convex& a, const Convex& b, const Penetration& penetration);
@@ -29,8 +29,8 @@ class ManifoldBuilder {
   void add_side(const Convex& cylinder, const Convex& other, const Polygon& face,
                 const Penetration& penetration, double share);
 
-  std::vector<ContactPoint> outline_;  // With those that have no depth.
-  std::vector<ContactPoint> rims_;
+  Manifold outline_;  // With those that have no depth.
+  Manifold rims_;
   double whole_side_ = 0;  // The ends of a shorter stretch of a cylinder's side merge toward one contact.
   Vec3 plane_normal_{};    // The outline lies in a plane of the second shape.
 };

@@ -28,7 +28,7 @@ bool are_in_one_plane(const Convex& a, const Convex& b, double tolerance) {
 
 }  // namespace
 
-void share_weights(std::vector<ContactPoint>& points, std::size_t first_new, double radius) {
+void share_weights(Manifold& points, std::size_t first_new, double radius) {
   if (first_new == 0 || first_new == points.size()) return;
   for (ContactPoint& added : std::span(points).subspan(first_new)) {
     for (ContactPoint& earlier : std::span(points).first(first_new)) {
@@ -43,7 +43,7 @@ void share_weights(std::vector<ContactPoint>& points, std::size_t first_new, dou
 }
 
 // If the body has its whole footing on pieces that are flush with this one, they are a plane to it.
-void Pieces::stand_on_plane_of(const Piece& piece, const Convex& body, std::vector<ContactPoint>& points) {
+void Pieces::stand_on_plane_of(const Piece& piece, const Convex& body, Manifold& points) {
   const Polygon face =
       piece.shape.facing(piece.shape.kind() == Convex::Kind::kTriangle ? normal_toward(piece.shape, body)
                                                                        : piece.penetration->normal);
@@ -82,7 +82,7 @@ bool Pieces::is_at_seam(const Piece& piece, const ContactPoint& point) const {
 
 // Where a triangle's edge is only a seam, it presses as the deepest piece does if that is in its plane, and
 // otherwise with its face.
-void Pieces::find_footprint(const Convex& body, Piece& piece, const Piece& leader, double deepest,
+void Pieces::build_manifold(const Convex& body, Piece& piece, const Piece& leader, double deepest,
                             ManifoldBuilder& builder) const {
   builder.clear();
   builder.add(body, piece.shape, *piece.penetration);
@@ -98,20 +98,20 @@ void Pieces::find_footprint(const Convex& body, Piece& piece, const Piece& leade
   if (builder.deepest() != nullptr && builder.deepest()->depth > kSeamFactor * deepest) builder.clear();
 }
 
-void Pieces::find_footprints(const Convex& body) {
-  footprints_.resize(std::max(footprints_.size(), pieces_.size()));
+void Pieces::build_manifolds(const Convex& body) {
+  builders_.resize(std::max(builders_.size(), pieces_.size()));
   const auto depth_of = [](const Piece& piece) { return piece.is_done ? 0 : piece.penetration->depth; };
   const auto leader = std::ranges::max_element(pieces_, {}, depth_of);
   const double deepest = depth_of(*leader);
   if (deepest == 0) return;
-  find_footprint(body, *leader, *leader, deepest, footprints_[leader - pieces_.begin()]);
+  build_manifold(body, *leader, *leader, deepest, builders_[leader - pieces_.begin()]);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     if (!pieces_[i].is_done && &pieces_[i] != &*leader)
-      find_footprint(body, pieces_[i], *leader, deepest, footprints_[i]);
+      build_manifold(body, pieces_[i], *leader, deepest, builders_[i]);
   }
 }
 
-void Pieces::touch(const Convex& body, double radius, std::vector<ContactPoint>& points) {
+void Pieces::touch(const Convex& body, double radius, Manifold& points) {
   if (pieces_.empty()) return;
   radius_ = radius;
   for (Piece& piece : pieces_) {
@@ -120,7 +120,7 @@ void Pieces::touch(const Convex& body, double radius, std::vector<ContactPoint>&
     piece.is_done = !piece.penetration;
     if (piece.penetration) stand_on_plane_of(piece, body, points);
   }
-  find_footprints(body);
+  build_manifolds(body);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     const Piece& piece = pieces_[i];
     if (piece.is_done) continue;
@@ -129,11 +129,11 @@ void Pieces::touch(const Convex& body, double radius, std::vector<ContactPoint>&
       if (other.is_done || dot(piece.penetration->normal, other.penetration->normal) < 0.999 ||
           !are_in_one_plane(piece.shape, other.shape, kSeamTolerance * radius))
         continue;
-      footprints_[i].add(footprints_[j]);
+      builders_[i].add(builders_[j]);
       other.is_done = true;
     }
     const std::size_t first = points.size();
-    footprints_[i].finish(points);
+    builders_[i].finish(points);
     for (ContactPoint& point : std::span(points).subspan(first)) point.face = piece.face;
     share_weights(points, first, radius);
   }

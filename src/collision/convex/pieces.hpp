@@ -6,7 +6,7 @@ namespace trundle {
 
 /// Keeps the points from `first_new` on from repeating earlier ones. Where two faces all but continue each
 /// other, as at a shallow crease, points within a quarter of the contact `radius` share one weight.
-void share_weights(std::vector<ContactPoint>& points, std::size_t first_new, double radius);
+void share_weights(Manifold& points, std::size_t first_new, double radius);
 
 /// The triangles and solids near a box or a cylinder, which touch it as the one surface that they make up.
 class Pieces {
@@ -16,7 +16,7 @@ class Pieces {
   void add(const Convex& shape, std::uint32_t face) { pieces_.push_back({shape, face}); }
 
   /// Appends the points of contact. `radius` is the body's contact radius.
-  void touch(const Convex& body, double radius, std::vector<ContactPoint>& points);
+  void touch(const Convex& body, double radius, Manifold& points);
 
  private:
   struct Piece {
@@ -26,14 +26,14 @@ class Pieces {
     bool is_done = false;
   };
 
-  void stand_on_plane_of(const Piece& piece, const Convex& body, std::vector<ContactPoint>& points);
+  void stand_on_plane_of(const Piece& piece, const Convex& body, Manifold& points);
   [[nodiscard]] bool is_at_seam(const Piece& piece, const ContactPoint& point) const;
-  void find_footprint(const Convex& body, Piece& piece, const Piece& leader, double deepest,
+  void build_manifold(const Convex& body, Piece& piece, const Piece& leader, double deepest,
                       ManifoldBuilder& builder) const;
-  void find_footprints(const Convex& body);
+  void build_manifolds(const Convex& body);
 
   std::vector<Piece> pieces_;
-  std::vector<ManifoldBuilder> footprints_;  // One for each piece.
+  std::vector<ManifoldBuilder> builders_;  // One for each piece.
   double radius_ = 0;
 };
 

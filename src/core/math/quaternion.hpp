@@ -4,17 +4,22 @@
 
 namespace trundle {
 
-/// A rotation, from a thing's own frame to the world's.
-struct Quaternion {
-  double w = 1;
-  Vec3 v{};
+/// A rotation, from a thing's own frame to the world's. T is a plain number, or one for each SIMD lane.
+template <class T>
+struct BasicQuaternion {
+  T w = T(1);
+  Vector3<T> v{};
 
-  friend Quaternion operator*(const Quaternion& a, const Quaternion& b) {
+  friend TRUNDLE_INLINE BasicQuaternion operator*(const BasicQuaternion& a, const BasicQuaternion& b) {
     return {a.w * b.w - dot(a.v, b.v), a.w * b.v + b.w * a.v + cross(a.v, b.v)};
   }
 };
+using Quaternion = BasicQuaternion<double>;
 
-TRUNDLE_PORTABLE inline Quaternion inverse(const Quaternion& q) { return {q.w, -q.v}; }
+template <class T>
+TRUNDLE_INLINE BasicQuaternion<T> inverse(const BasicQuaternion<T>& q) {
+  return {q.w, -q.v};
+}
 
 inline Quaternion normalized(const Quaternion& q) {
   const double scale = 1 / sqrt(q.w * q.w + dot(q.v, q.v));
@@ -22,13 +27,15 @@ inline Quaternion normalized(const Quaternion& q) {
 }
 
 /// For one whose length is 1 but for rounding. One round of Newton's method then does, with no root.
-inline Quaternion renormalized(const Quaternion& q) {
-  const double scale = 1.5 - 0.5 * (q.w * q.w + dot(q.v, q.v));
+template <class T>
+TRUNDLE_INLINE BasicQuaternion<T> renormalized(const BasicQuaternion<T>& q) {
+  const T scale = T(1.5) - T(0.5) * (q.w * q.w + dot(q.v, q.v));
   return {scale * q.w, scale * q.v};
 }
 
-TRUNDLE_PORTABLE inline Vec3 rotate(const Quaternion& q, const Vec3& a) {
-  const Vec3 twice = 2.0 * cross(q.v, a);
+template <class T>
+TRUNDLE_INLINE Vector3<T> rotate(const BasicQuaternion<T>& q, const Vector3<T>& a) {
+  const Vector3<T> twice = T(2) * cross(q.v, a);
   return a + q.w * twice + cross(q.v, twice);
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "core/math/quaternion.hpp"
+
 namespace trundle {
 
 /// SplitMix64 (Steele, Lea and Flood, 2014). Its numbers are the same with every standard library, and its
@@ -25,5 +27,15 @@ struct Random {
     return bits ^ (bits >> 31);
   }
 };
+
+/// Evenly over all rotations.
+inline Quaternion random_rotation(Random& random) {
+  for (;;) {
+    const Quaternion q{random.between(-1, 1),
+                       {random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)}};
+    const double squared = square(q.w) + length_squared(q.v);
+    if (squared <= 1 && squared > 0.01) return normalized(q);
+  }
+}
 
 }  // namespace trundle

@@ -35,6 +35,10 @@ TRUNDLE_INLINE constexpr T select(bool condition, T yes, T no) {
   return condition ? yes : no;
 }
 
+/// Of the lanes of a comparison, of which a plain number has one.
+TRUNDLE_INLINE constexpr bool all_lanes(bool condition) { return condition; }
+TRUNDLE_INLINE constexpr bool both(bool a, bool b) { return a && b; }
+
 template <class T>
 TRUNDLE_INLINE constexpr T square(const T& x) {
   return x * x;

@@ -59,6 +59,11 @@ TRUNDLE_INLINE Vector3<T> normalized(const Vector3<T>& a) {
   return a / length(a);
 }
 
+template <class Condition, class T>
+TRUNDLE_INLINE Vector3<T> select(const Condition& condition, const Vector3<T>& yes, const Vector3<T>& no) {
+  return {select(condition, yes.x, no.x), select(condition, yes.y, no.y), select(condition, yes.z, no.z)};
+}
+
 /// The part of `a` in the plane with the unit normal `n`.
 template <class T>
 TRUNDLE_INLINE Vector3<T> tangential(const Vector3<T>& a, const Vector3<T>& n) {

@@ -11,7 +11,11 @@
 
 #include <cstdint>
 
+#include <array>
+#include <cstring>
+
 #include "core/math/quad.hpp"
+#include "core/math/quaternion.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace trundle::HWY_NAMESPACE {
@@ -47,6 +51,9 @@ template <class T> Wide<T> operator/(const Wide<T>& a, const Wide<T>& b) { retur
 template <class T> Wide<T> operator-(const Wide<T>& a) { return hn::Neg(a.lanes); }
 template <class T> WideMask<T> operator<(const Wide<T>& a, const Wide<T>& b) { return {hn::Lt(a.lanes, b.lanes)}; }
 template <class T> WideMask<T> operator>(const Wide<T>& a, const Wide<T>& b) { return b < a; }
+template <class T> WideMask<T> operator<=(const Wide<T>& a, const Wide<T>& b) { return {hn::Le(a.lanes, b.lanes)}; }
+template <class T> WideMask<T> both(const WideMask<T>& a, const WideMask<T>& b) { return {hn::And(a.lanes, b.lanes)}; }
+template <class T> bool all_lanes(const WideMask<T>& mask) { return hn::AllTrue(Tag<T>(), mask.lanes); }
 template <class T> Wide<T> min(const Wide<T>& a, const Wide<T>& b) { return hn::Min(a.lanes, b.lanes); }
 template <class T> Wide<T> max(const Wide<T>& a, const Wide<T>& b) { return hn::Max(a.lanes, b.lanes); }
 template <class T> Wide<T> abs(const Wide<T>& a) { return hn::Abs(a.lanes); }
@@ -79,12 +86,25 @@ namespace blocks {
 template <class T>
 inline constexpr std::size_t kWidth = 16 / sizeof(T);
 
+template <class T>
+T* numbers_at(T* first) {
+  return first;
+}
+template <class T>
+T* numbers_at(Quad<T>* quad) {
+  return &quad->xyz.x;
+}
+template <class T>
+const T* numbers_at(const Quad<T>* quad) {
+  return &quad->xyz.x;
+}
+
 // A vector whose block b is read from `place(lane + b * kWidth) + offset`.
 template <class D, class Place>
 hn::Vec<D> load(D d, const Place& place, std::size_t lane, std::size_t offset) {
   using T = hn::TFromD<D>;
   if constexpr (hn::MaxLanes(D()) <= kWidth<T>) {
-    return hn::Load(d, &place(lane)->xyz.x + offset);
+    return hn::LoadU(d, numbers_at(place(lane)) + offset);
   } else {
 #if HWY_TARGET != HWY_SCALAR
     const hn::Half<D> half;
@@ -98,7 +118,7 @@ template <class D, class Place>
 void store(D d, hn::Vec<D> values, const Place& place, std::size_t lane, std::size_t offset) {
   using T = hn::TFromD<D>;
   if constexpr (hn::MaxLanes(D()) <= kWidth<T>) {
-    hn::Store(values, d, &place(lane)->xyz.x + offset);
+    hn::StoreU(values, d, numbers_at(place(lane)) + offset);
   } else {
 #if HWY_TARGET != HWY_SCALAR
     const hn::Half<D> half;
@@ -133,13 +153,13 @@ WideQuad<T> transpose(const WideQuad<T>& rows) {
 
 }  // namespace blocks
 
-/// Fills lane k from the Quad that `place(k)` points to.
+/// Fills lane k from the Quad, or the four numbers, that `place(k)` points to.
 template <class T, class Place>
 WideQuad<T> gather(const Place& place) {
   const Tag<T> d;
 #if HWY_TARGET == HWY_SCALAR
-  const Quad<T>& q = *place(0);
-  return {{hn::Load(d, &q.xyz.x), hn::Load(d, &q.xyz.y), hn::Load(d, &q.xyz.z)}, hn::Load(d, &q.w)};
+  const T* four = blocks::numbers_at(place(0));
+  return {{hn::Load(d, four), hn::Load(d, four + 1), hn::Load(d, four + 2)}, hn::Load(d, four + 3)};
 #else
   constexpr std::size_t kStep = blocks::kWidth<T>;
   return blocks::transpose<T>({{blocks::load(d, place, 0, 0), blocks::load(d, place, 1, 0),
@@ -148,13 +168,13 @@ WideQuad<T> gather(const Place& place) {
 #endif
 }
 
-/// Writes lane k to the Quad that `place(k)` points to.
+/// Writes lane k to the Quad, or the four numbers, that `place(k)` points to.
 template <class T, class Place>
 void scatter(const WideQuad<T>& values, const Place& place) {
   const Tag<T> d;
 #if HWY_TARGET == HWY_SCALAR
   (void)d;
-  *place(0) = {{values.xyz.x.lanes.raw, values.xyz.y.lanes.raw, values.xyz.z.lanes.raw}, values.w.lanes.raw};
+  std::memcpy(blocks::numbers_at(place(0)), &values, sizeof values);
 #else
   constexpr std::size_t kStep = blocks::kWidth<T>;
   const WideQuad<T> rows = blocks::transpose(values);
@@ -163,6 +183,53 @@ void scatter(const WideQuad<T>& values, const Place& place) {
   blocks::store(d, rows.xyz.z.lanes, place, 2 % kStep, 4 - kStep);
   blocks::store(d, rows.w.lanes, place, 3 % kStep, 4 - kStep);
 #endif
+}
+
+/// Fills lane k from the record that `place(k)` points to, which is made of four or more doubles.
+template <template <class> class Record, class Place>
+Record<Wide<double>> gather_record(const Place& place) {
+  constexpr std::size_t kCount = sizeof(Record<double>) / sizeof(double);
+  std::array<Wide<double>, kCount> numbers;
+#pragma GCC unroll 8
+  for (std::size_t at = 0; at < kCount; at += 4) {
+    const std::size_t first = std::min(at, kCount - 4);
+    const auto [xyz, w] = gather<double>([&](std::size_t lane) {
+      return reinterpret_cast<const double*>(static_cast<const Record<double>*>(place(lane))) + first;
+    });
+    numbers[first] = xyz.x;
+    numbers[first + 1] = xyz.y;
+    numbers[first + 2] = xyz.z;
+    numbers[first + 3] = w;
+  }
+  return __builtin_bit_cast(Record<Wide<double>>, numbers);
+}
+
+template <template <class> class Record, class Place>
+void scatter_record(const Record<Wide<double>>& record, const Place& place) {
+  constexpr std::size_t kCount = sizeof(Record<double>) / sizeof(double);
+  using Numbers = std::array<Wide<double>, kCount>;
+  const auto numbers = __builtin_bit_cast(Numbers, record);
+#pragma GCC unroll 8
+  for (std::size_t at = 0; at < kCount; at += 4) {
+    const std::size_t first = std::min(at, kCount - 4);
+    scatter<double>({{numbers[first], numbers[first + 1], numbers[first + 2]}, numbers[first + 3]},
+                    [&](std::size_t lane) {
+                      return reinterpret_cast<double*>(static_cast<Record<double>*>(place(lane))) + first;
+                    });
+  }
+}
+
+inline Vector3<Wide<double>> in_every_lane(const Vec3& a) {
+  return {Wide<double>(a.x), Wide<double>(a.y), Wide<double>(a.z)};
+}
+
+/// Lanes have no sine, so this goes by the series of the tangent. Its error is of ninth order in the angle.
+inline BasicQuaternion<Wide<double>> rotation_by(const Vector3<Wide<double>>& turn) {
+  using W = Wide<double>;
+  const W h2 = W(0.25) * dot(turn, turn);  // Half the angle, squared.
+  const Vector3<W> tangent = (W(0.5) + h2 * (W(1.0 / 6) + h2 * (W(1.0 / 15) + h2 * W(17.0 / 630)))) * turn;
+  const W cosine = W(1) / sqrt(W(1) + dot(tangent, tangent));
+  return {cosine, cosine * tangent};
 }
 
 }  // namespace trundle::HWY_NAMESPACE

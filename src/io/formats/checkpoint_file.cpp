@@ -59,11 +59,10 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path)
 
   file_.seek(kFirstLine.size());
   to_come_ = end - kFirstLine.size();
-  std::uint32_t format = 0;
-  (*this)(format);
-  if (format != kCheckpointFormat) {
-    refuse({file_.name()}, fmt::format("has format {}, from a later Trundle; this one reads format {}",
-                                       format, kCheckpointFormat));
+  (*this)(format_);
+  if (format_ == 0 || format_ > kCheckpointFormat) {
+    refuse({file_.name()}, fmt::format("has format {}, from a later Trundle; this one reads formats up to {}",
+                                       format_, kCheckpointFormat));
   }
 }
 

@@ -8,7 +8,7 @@
 
 namespace trundle {
 
-inline constexpr std::uint32_t kCheckpointFormat = 1;
+inline constexpr std::uint32_t kCheckpointFormat = 2;
 
 /// An older file stays as it was until `commit`. Throws RunError.
 class CheckpointWriter final : public Archive {
@@ -33,12 +33,15 @@ class CheckpointReader final : public Archive {
   /// Throws InputError unless the whole file is sound, and of a format that this version knows.
   explicit CheckpointReader(const std::filesystem::path& path);
 
+  [[nodiscard]] std::uint32_t format() const { return format_; }
+
  private:
   std::span<char> next_window() override;
   [[nodiscard]] std::size_t bytes_to_come() const override { return to_come_; }
   [[noreturn]] void fail() const override;
 
   InputFile file_;
+  std::uint32_t format_ = 0;
   std::uint64_t to_come_ = 0;
   std::vector<char> buffer_;
 };

@@ -1,6 +1,8 @@
 #include "solvers/precise/contacts.hpp"
 
-#include "laws/elastic_contact.hpp"
+#include "contact/surface_force.hpp"
+#include "laws/evaluate.hpp"
+#include "solvers/precise/mover.hpp"
 
 namespace trundle::precise {
 namespace {
@@ -76,9 +78,9 @@ double Contacts::size(const Pairing& pairing) const {
 Gap Contacts::gap(const Pairing& pairing, const StatePoint& point) const {
   const Mover& ball = point.balls[pairing.ball];
   if (pairing.kind == Pairing::kSurface) {
-    const Surface& surface = model_.surfaces[pairing.other];
-    const Pose& pose = surface.motion.start;
-    const Nearest nearest = nearest_on(surface.shape, pairing.part, pose.to_local(ball.centre));
+    const Pose& pose = surfaces_.placed[pairing.other].pose;
+    const Nearest nearest =
+        nearest_on(model_.surfaces[pairing.other].shape, pairing.part, pose.to_local(ball.centre));
     const Vec3 normal = pose.direction_to_world(nearest.normal);
     return {reach(pairing) - nearest.distance, -dot(ball.velocity, normal), normal};
   }
@@ -93,7 +95,8 @@ double Contacts::least_clearance(const Pairing& pairing, const StatePoint& point
   if (pairing.kind != Pairing::kSurface)
     return length(centre - point.balls[pairing.other].centre) - reach(pairing);
   const Surface& surface = model_.surfaces[pairing.other];
-  return least_distance(surface.shape, pairing.part, surface.motion.start.to_local(centre)) - reach(pairing);
+  return least_distance(surface.shape, pairing.part, surfaces_.placed[pairing.other].pose.to_local(centre)) -
+         reach(pairing);
 }
 
 bool Contacts::list_near(const StatePoint& from, const StatePoint& to, std::vector<Pairing>& near) const {
@@ -137,9 +140,8 @@ void Contacts::update(const StatePoint& point) {
   closed_ = std::move(closed);
 }
 
-void Contacts::press(const Contact& contact, StatePoint& point) const {
+void Contacts::add_force(const Contact& contact, const Gap& now, double shared, StatePoint& point) const {
   const Pairing& pairing = contact.pairing;
-  const Gap now = gap(pairing, point);
   const auto side = [&](std::size_t i) {
     const Mover& mover = point.balls[i];
     return laws::Side<double>{mover.velocity, mover.spin, balls_[i].radius,
@@ -152,11 +154,14 @@ void Contacts::press(const Contact& contact, StatePoint& point) const {
   const double depth = max(0.0, now.depth);
   laws::Touch<double> touch = laws::touch_of_spheres(own, other, now.normal, depth, 0.0);
   if (!with_ball) touch.radius = own.radius;
+  touch.mass /= shared;
 
   const PairLaw& pair = law_of(pairing);
-  const laws::NormalSpring<double> spring = pair.spring(touch.radius, depth, touch.closing_speed);
-  const auto normal = laws::normal_force(pair.law, pair.features, touch, spring, contact.approach_speed);
-  const auto force = laws::frictionless_contact(pair.law, pair.features, touch, spring, normal);
+  laws::History<double> history{.approach_speed = contact.approach_speed};
+  const auto force =
+      laws::evaluate(pair.law, pair.features, touch, pair.spring(touch.radius, depth, touch.closing_speed),
+                     {laws::FrictionKind::kNone, 0, 0, 0, 1}, history)
+          .force;
   const Vec3 total = force.elastic * now.normal + force.lossy;
 
   push(point.balls[pairing.ball], total, -laws::arm(own.radius, depth) * now.normal);
@@ -169,10 +174,44 @@ void Contacts::press(const Contact& contact, StatePoint& point) const {
   point.presses.push_back({pairing, now, touch.radius, force.normal, total});
 }
 
+// The ball is taken as larger by a margin, which keeps the faces that it is just leaving.
+void Contacts::add_forces_across_seams(std::span<const Contact> of_ball, StatePoint& point) const {
+  const std::size_t ball = of_ball[0].pairing.ball;
+  std::vector<Face> faces;
+  double margin = 0;
+  for (const Contact& contact : of_ball) {
+    faces.push_back({contact.pairing.other, contact.pairing.part, {}});
+    margin = max(margin, 1e-12 * balls_[ball].radius - gap(contact.pairing, point).depth);
+  }
+  Manifold manifold;
+  collide(point.balls[ball].centre, balls_[ball].radius + margin, surfaces_.set_of(faces), manifold);
+  std::vector<SurfaceContact> shares(manifold.size());
+  for (std::size_t k = 0; k < shares.size(); ++k) {
+    shares[k].move_to(manifold[k], faces[manifold[k].face]);
+    shares[k].inverse_mass = 1;
+  }
+  share_mass(std::span(shares));
+  for (std::size_t k = 0; k < shares.size(); ++k) {
+    const Contact& contact = of_ball[manifold[k].face];
+    Gap now = gap(contact.pairing, point);
+    now.depth = min(now.depth, manifold[k].depth);
+    add_force(contact, now, shares[k].inverse_mass, point);
+  }
+}
+
 void Contacts::add_forces(StatePoint& point) const {
   point.presses.clear();
-  for (const Contact& contact : closed_) {
-    if (contact.pairing.kind != Pairing::kCutoff) press(contact, point);
+  for (auto first = closed_.begin(), last = first; first != closed_.end(); first = last) {
+    const Pairing& pairing = first->pairing;
+    last = std::find_if(first + 1, closed_.end(), [&](const Contact& next) {
+      return pairing.kind != Pairing::kSurface || next.pairing.kind != pairing.kind ||
+             next.pairing.ball != pairing.ball;
+    });
+    if (last - first > 1) {
+      add_forces_across_seams({first, last}, point);
+    } else if (pairing.kind != Pairing::kCutoff) {
+      add_force(*first, gap(pairing, point), 1, point);
+    }
   }
 }
 

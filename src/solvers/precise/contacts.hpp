@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/precise/state_point.hpp"
+#include "state/state.hpp"
 
 namespace trundle::precise {
 
@@ -8,7 +8,11 @@ namespace trundle::precise {
 /// the equations are smooth between events.
 class Contacts {
  public:
-  Contacts(const Model& model, const std::vector<Body>& balls) : model_(model), balls_(balls) {}
+  Contacts(const Model& model, State& state)
+      : model_(model),
+        balls_(state.bodies.all),
+        surfaces_(state.surfaces),
+        closed_(state.precise.regime.closed) {}
 
   [[nodiscard]] Gap gap(const Pairing& pairing, const StatePoint& point) const;
 
@@ -24,17 +28,11 @@ class Contacts {
 
   [[nodiscard]] const std::vector<Contact>& closed() const { return closed_; }
   void add_forces(StatePoint& point) const;
-  [[nodiscard]] double energy(const Press& press) const {
-    return law_of(press.pairing).energy(press.radius, max(0.0, press.gap.depth));
-  }
-
   /// True if the ball's centre has nearly reached what it presses on.
   [[nodiscard]] bool has_collapsed(const Press& press) const {
     return press.gap.depth > (press.pairing.kind == Pairing::kBall ? 0.45 : 0.9) * size(press.pairing);
   }
   [[nodiscard]] const std::string& other_name(const Pairing& pairing) const;
-
-  void serialise(Archive& archive);
 
  private:
   template <class Visit>
@@ -44,11 +42,14 @@ class Contacts {
   [[nodiscard]] double reach(const Pairing& pairing) const;
   [[nodiscard]] double size(const Pairing& pairing) const;
   [[nodiscard]] double least_clearance(const Pairing& pairing, const StatePoint& point) const;
-  void press(const Contact& contact, StatePoint& point) const;
+  /// `shared` is the factor by which sharing the ball with other contacts raises the inverse mass.
+  void add_force(const Contact& contact, const Gap& now, double shared, StatePoint& point) const;
+  void add_forces_across_seams(std::span<const Contact> of_ball, StatePoint& point) const;
 
   const Model& model_;
   const std::vector<Body>& balls_;
-  std::vector<Contact> closed_;  // By key.
+  const Surfaces& surfaces_;
+  std::vector<Contact>& closed_;
 };
 
 }  // namespace trundle::precise

@@ -11,7 +11,8 @@
 namespace trundle::precise {
 namespace {
 
-void write(const StatePoint& point, Coordinates (Mover::*part)() const, const Flow& flow, Numbers& numbers) {
+void write(const StatePoint& point, Coordinates (Mover::*part)() const, const Ledger& flow,
+           Numbers& numbers) {
   numbers.resize(Coordinates::kCount * point.balls.size() + 2);
   for (std::size_t i = 0; i < point.balls.size(); ++i) (point.balls[i].*part)().write(numbers, i);
   numbers[numbers.size() - 2] = flow.dissipated;
@@ -20,12 +21,14 @@ void write(const StatePoint& point, Coordinates (Mover::*part)() const, const Fl
 
 }  // namespace
 
-Dynamics::Dynamics(const Model& model, const std::vector<Body>& balls)
+Dynamics::Dynamics(const Model& model, State& state)
     : model_(model),
-      balls_(balls),
+      balls_(state.bodies.all),
       negligible_(negligible_rate(model.world)),
-      contacts_(model, balls),
-      force_terms_(model, balls) {}
+      contacts_(model, state),
+      force_terms_(model, state),
+      friction_modes_(state.precise.regime.friction_modes),
+      jumps_(state.precise.regime.jumps) {}
 
 void Dynamics::write_state(const StatePoint& point, Numbers& state) {
   write(point, &Mover::coordinates, point.ledger, state);
@@ -34,7 +37,7 @@ void Dynamics::write_rates(const StatePoint& point, Numbers& rates) {
   write(point, &Mover::rates, point.power, rates);
 }
 
-StatePoint Dynamics::start(double time, const Flow& ledger) {
+StatePoint Dynamics::start(double time, const Ledger& ledger) {
   StatePoint point{.time = time, .balls = std::vector<Mover>(balls_.size()), .ledger = ledger};
   friction_modes_.clear();
   for (std::size_t i = 0; i < balls_.size(); ++i) {
@@ -166,44 +169,6 @@ bool Dynamics::is_still(std::size_t ball, const StatePoint& point) const {
   const double noise = 1e-5 * length(mover.surface_force) / balls_[ball].mass;
   return max(length(mover.velocity), max(length(mover.spin), length(mover.spin_rate))) <= negligible_ &&
          (balls_[ball].fixed || length(mover.acceleration) <= negligible_ + noise);
-}
-
-Totals Dynamics::totals(const StatePoint& point) const {
-  Totals totals{.spheres = balls_.size(),
-                .contacts = point.presses.size(),
-                .elastic = force_terms_.energy(point),
-                .dissipated = point.ledger.dissipated,
-                .work = point.ledger.work};
-  for (const Press& press : point.presses) totals.elastic += contacts_.energy(press);
-  for (std::size_t i = 0; i < balls_.size(); ++i) {
-    const Mover& mover = point.balls[i];
-    if (balls_[i].fixed) continue;
-    totals.contacts += mover.hold ? 1 : 0;
-    totals.kinetic += kinetic_energy(balls_[i], mover);
-    totals.potential -= balls_[i].mass * dot(model_.world.gravity, mover.centre + mover.lever);
-  }
-  return totals;
-}
-
-std::vector<SurfaceLoad> Dynamics::surface_loads(const StatePoint& point) const {
-  std::vector<SurfaceLoad> loads;
-  loads.reserve(model_.surfaces.size());
-  for (const Surface& surface : model_.surfaces) loads.push_back({surface.name});
-  const auto react = [&](std::size_t surface, const Vec3& at, const Vec3& force, const Vec3& couple) {
-    const Vec3 lever = at - model_.surfaces[surface].motion.start.position;
-    loads[surface].force = to_public(from_public(loads[surface].force) - force);
-    loads[surface].torque = to_public(from_public(loads[surface].torque) - cross(lever, force) - couple);
-  };
-  for (std::size_t i = 0; i < balls_.size(); ++i) {
-    if (const auto& hold = point.balls[i].hold)
-      react(*balls_[i].seat, hold->point, hold->force, hold->couple);
-  }
-  for (const auto& [pairing, gap, radius, normal_force, force] : point.presses) {
-    if (pairing.kind != Pairing::kSurface) continue;
-    react(pairing.other, point.balls[pairing.ball].centre - laws::arm(radius, gap.depth) * gap.normal, force,
-          {});
-  }
-  return loads;
 }
 
 }  // namespace trundle::precise

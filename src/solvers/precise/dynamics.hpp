@@ -9,10 +9,12 @@ namespace trundle::precise {
 /// changes them. The integrator's numbers are each ball's Coordinates, and then the ledger.
 class Dynamics {
  public:
-  Dynamics(const Model& model, const std::vector<Body>& balls);
+  Dynamics(const Model& model, State& state);
+
+  void resume() { force_terms_.connect(); }
 
   /// The first moment, or the first after the balls have been changed.
-  [[nodiscard]] StatePoint start(double time, const Flow& ledger);
+  [[nodiscard]] StatePoint start(double time, const Ledger& ledger);
 
   void evaluate(double time, const Numbers& state, StatePoint& point) const;
   static void write_state(const StatePoint& point, Numbers& state);
@@ -25,15 +27,9 @@ class Dynamics {
 
   [[nodiscard]] double longest_step(const StatePoint& point) const;
   [[nodiscard]] bool is_still(std::size_t ball, const StatePoint& point) const;
-  [[nodiscard]] Totals totals(const StatePoint& point) const;
-  [[nodiscard]] std::vector<SurfaceLoad> surface_loads(const StatePoint& point) const;
 
   [[nodiscard]] const Contacts& contacts() const { return contacts_; }
   [[nodiscard]] const ForceTerms& force_terms() const { return force_terms_; }
-  /// For each held ball whose surface has had to pull it, by id, the first time.
-  [[nodiscard]] const std::map<std::uint64_t, double>& jumps() const { return jumps_; }
-
-  void serialise(Archive& archive);
 
  private:
   bool update_holds(StatePoint& point);
@@ -47,8 +43,8 @@ class Dynamics {
   double negligible_;
   Contacts contacts_;
   ForceTerms force_terms_;
-  std::vector<FrictionMode> friction_modes_;
-  std::map<std::uint64_t, double> jumps_;
+  std::vector<FrictionMode>& friction_modes_;
+  std::map<std::uint64_t, double>& jumps_;
 };
 
 }  // namespace trundle::precise

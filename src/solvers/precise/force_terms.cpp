@@ -56,8 +56,8 @@ void ForceTerms::add_forces(const Contacts& contacts, StatePoint& point) const {
     for (const Drag& drag : forces_.drags) {
       if (drag.on.has(balls_[i].id)) add_drag(drag, i, point);
     }
-    for (const AppliedForce* force : acting_) {
-      if (force->on.has(balls_[i].id)) add_formula(*force, i, point);
+    for (const std::size_t k : regime_.acting) {
+      if (forces_.applied[k].on.has(balls_[i].id)) add_formula(forces_.applied[k], i, point);
     }
   }
   for (const Contact& contact : contacts.closed()) {
@@ -75,7 +75,7 @@ double ForceTerms::energy(const StatePoint& point) const {
 }
 
 bool ForceTerms::is_due(const StatePoint& point) const {
-  return point.time >= next_switch_ || std::ranges::any_of(links_, [&](const Link& link) {
+  return point.time >= regime_.next_switch || std::ranges::any_of(links_, [&](const Link& link) {
            return link.breaks_at < kInfinity && force_of(link, point).tension > link.breaks_at;
          });
 }
@@ -98,18 +98,18 @@ void ForceTerms::update(const StatePoint& point) {
     if (force_of(link, point).tension > link.breaks_at) broken_.emplace(link.id, point.time);
   }
   std::erase_if(links_, [&](const Link& link) { return broken_.contains(link.id); });
-  acting_.clear();
-  next_switch_ = kInfinity;
+  regime_.acting.clear();
+  regime_.next_switch = kInfinity;
   for (const AppliedForce& force : forces_.applied) {
     if (point.time >= force.until) continue;
-    if (point.time >= force.from) acting_.push_back(&force);
-    next_switch_ = min(next_switch_, point.time < force.from ? force.from : force.until);
+    if (point.time >= force.from) regime_.acting.push_back(&force - forces_.applied.data());
+    regime_.next_switch = min(regime_.next_switch, point.time < force.from ? force.from : force.until);
   }
 }
 
 bool ForceTerms::has_more_to_come() const {
-  return next_switch_ < kInfinity || std::ranges::any_of(acting_, [](const AppliedForce* force) {
-           return force->formula.uses(AppliedForce::kTime);
+  return regime_.next_switch < kInfinity || std::ranges::any_of(regime_.acting, [&](std::size_t k) {
+           return forces_.applied[k].formula.uses(AppliedForce::kTime);
          });
 }
 

@@ -10,7 +10,11 @@ namespace trundle::precise {
 /// end, only in `update`.
 class ForceTerms {
  public:
-  ForceTerms(const Model& model, const std::vector<Body>& balls) : forces_(model.forces), balls_(balls) {}
+  ForceTerms(const Model& model, State& state)
+      : forces_(model.forces),
+        balls_(state.bodies.all),
+        broken_(state.broken_springs),
+        regime_(state.precise.regime) {}
 
   void add_forces(const Contacts& contacts, StatePoint& point) const;
   [[nodiscard]] double energy(const StatePoint& point) const;
@@ -19,12 +23,11 @@ class ForceTerms {
   /// Needs only the balls' places and velocities.
   void update(const StatePoint& point);
 
+  /// Finds the ends of the springs that hold. `update` does so too.
+  void connect();
+
   /// True if a force is still to begin or to change, so that stillness now is not rest.
   [[nodiscard]] bool has_more_to_come() const;
-  /// The time at which each broke, by the spring's id.
-  [[nodiscard]] const std::map<std::uint64_t, double>& broken() const { return broken_; }
-
-  void serialise(Archive& archive);
 
  private:
   struct Link {
@@ -34,7 +37,6 @@ class ForceTerms {
     std::uint64_t id;
   };
 
-  void connect();
   [[nodiscard]] static laws::SpringForce<double> force_of(const Link& link, const StatePoint& point);
   void add_drag(const Drag& drag, std::size_t ball, StatePoint& point) const;
   void add_formula(const AppliedForce& force, std::size_t ball, StatePoint& point) const;
@@ -43,9 +45,8 @@ class ForceTerms {
   const Forces& forces_;
   const std::vector<Body>& balls_;
   std::vector<Link> links_;  // The springs that hold.
-  std::map<std::uint64_t, double> broken_;
-  std::vector<const AppliedForce*> acting_;
-  double next_switch_ = kInfinity;
+  std::map<std::uint64_t, double>& broken_;
+  Regime& regime_;
 };
 
 }  // namespace trundle::precise

@@ -27,58 +27,60 @@ struct Integrator::Method {
   Controlled controlled;
 };
 
-Integrator::Integrator(Equations equations, double tolerance)
-    : equations_(std::move(equations)), tolerance_(tolerance) {}
+Integrator::Integrator(Equations equations, double tolerance, Step& step)
+    : equations_(std::move(equations)), tolerance_(tolerance), step_(step) {}
 Integrator::~Integrator() = default;
 
 void Integrator::restart(const Numbers& state) {
   // Odeint sizes its work space once.
-  if (state.size() != end_.state.size()) method_ = std::make_unique<Method>(tolerance_);
-  end_ = {0, state, Numbers(state.size())};
-  equations_(end_.state, end_.rates, 0);
-  begin_ = end_;
-  last_step_ = 0;
-  next_step_ = kFirstStep;
+  if (!method_ || state.size() != step_.end.state.size()) method_ = std::make_unique<Method>(tolerance_);
+  step_.end = {0, state, Numbers(state.size())};
+  equations_(step_.end.state, step_.end.rates, 0);
+  step_.begin = step_.end;
+  step_.length = 0;
+  step_.next_length = kFirstStep;
 }
 
 bool Integrator::step(double longest) {
-  std::swap(begin_, end_);
-  const double shortest = std::max(1e-15 * begin_.time, 1e-30);
-  next_step_ = std::min(next_step_, std::max(longest, 10 * shortest));
-  while (next_step_ >= shortest) {
+  std::swap(step_.begin, step_.end);
+  const double shortest = std::max(1e-15 * step_.begin.time, 1e-30);
+  step_.next_length = std::min(step_.next_length, std::max(longest, 10 * shortest));
+  while (step_.next_length >= shortest) {
     // Rounded to what the clock can add, so that the state and its time belong together.
-    const double tried = next_step_ = (begin_.time + next_step_) - begin_.time;
-    end_.time = begin_.time;
-    const auto result = method_->controlled.try_step(std::ref(equations_), begin_.state, begin_.rates,
-                                                     end_.time, end_.state, end_.rates, next_step_);
+    const double tried = step_.next_length = (step_.begin.time + step_.next_length) - step_.begin.time;
+    step_.end.time = step_.begin.time;
+    const auto result =
+        method_->controlled.try_step(std::ref(equations_), step_.begin.state, step_.begin.rates,
+                                     step_.end.time, step_.end.state, step_.end.rates, step_.next_length);
     // Odeint takes an error that is not a number for a small one.
-    if (!all_finite(end_.state) || !all_finite(end_.rates)) {
-      next_step_ = tried / 4;
+    if (!all_finite(step_.end.state) || !all_finite(step_.end.rates)) {
+      step_.next_length = tried / 4;
     } else if (result == odeint::success) {
-      last_step_ = tried;
+      step_.length = tried;
       return true;
     } else {
-      next_step_ = std::min(next_step_, 0.8 * tried);
+      step_.next_length = std::min(step_.next_length, 0.8 * tried);
     }
   }
   return false;
 }
 
 // Odeint keeps the stages of a step, which interpolation needs, to itself.
-void Integrator::repeat_last_step() {
+void Integrator::resume() {
   method_ = std::make_unique<Method>(tolerance_);
-  if (last_step_ == 0) return;
-  Knot end = begin_;
-  double step = last_step_;
-  method_->controlled.try_step(std::ref(equations_), begin_.state, begin_.rates, end.time, end.state,
-                               end.rates, step);
+  if (step_.length == 0) return;
+  Step::Knot end = step_.begin;
+  double step = step_.length;
+  method_->controlled.try_step(std::ref(equations_), step_.begin.state, step_.begin.rates, end.time,
+                               end.state, end.rates, step);
 }
 
 void Integrator::interpolate(double time, Numbers& state) const {
-  state = end_.state;
-  if (time >= end_.time) return;
-  method_->controlled.stepper().calc_state(time, state, begin_.state, begin_.rates, begin_.time, end_.state,
-                                           end_.rates, end_.time);
+  state = step_.end.state;
+  if (time >= step_.end.time) return;
+  method_->controlled.stepper().calc_state(time, state, step_.begin.state, step_.begin.rates,
+                                           step_.begin.time, step_.end.state, step_.end.rates,
+                                           step_.end.time);
 }
 
 }  // namespace trundle::precise

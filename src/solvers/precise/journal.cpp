@@ -15,8 +15,8 @@ double friction_ratio(const Hold& hold) {
 
 void Journal::note_press(const Press& press, double time) {
   const Pairing& pairing = press.pairing;
-  const auto [entry, is_new] = open_.try_emplace(pairing.key());
-  OpenImpact& open = entry->second;
+  const auto [entry, is_new] = notes_.open.try_emplace(pairing.key());
+  Notes::OpenImpact& open = entry->second;
   if (is_new) {
     const Body& ball = balls_[pairing.ball];
     open.impact = {.t_touch = time,
@@ -24,7 +24,7 @@ void Journal::note_press(const Press& press, double time) {
                    .b = dynamics_.contacts().other_name(pairing),
                    .approach_speed = press.gap.closing_speed};
     open.is_seat =
-        pairing.kind == Pairing::kSurface && ball.seat == pairing.other && !notes_.contains(ball.id);
+        pairing.kind == Pairing::kSurface && ball.seat == pairing.other && !notes_.balls.contains(ball.id);
   }
   open.goes_on = true;
   open.impact.t_release = time;
@@ -35,8 +35,8 @@ void Journal::note_press(const Press& press, double time) {
 }
 
 void Journal::close_impacts() {
-  for (auto entry = open_.begin(); entry != open_.end();) {
-    OpenImpact& open = entry->second;
+  for (auto entry = notes_.open.begin(); entry != notes_.open.end();) {
+    Notes::OpenImpact& open = entry->second;
     if (std::exchange(open.goes_on, false)) {
       ++entry;
       continue;
@@ -45,33 +45,31 @@ void Journal::close_impacts() {
     open.impact.peak_force = open.force.highest();
     open.impact.curve = open.curve.closed(open.impact.t_touch, open.impact.t_release);
     if (!open.is_seat) ended_.push_back(std::move(open.impact));
-    entry = open_.erase(entry);
+    entry = notes_.open.erase(entry);
   }
 }
 
 void Journal::note(const StatePoint& point) {
   for (const Press& press : point.presses) note_press(press, point.time);
   close_impacts();
-  all_rest_ = true;
+  notes_.all_rest = true;
   for (std::size_t i = 0; i < balls_.size(); ++i) {
-    BallNotes& notes = notes_[balls_[i].id];
+    Notes::OfBall& notes = notes_.balls[balls_[i].id];
     const bool is_still = dynamics_.is_still(i, point);
     notes.rest_since = is_still ? std::optional(notes.rest_since.value_or(point.time)) : std::nullopt;
-    all_rest_ = all_rest_ && is_still;
+    notes_.all_rest = notes_.all_rest && is_still;
     if (const auto& hold = point.balls[i].hold) notes.friction.add(point.time, friction_ratio(*hold));
   }
 }
 
-std::vector<Impact> Journal::take_impacts() { return std::exchange(ended_, {}); }
-
 std::optional<double> Journal::rest_since(std::size_t ball, const StatePoint& now) const {
-  return dynamics_.is_still(ball, now) ? notes_.at(balls_[ball].id).rest_since : std::nullopt;
+  return dynamics_.is_still(ball, now) ? notes_.balls.at(balls_[ball].id).rest_since : std::nullopt;
 }
 
 std::optional<double> Journal::friction_needed(std::size_t ball, const StatePoint& now) const {
   const std::optional<Hold>& hold = now.balls[ball].hold;
   if (!hold) return std::nullopt;
-  return max(notes_.at(balls_[ball].id).friction.highest(), friction_ratio(*hold));
+  return max(notes_.balls.at(balls_[ball].id).friction.highest(), friction_ratio(*hold));
 }
 
 }  // namespace trundle::precise

@@ -6,14 +6,23 @@
 
 namespace trundle::precise {
 
-PreciseSolver::PreciseSolver(const Model& model, Start start)
+PreciseSolver::PreciseSolver(const Model& model, State& state, const ParticleBackend& no_particles)
     : model_(model),
-      balls_(std::move(start.balls)),
-      warnings_(std::move(start.warnings)),
-      dynamics_(model, balls_),
-      trajectory_(dynamics_, model.world.tolerance),
-      journal_(dynamics_, balls_) {
+      state_(state),
+      view_{model, state, no_particles},
+      dynamics_(model, state),
+      trajectory_(dynamics_, model.world.tolerance, state.precise),
+      journal_(dynamics_, state) {}
+
+void PreciseSolver::begin() {
+  state_.bodies.take_up_changes();
   begin_at(dynamics_.start(0, {}));
+}
+
+void PreciseSolver::resume() {
+  dynamics_.resume();
+  trajectory_.resume();
+  show(state_.clock.time());
 }
 
 void PreciseSolver::begin_at(StatePoint point) {
@@ -36,9 +45,9 @@ bool PreciseSolver::advance(double time, std::uint64_t most_steps) {
 
 // Passes every stride that ends by `time`. What lies beyond is known, but has no effect until it is reached.
 bool PreciseSolver::walk_toward(double time, std::uint64_t most_steps) {
-  const std::uint64_t steps_before = steps();
+  const std::uint64_t steps_before = trajectory_.steps();
   while (trajectory_.behind().time < time && !(model_.world.until_rest && at_rest())) {
-    if (trajectory_.needs_step() && steps() - steps_before == most_steps) return false;
+    if (trajectory_.needs_step() && trajectory_.steps() - steps_before == most_steps) return false;
     if (trajectory_.ahead().time > time) break;
     journal_.note(trajectory_.ahead());
     if (trajectory_.pass()) note_event();
@@ -48,63 +57,77 @@ bool PreciseSolver::walk_toward(double time, std::uint64_t most_steps) {
 
 void PreciseSolver::note_event() {
   journal_.note(trajectory_.behind());
-  for (const Body& ball : balls_) {
-    const auto jump = dynamics_.jumps().find(ball.id);
-    if (jump == dynamics_.jumps().end() || !warned_of_jump_.insert(ball.id).second) continue;
-    warnings_.push_back(ball.origin.message(
+  const std::map<std::uint64_t, double>& jumps = state_.precise.regime.jumps;
+  std::vector<std::uint64_t>& warned = state_.precise.notes.warned_of_jump;
+  for (const Body& ball : state_.bodies.all) {
+    const auto jump = jumps.find(ball.id);
+    if (jump == jumps.end() || std::ranges::count(warned, ball.id) > 0) continue;
+    warned.push_back(ball.id);
+    state_.warnings.push_back(ball.origin.message(
         fmt::format("a real ball would jump at t = {}, when surface {} first has to pull to hold it",
                     si_text(jump->second, dim::kTime), quoted_text(holder_of(ball, model_)->name))));
   }
 }
 
+void PreciseSolver::show_motion(const StatePoint& point) {
+  Bodies& bodies = state_.bodies;
+  const auto add_contact = [&](std::size_t i, std::uint32_t surface, const Vec3& normal,
+                               double depth) -> SurfaceContact& {
+    SurfaceContact& contact = bodies.dynamics[i].contacts.emplace_back();
+    contact.move_to({{}, normal, max(0.0, depth), 1, bodies.all[i].radius}, {surface, 0, {}});
+    return contact;
+  };
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    const Mover& mover = point.balls[i];
+    Body& ball = bodies.all[i];
+    std::tie(ball.position, ball.velocity, ball.spin, ball.rotation) =
+        std::tie(mover.centre, mover.velocity, mover.spin, mover.rotation);
+    if (RigidBody* rigid = bodies.rigid(i)) rigid->turn_to(ball);
+    bodies.dynamics[i].contacts.clear();
+    if (!mover.hold) continue;
+    SurfaceContact& hold = add_contact(i, *ball.seat, mover.hold->normal, 0);
+    hold.seated = true;
+    hold.force = {0, mover.hold->normal_force(), mover.hold->force, mover.hold->couple};
+  }
+  bodies.pairs.clear();
+  for (const auto& [pairing, gap, radius, normal_force, force] : point.presses) {
+    if (pairing.kind == Pairing::kSurface) {
+      add_contact(pairing.ball, pairing.other, gap.normal, gap.depth).force = {0, normal_force, force, {}};
+    } else {
+      bodies.pairs.push_back({.body = pairing.ball,
+                              .other = pairing.other,
+                              .is_plain = true,
+                              .ids = {pairing.ball_id, pairing.other_id},
+                              .depth = max(0.0, gap.depth),
+                              .force = force});
+    }
+  }
+  state_.ledger = point.ledger;
+  state_.clock.show(point.time, trajectory_.steps());
+}
+
 void PreciseSolver::show(double time) {
   trajectory_.look(time, now_);
-  for (std::size_t i = 0; i < balls_.size(); ++i) {
-    const Mover& mover = now_.balls[i];
-    balls_[i].position = mover.centre;
-    balls_[i].velocity = mover.velocity;
-    balls_[i].spin = mover.spin;
-    balls_[i].rotation = mover.rotation;
+  show_motion(now_);
+  for (std::size_t i = 0; i < state_.bodies.size(); ++i) {
+    state_.bodies.dynamics[i].rest_since = journal_.rest_since(i, now_);
+    state_.bodies.dynamics[i].friction_needed = journal_.friction_needed(i, now_);
   }
 }
 
 bool PreciseSolver::at_rest() const {
-  return trajectory_.behind().time > 0 && journal_.all_rest() && !dynamics_.force_terms().has_more_to_come();
+  return trajectory_.behind().time > 0 && state_.precise.notes.all_rest &&
+         !dynamics_.force_terms().has_more_to_come();
 }
 
-Editable PreciseSolver::begin_edit() {
-  balance_before_edit_ = balance(totals());
-  return {balls_, no_grains_};
-}
+void PreciseSolver::begin_edit() { balance_before_edit_ = balance(totals_of(view_)); }
 
-void PreciseSolver::end_edit(double /*step*/) {
+void PreciseSolver::end_edit() {
+  state_.bodies.take_up_changes();
   StatePoint point = dynamics_.start(now_.time, now_.ledger);
-  point.ledger.work += balance(dynamics_.totals(point)) - balance_before_edit_;
+  show_motion(point);
+  point.ledger.work += balance(totals_of(view_)) - balance_before_edit_;
   begin_at(std::move(point));
-}
-
-BodyState PreciseSolver::body(std::size_t ball) const {
-  const Mover& mover = now_.balls[ball];
-  const auto& [w, v] = mover.rotation;
-  return {.name = balls_[ball].name,
-          .position = to_public(mover.centre),
-          .velocity = to_public(mover.velocity),
-          .spin = to_public(mover.spin),
-          .rotation = {w, v.x, v.y, v.z},
-          .surface_force = to_public(mover.hold ? mover.hold->force : mover.surface_force),
-          .rest_since = journal_.rest_since(ball, now_)};
-}
-
-std::optional<double> PreciseSolver::broken_at(const Spring& spring) const {
-  const auto found = dynamics_.force_terms().broken().find(spring.id);
-  return found == dynamics_.force_terms().broken().end() ? std::nullopt : std::optional(found->second);
-}
-
-SphereReport PreciseSolver::sphere(std::size_t index) const {
-  const Body& ball = balls_[index];
-  return {{ball.id, to_public(ball.position), to_public(ball.velocity), to_public(ball.spin), ball.radius,
-           ball.mass, ball.fixed},
-          ball.material};
 }
 
 }  // namespace trundle::precise

@@ -8,14 +8,17 @@ namespace trundle::precise {
 /// Neither steps nor strides depend on the times at which anyone looks.
 class Trajectory {
  public:
-  Trajectory(Dynamics& dynamics, double tolerance);
+  Trajectory(Dynamics& dynamics, double tolerance, Solution& solution);
 
   void restart(StatePoint point);
+  void resume() { integrator_.resume(); }
 
   /// Where the current stride begins.
-  [[nodiscard]] const StatePoint& behind() const { return behind_; }
+  [[nodiscard]] const StatePoint& behind() const { return stride_.behind; }
   /// True if `ahead` would begin a new step.
-  [[nodiscard]] bool needs_step() const { return !knows_ahead_ && behind_at_ == integrator_.end(); }
+  [[nodiscard]] bool needs_step() const {
+    return !stride_.knows_ahead && stride_.behind_at == integrator_.end();
+  }
   /// Where the current stride ends. Throws RunError if the equations cannot be followed.
   const StatePoint& ahead();
   /// Begins the next stride. True if that took an event, which makes `behind` differ from the last `ahead`.
@@ -24,9 +27,7 @@ class Trajectory {
   /// `time` is in the current stride.
   void look(double time, StatePoint& point);
 
-  [[nodiscard]] std::uint64_t steps() const { return steps_; }
-
-  void serialise(Archive& archive);
+  [[nodiscard]] std::uint64_t steps() const { return stride_.steps; }
 
  private:
   void look_at(double at, StatePoint& point);
@@ -37,14 +38,9 @@ class Trajectory {
 
   Dynamics& dynamics_;
   Integrator integrator_;
-  // The integrator counts time from the last event, which keeps the digits for a brief impact late in a run.
-  double origin_ = 0, behind_at_ = 0, ahead_at_ = 0;
-  double stride_ = kInfinity;
-  StatePoint behind_, ahead_, trial_;
+  Stride& stride_;
+  StatePoint trial_;
   Numbers state_;
-  std::vector<Pairing> near_;
-  bool knows_ahead_ = false, ends_in_event_ = false;
-  std::uint64_t steps_ = 0;
 };
 
 }  // namespace trundle::precise

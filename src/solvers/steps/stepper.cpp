@@ -1,8 +1,15 @@
 #include "solvers/steps/stepper.hpp"
 
 #include "core/erase_at.hpp"
+#include "solvers/steps/body_motion.hpp"
+#include "solvers/steps/body_surfaces.hpp"
+#include "solvers/steps/following.hpp"
+#include "systems/drivers.hpp"
+#include "systems/outlets.hpp"
+#include "systems/sources.hpp"
 
 namespace trundle {
+
 namespace {
 
 // Springs never stop grains exactly. They count as at rest once none has moved by this share of the smallest
@@ -12,30 +19,36 @@ constexpr std::uint64_t kStillGrainSteps = 256;
 
 }  // namespace
 
-Stepper::Stepper(const Model& model, Start start, const Hardware& hardware)
+Stepper::Stepper(const Model& model, State& state, ParticleBackend& particles, const Workers& workers)
     : model_(model),
-      workers_(hardware.threads),
-      clock_(start.step),
-      surfaces_(model),
-      balls_(model, std::move(start.balls)),
-      grains_(hardware.make_backend ? hardware.make_backend(model, std::move(start.grains), workers_)
-                                    : std::make_unique<CpuBackend>(model, std::move(start.grains), workers_)),
-      ball_pairs_(model, balls_, *grains_),
-      control_(model, balls_, ball_pairs_),
-      forces_(model, grains_->local(), balls_, workers_),
-      walkers_(model, balls_, workers_),
-      sources_(model),
-      outlets_(model),
-      watchdog_(model, *this, std::move(start.warnings)) {
+      state_(state),
+      particles_(particles),
+      workers_(workers),
+      body_pairs_(model, state, particles),
+      lengthening_(model, state),
+      forces_(model, state, workers),
+      walkers_(model, state, workers),
+      watchdog_(model, state, particles) {}
+
+void Stepper::begin() {
   restart();
-  ledger_.work = 0;  // Spheres that were given outside a periodic cell start from where they are in it.
-  watchdog_.start(totals(), balls_.all(), grains_->survey());
+  state_.ledger.work = 0;  // Spheres that were given outside a periodic cell start from where they are in it.
+  state_.baseline.totals = totals_of(view());
+}
+
+void Stepper::resume() {
+  body_pairs_.resume();
+  walkers_.restart();
+  forces_.resume(state_.clock);
 }
 
 bool Stepper::advance(double time, std::uint64_t most_steps) {
-  // Steps that are counted out, with no time to reach, keep one length.
   const double stop = time < kInfinity ? time : 0;
-  for (std::uint64_t taken = 0; !clock_.has_reached(time); ++taken) {
+  if (time == kInfinity && most_steps > 0 && state_.clock.tick() != state_.stepping.plan.step) {
+    begin_edit();
+    end_edit();
+  }
+  for (std::uint64_t taken = 0; !state_.clock.has_reached(time); ++taken) {
     if (model_.world.until_rest && at_rest()) break;
     if (taken == most_steps) return false;
     take_step(stop);
@@ -44,187 +57,184 @@ bool Stepper::advance(double time, std::uint64_t most_steps) {
 }
 
 void Stepper::take_step(double stop) {
-  const bool chooses_step = control_.begin_step(clock_);
-  ledger_.add(power_, clock_.kick());
-  Speeds speeds = balls_.move(clock_, ledger_);
-  if (grains_->size() > 0) {
-    const Speeds of_grains = grains_->move(clock_, ledger_);
+  Clock& clock = state_.clock;
+  Surfaces& surfaces = state_.surfaces;
+  const bool lengthens = lengthening_.begin_step(clock);
+  Speeds speeds = move();
+  // Particles are looked for in outlets when the lists are made, so outlets count as surfaces here.
+  const bool sees_places = !surfaces.empty() || (!model_.outlets.empty() && particles_.size() > 0);
+  const double closing_speed =
+      max(speeds.top_relative(), sees_places ? speeds.top() + surfaces.top_speed : 0);
+  watchdog_.check_motion(clock.step() * closing_speed, state_.ledger.dissipated);
+  const bool is_stale =
+      state_.stepping.skin.is_used_up_by(clock.step() * closing_speed, state_.stepping.foresight);
+  const bool renews = exchange_particles(is_stale, speeds) || is_stale;
+  if (renews) state_.stepping.skin.renew();
+  if (renews || state_.stepping.skin.lists_are_missing) {
+    rebuild_neighbours();
+    forces_.follow_particles();
+  }
+  const double quickest = add_contact_forces();
+  if (lengthens) {
+    clock.set_ticks_in_step(lengthening_.choose(context(), closing_speed, min(stop, surfaces.next_change)));
+    drive_surfaces(model_, clock, surfaces);
+  } else if (state_.stepping.plan.limits && stop > 0) {
+    const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
+                    quickest};
+    if (follow_pace(model_, pace, state_)) drive_surfaces(model_, clock, surfaces);
+  }
+  watchdog_.check_contacts(quickest * square(clock.tick()));
+  solve_velocities();
+  watchdog_.check_energy(clock.count());
+  if (!leaving_bodies_.empty() || clock.has_reached(surfaces.next_change)) change_scene();
+}
+
+inline Speeds Stepper::move() {
+  state_.ledger.add(state_.power, state_.clock.kick());
+  Speeds speeds = move_bodies(state_);
+  if (particles_.size() > 0) {
+    const Speeds of_grains = particles_.move(state_.ledger);
     watch_grains_rest(of_grains);
     speeds.include(of_grains);
   }
-  clock_.end_step();
-  surfaces_.set_time(clock_);
-
-  const double closing_speed =
-      max(speeds.top_relative(), surfaces_.empty() ? 0 : speeds.top() + surfaces_.top_speed());
-  watchdog_.check_motion(clock_.step() * closing_speed, ledger_.dissipated);
-  if (skin_.is_used_up_by(clock_.step() * closing_speed, control_.foresight())) {
-    rebuild_neighbours();
-    if (const CpuBackend* local = grains_->local()) forces_.follow_sorting(local->last_sorting());
-  }
-  find_contacts();
-  if (chooses_step) {
-    clock_.set_ticks_in_step(control_.choose(context(), closing_speed, min(stop, surfaces_.next_change())));
-    surfaces_.set_time(clock_);
-  }
-  plan_kick();
-  watchdog_.check_energy(clock_.count());
-  if (outlets_.is_due(clock_) || sources_.is_due(clock_) || clock_.has_reached(surfaces_.next_change()))
-    exchange();
+  state_.clock.end_step();
+  drive_surfaces(model_, state_.clock, state_.surfaces);
+  return speeds;
 }
 
-void Stepper::exchange() {
-  OutletScan found;
-  std::vector<std::uint32_t> leaving_balls;
-  if (outlets_.is_due(clock_)) {
-    found = grains_->look_in_outlets();
-    found.include(look_in_outlets(model_, balls_.all(), leaving_balls));
-    outlets_.take(clock_, found);
+inline bool Stepper::exchange_particles(bool lists_are_made, Speeds& speeds) {
+  if (model_.outlets.empty() && model_.sources.empty()) return false;
+  bool has_leavers = false;
+  if (outlets_are_due(state_) || (lists_are_made && !model_.outlets.empty() && particles_.size() > 0)) {
+    Leavers leavers = look_in_outlets(model_, state_, particles_);
+    has_leavers = leavers.has_particles;
+    leaving_bodies_ = std::move(leavers.bodies);
   }
-  std::vector<std::string> warnings;
-  const Particles newcomers = sources_.give(clock_, balls_.all(), *grains_, warnings);
-  for (std::string& warning : warnings) watchdog_.warn(std::move(warning));
-  if (found.empty() && newcomers.size() == 0 && !clock_.has_reached(surfaces_.next_change())) return;
-
-  erase_at(synchronise(), leaving_balls);
-  grains_->exchange(newcomers);
-  if (newcomers.size() > 0) outlets_.look_soon();
-  surfaces_.change(clock_);
-  resume();
+  const bool rebuilds = lists_are_made || has_leavers;
+  const Particles newcomers = sources_are_due(state_, rebuilds)
+                                  ? draw_from_sources(model_, state_, particles_, rebuilds)
+                                  : Particles{};
+  if (!has_leavers && newcomers.size() == 0) return false;
+  particles_.exchange(newcomers);
+  if (newcomers.size() == 0) return true;
+  for (const auto& [velocity, inverse_mass] : newcomers.velocity)
+    speeds.include({{velocity, velocity}, length_squared(velocity)});
+  state_.flow.next_scan = 0;
+  state_.stepping.grains_still_for = 0;
+  take_sizes();
+  return true;
 }
 
-void Stepper::restart() {
-  clock_.set_ticks_in_step(1);
-  control_.restart(clock_, grains_->size() > 0);
-  skin_.set_scale(balls_.all(), grains_->survey());
-  surfaces_.set_time(clock_);
-  rebuild_neighbours();
-  forces_.restart();
-  walkers_.restart();
-  find_contacts();
-  plan_kick();
+void Stepper::change_scene() {
+  begin_edit();
+  erase_at(state_.bodies.all, std::exchange(leaving_bodies_, {}));
+  switch_surfaces(model_, state_.clock, state_.surfaces);
+  take_up_changes();
 }
 
 void Stepper::rebuild_neighbours() {
-  const double skin = skin_.renew();
-  if (surfaces_.may_be_passed()) {
-    std::vector<Surfaces::Passing> passing = grains_->find_passing(surfaces_);
-    std::ranges::copy(surfaces_.find_passing({}, balls_.all()), std::back_inserter(passing));
-    surfaces_.let_pass(std::move(passing));
+  const double skin = state_.stepping.skin.width;
+  state_.stepping.skin.lists_are_missing = false;
+  Surfaces& surfaces = state_.surfaces;
+  if (surfaces.may_be_passed()) {
+    std::vector<Passing> passing = particles_.find_passing();
+    std::ranges::copy(surfaces.find_passing(model_.world.cell, {}, state_.bodies.all),
+                      std::back_inserter(passing));
+    surfaces.let_pass(std::move(passing));
   }
-  grains_->rebuild_neighbours(context(), skin, ledger_);
-  balls_.find_faces(context(), skin, ledger_);
-  ball_pairs_.find(skin, workers_);
+  particles_.rebuild_neighbours(skin, state_.ledger);
+  find_faces_of_bodies(model_, state_, skin);
+  body_pairs_.rebuild_neighbours(skin, workers_);
 }
 
-void Stepper::find_contacts() {
-  const StepContext now = context();
-  StiffnessRate stiffness_rate = ball_pairs_.touch(clock_, impacts_);
-  if (!surfaces_.empty()) stiffness_rate.include(balls_.touch_surfaces(now, impacts_));
-  if (grains_->size() > 0) stiffness_rate.include(grains_->touch(now));
-  if (stiffness_rate.collapsed) {
-    for (const auto& collapse :
-         {balls_.find_collapse(), ball_pairs_.find_collapse(), grains_->find_collapse()}) {
+double Stepper::add_contact_forces() {
+  StiffnessRate rate = body_pairs_.add_forces();
+  if (!state_.surfaces.empty()) rate.include(add_surface_forces(model_, state_));
+  if (particles_.size() > 0) rate.include(particles_.add_contact_forces());
+  if (rate.collapsed) {
+    for (const auto& collapse : {find_collapse_into_surface(model_, state_.bodies),
+                                 body_pairs_.find_collapse(), particles_.find_collapse()}) {
       if (collapse) watchdog_.fail(*collapse);
     }
   }
-  watchdog_.check_contacts(stiffness_rate.quickest * square(clock_.tick()));
+  return rate.quickest;
 }
 
-void Stepper::plan_kick() {
-  const StepContext now = context();
-  power_ = {};
+void Stepper::solve_velocities() {
+  const Clock& clock = state_.clock;
+  Ledger& power = state_.power = {};
   const bool has_forces = !model_.forces.empty();
-  double quickest = has_forces ? forces_.apply(clock_, ledger_, power_) : 0;
-  if (!walkers_.empty()) walkers_.steer(now);
-  balls_.plan(now, power_);
-  if (!walkers_.empty()) walkers_.keep_level(clock_, power_);
-  if (grains_->size() > 0) quickest = max(quickest, grains_->plan(now, power_));
+  double quickest = has_forces ? forces_.apply(clock, state_.ledger, power) : 0;
+  if (!walkers_.empty()) walkers_.steer(context());
+  solve_body_velocities(model_, state_);
+  if (!walkers_.empty()) walkers_.keep_level(clock, power);
+  if (particles_.size() > 0) quickest = max(quickest, particles_.solve_velocities(power));
   if (!has_forces) return;
-  forces_.review(clock_, power_);
-  watchdog_.check_forces(quickest * square(clock_.step()));
+  forces_.review(clock, power);
+  watchdog_.check_forces(quickest * square(clock.step()));
+}
+
+void Stepper::take_sizes() {
+  const ParticleSurvey survey = particles_.survey();
+  state_.stepping.skin.set_scale(state_.bodies.all, survey);
+  watchdog_.take_sizes(survey);
+}
+
+void Stepper::restart() {
+  for (Body& body : state_.bodies.all) {
+    if (!body.rail) continue;
+    body.velocity = dot(body.velocity, body.rail->axis) * body.rail->axis;
+    body.spin = {};
+  }
+  state_.bodies.take_up_changes();
+  state_.clock.set_ticks_in_step(1);
+  state_.stepping.grains_still_for = 0;
+  lengthening_.restart(state_.clock, particles_.size() > 0 || state_.stepping.plan.limits);
+  take_sizes();
+  drive_surfaces(model_, state_.clock, state_.surfaces);
+  state_.stepping.skin.renew();
+  rebuild_neighbours();
+  forces_.restart();
+  walkers_.restart();
+  watchdog_.check_contacts(add_contact_forces() * square(state_.clock.tick()));
+  solve_velocities();
+}
+
+void Stepper::begin_edit() {
+  balance_before_edit_ = balance(totals_of(view()));
+  state_.ledger.add(state_.power, state_.clock.lag());
+  synchronise_bodies(state_);
+  particles_.synchronise(state_.ledger);
+  state_.clock.clear_lag();
+}
+
+void Stepper::end_edit() {
+  state_.clock.set_tick(state_.stepping.plan.step);
+  state_.flow.next_scan = 0;
+  take_up_changes();
+}
+
+void Stepper::take_up_changes() {
+  restart();
+  Totals& now = state_.baseline.totals = totals_of(view());
+  const double added = balance(now) - balance_before_edit_;
+  state_.ledger.work += added;
+  now.work += added;
 }
 
 void Stepper::watch_grains_rest(const Speeds& speeds) {
-  const double radius = watchdog_.least_radius();  // Infinite if there are only points.
-  grains_still_for_ =
-      speeds.top() <= (radius < kInfinity ? kStillGrainRate * radius : kStill) ? grains_still_for_ + 1 : 0;
-  if (grains_still_for_ == 0 || grains_still_for_ % kStillGrainSteps != 0) return;
-  if (grains_->spins_faster_than(kStillGrainRate)) grains_still_for_ = 0;
-}
-
-// A step that was fitted to the duration can miss it by rounding.
-double Stepper::time() const {
-  const double time = clock_.time(), end = model_.world.duration.value_or(0);
-  return abs(time - end) <= 1e-15 * end ? end : time;
+  const double radius = state_.baseline.least_radius;  // Infinite if there are only points.
+  std::uint64_t& still_for = state_.stepping.grains_still_for;
+  still_for = speeds.top() <= (radius < kInfinity ? kStillGrainRate * radius : kStill) ? still_for + 1 : 0;
+  if (still_for == 0 || still_for % kStillGrainSteps != 0) return;
+  if (particles_.survey().top_spin_squared > square(kStillGrainRate)) still_for = 0;
 }
 
 bool Stepper::at_rest() const {
-  return clock_.count() > 0 && balls_.at_rest() &&
-         (grains_->size() == 0 || grains_still_for_ >= kStillGrainSteps) &&
-         !forces_.has_more_to_come(time()) && !sources_.has_more_to_come() &&
-         surfaces_.next_change() == kInfinity;
-}
-
-std::vector<Body>& Stepper::synchronise() {
-  energy_before_edit_ = balance(totals());
-  ledger_.add(power_, clock_.lag());
-  std::vector<Body>& balls = balls_.begin_edit(clock_, ledger_);
-  grains_->synchronise(clock_, ledger_);
-  clock_.clear_lag();
-  return balls;
-}
-
-Editable Stepper::begin_edit() { return {synchronise(), grains_->edit()}; }
-
-void Stepper::end_edit(double step) {
-  clock_.set_tick(step);
-  outlets_.look_soon();
-  resume();
-}
-
-void Stepper::resume() {
-  balls_.end_edit();
-  grains_still_for_ = 0;
-  restart();
-  Totals now = totals();
-  const double added = balance(now) - energy_before_edit_;
-  ledger_.work += added;
-  now.work += added;
-  watchdog_.start(now, balls_.all(), grains_->survey());
-}
-
-SphereReport Stepper::sphere(std::size_t index) const {
-  const std::size_t grains = grains_->size();
-  if (index < grains) return grains_->report(index, clock_);
-  const Body& ball = balls()[index - grains];
-  const BodyState now = body(index - grains);
-  return {{ball.id, now.position, now.velocity, now.spin, ball.radius, ball.mass, ball.fixed}, ball.material};
-}
-
-Totals Stepper::totals() const {
-  Ledger ledger = ledger_;
-  ledger.add(power_, clock_.lag());
-  Totals totals{.dissipated = ledger.dissipated, .work = ledger.work};
-  balls_.add_totals(clock_, totals);
-  ball_pairs_.add_totals(totals);
-  grains_->add_totals(clock_, totals);
-  totals.elastic += forces_.springs().energy();
-  return totals;
-}
-
-std::optional<double> Stepper::broken_at(const Spring& spring) const {
-  const auto found = forces_.springs().broken().find(spring.id);
-  return found == forces_.springs().broken().end() ? std::nullopt : std::optional(found->second);
-}
-
-std::vector<SurfaceLoad> Stepper::surface_loads() const {
-  std::vector<SurfaceLoad> loads;
-  loads.reserve(model_.surfaces.size());
-  for (const Surface& surface : model_.surfaces) loads.push_back({surface.name});
-  balls_.add_surface_loads(context(), loads);
-  grains_->add_surface_loads(context(), loads);
-  return loads;
+  return state_.clock.count() > 0 && std::ranges::all_of(state_.bodies.dynamics, &BodyDynamics::settled) &&
+         (particles_.size() == 0 || state_.stepping.grains_still_for >= kStillGrainSteps) &&
+         !forces_have_more(model_.forces, time_of(view())) && !sources_have_more(state_.flow) &&
+         state_.surfaces.next_change == kInfinity;
 }
 
 }  // namespace trundle

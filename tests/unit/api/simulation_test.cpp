@@ -52,6 +52,9 @@ TEST(Simulation, IsNotChangedByLookingOrByHowItIsAdvanced) {
     ASSERT_LE(watched.surface_loads().at(0).force[2], 0);
     watched.take_impacts();
   }
+  left_alone.step(1300);
+  const double from = watched.time();
+  for (int round = 1; round <= 100; ++round) watched.advance_to(from + round * 7e-4);
   left_alone.advance_to(watched.time());
   EXPECT_GT(watched.totals().dissipated, 0);
   EXPECT_EQ(left_alone.hash(), watched.hash());

@@ -16,15 +16,16 @@ Collider at(const BodyShape& solid, const Vec3& position, const Vec3& turn = {})
 
 Points contacts(const Collider& a, const Collider& b) {
   Points points;
-  find_contacts(a, b, points);
+  collide(a, b, points);
   return points;
 }
 
 Points contacts(const Collider& body, const Shape& shape) {
-  std::vector<PlacedFace> faces;
-  for (std::uint32_t face = 0; face < face_count(shape); ++face) faces.push_back({&shape, face, {}});
+  std::vector<Face> faces;
+  for (std::uint32_t face = 0; face < face_count(shape); ++face) faces.push_back({0, face, {}});
   Points points;
-  find_contacts(body, faces, points);
+  const PlacedSurface placed;
+  collide(body, Faces{faces, &shape, &placed}, points);
   return points;
 }
 

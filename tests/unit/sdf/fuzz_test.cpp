@@ -20,7 +20,7 @@ TEST(Fuzz, Worlds) {
 <geometry><box><size>1 2 0.5</size></box></geometry></collision></link></model>
 </world></sdf>)";
   fuzz(world, "in.sdf", [](const std::string& text) {
-    for (const Body& ball : read_setup(sdf::import_scene(text, "in.sdf", false)).start.balls)
+    for (const Body& ball : read_setup(sdf::import_scene(text, "in.sdf", false)).start.bodies)
       EXPECT_TRUE(is_finite(ball.position) && ball.mass > 0);
   });
 }

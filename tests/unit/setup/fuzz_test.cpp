@@ -9,8 +9,8 @@ namespace {
 
 void expect_usable(const std::string& text) {
   const Setup setup = read_setup({parse_toml(text, "scene")});
-  EXPECT_TRUE(setup.start.step >= 0 && std::isfinite(setup.start.step)) << setup.start.step;
-  for (const Body& ball : setup.start.balls)
+  EXPECT_TRUE(setup.start.plan.step >= 0 && std::isfinite(setup.start.plan.step)) << setup.start.plan.step;
+  for (const Body& ball : setup.start.bodies)
     EXPECT_TRUE(is_finite(ball.position) && is_finite(ball.velocity));
   for (const Quad<double>& grain : setup.start.grains.position)
     EXPECT_TRUE(is_finite(grain.xyz) && grain.w > 0);

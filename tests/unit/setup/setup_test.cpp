@@ -62,7 +62,7 @@ TEST(Step, DividesTheDurationAndFollowsTheQuickestImpact) {
       ball.a.position = [0, 0, 1]
       surface.floor.shape = "plane"
       world = { duration = 3, gravity = [0, 0, 0] })")
-        .start.step;
+        .start.plan.step;
   };
   EXPECT_NEAR(3 / step_at(1), std::round(3 / step_at(1)), 1e-6);
   EXPECT_NEAR(step_at(1) / step_at(32), 2, 0.01);  // Hertz's time goes with the fifth root of the speed.
@@ -85,7 +85,7 @@ grains.g = { radius = 0.1, count = 3, region = { min = [0, 0, 1], max = [1, 1, 2
     const std::size_t place = pick(text.size());
     text[place] = letters[pick(letters.size())];
     try {
-      EXPECT_GT(setup_of(text).start.step, 0) << text;
+      EXPECT_GT(setup_of(text).start.plan.step, 0) << text;
       ++read;
     } catch (const InputError& error) {
       EXPECT_TRUE(std::string_view(error.what()).starts_with("scene:")) << error.what();

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "../../support/draws.hpp"
-#include "../../support/order_by_id.hpp"
+#include "../../support/spheres_by_id.hpp"
 #include "io/document/toml_reader.hpp"
 #include "setup/setup.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/run.hpp"
 
 namespace trundle {
 namespace {
@@ -35,8 +35,10 @@ const std::string kPeriodic = "world.periodic = { x = [-1, 1], y = [-1, 1], z = 
 
 class Grainy : public testing::TestWithParam<const char*> {
  protected:
+  using Run = trundle::Run;  // Not the test's own function.
+
   void load(const std::string& toml) {
-    solver.reset();
+    run.reset();
     setup.emplace(
         read_setup({parse_toml(fmt::format("world.precision = '{}'\n{}", GetParam(), toml), "scene")}));
   }
@@ -47,16 +49,17 @@ class Grainy : public testing::TestWithParam<const char*> {
     for (Quad<double>& spin : grains().spin) spin.xyz = draws.within(10 * speed);
   }
 
-  void start(unsigned threads = 2) { solver = make_solver(setup->model, setup->start, {threads}); }
-  void take_steps(std::uint64_t count) const { solver->advance(kInfinity, count); }
+  void start(unsigned threads = 2) {
+    run = std::make_unique<Run>(setup->model, setup->start, Hardware{threads});
+  }
+  void take_steps(std::uint64_t count) const { run->advance(kInfinity, count); }
   Particles& grains() { return setup->start.grains; }
   static bool is_mixed() { return GetParam() == std::string("mixed"); }
 
   void expect_contacts_of_brute_force() const {
     std::vector<Quad<double>> spheres;
-    for (std::size_t i = 0; i < solver->sphere_count(); ++i) {
-      spheres.push_back({from_public(solver->sphere(i).position), solver->sphere(i).radius});
-    }
+    for (const SphereReport& sphere : spheres_by_id(*run))
+      spheres.push_back({from_public(sphere.position), sphere.radius});
     const double rounding = is_mixed() ? 1e-7 : 1e-12;
     std::uint64_t surely = 0, at_most = 0;
     for (std::size_t i = 0; i < spheres.size(); ++i) {
@@ -67,14 +70,13 @@ class Grainy : public testing::TestWithParam<const char*> {
       }
     }
     EXPECT_GT(surely, 5U);
-    EXPECT_GE(solver->totals().contacts, surely);
-    EXPECT_LE(solver->totals().contacts, at_most);
+    EXPECT_GE(totals_of(*run).contacts, surely);
+    EXPECT_LE(totals_of(*run).contacts, at_most);
   }
 
   [[nodiscard]] std::pair<Vec3, Vec3> momenta() const {
     Vec3 linear{}, angular{};
-    for (std::size_t i = 0; i < solver->sphere_count(); ++i) {
-      const SphereReport sphere = solver->sphere(i);
+    for (const SphereReport& sphere : spheres_by_id(*run)) {
       const Vec3 own = sphere.mass * from_public(sphere.velocity);
       linear += own;
       angular += cross(from_public(sphere.position), own) +
@@ -84,7 +86,7 @@ class Grainy : public testing::TestWithParam<const char*> {
   }
 
   std::optional<trundle::Setup> setup;
-  std::unique_ptr<Solver> solver;
+  std::unique_ptr<Run> run;
 };
 
 TEST_P(Grainy, FindsEveryContactInOpenAndPeriodicSpace) {
@@ -118,7 +120,7 @@ TEST_P(Grainy, ConservesMomentumAndAngularMomentum) {
   start();
   const auto [linear, angular] = momenta();
   take_steps(150);
-  EXPECT_GT(solver->totals().dissipated, 0.05 * solver->totals().kinetic);
+  EXPECT_GT(totals_of(*run).dissipated, 0.05 * totals_of(*run).kinetic);
   const double tolerance = is_mixed() ? 1e-5 : 1e-10;  // One grain has about 3 of each.
   EXPECT_LT(length(momenta().first - linear), tolerance);
   EXPECT_LT(length(momenta().second - angular), tolerance);
@@ -134,12 +136,11 @@ TEST_P(Grainy, KeepsFrictionSpringsWhenListsAreMadeAgain) {
     start();
     take_steps(100);
     std::vector<Vec3> spins;
-    for (const std::uint32_t index : order_by_id(*solver))
-      spins.push_back(from_public(solver->sphere(index).spin));
+    for (const SphereReport& sphere : spheres_by_id(*run)) spins.push_back(from_public(sphere.spin));
     return spins;
   };
   const std::vector<Vec3> calm = spins_beside(0), hurried = spins_beside(200);
-  EXPECT_GT(solver->totals().contacts, 20U);
+  EXPECT_GT(totals_of(*run).contacts, 20U);
   for (std::size_t i = 0; i < calm.size(); ++i)
     ASSERT_LT(length(calm[i] - hurried[i]), is_mixed() ? 1e-2 : 1e-9);
 }
@@ -154,8 +155,8 @@ TEST_P(Grainy, GivesTheSameBitsOnEveryInstructionSetAndAnyThreads) {
     hwy::SetSupportedTargetsForTest(targets);
     start(threads++ % 3 + 1);
     take_steps(60);
-    EXPECT_GT(solver->totals().contacts, 20U);
-    hashes.insert(state_hash(*solver));
+    EXPECT_GT(totals_of(*run).contacts, 20U);
+    hashes.insert(state_hash(*run));
   }
   hwy::SetSupportedTargetsForTest(0);
   EXPECT_EQ(hashes.size(), 1U);

@@ -2,7 +2,7 @@
 
 #include "backends/cuda/engine/grain_store.hpp"
 #include "backends/cuda/engine/model_copy.hpp"
-#include "solvers/steps/forces/force_rules.hpp"
+#include "systems/forces/force_rules.hpp"
 
 namespace trundle::cuda {
 
@@ -27,6 +27,13 @@ class GrainForces {
 
   void reorder(const Buffer<std::uint32_t>& order) {
     if (expected_.size() > 0) grains_.reorder_column(expected_, order, spare_);
+  }
+
+  void append(const Particles& newcomers) {
+    if (expected_.size() == 0) return;
+    std::vector<Motion> motions(newcomers.size());
+    for (std::size_t i = 0; i < motions.size(); ++i) motions[i] = newcomers.sphere(i).motion;
+    expected_.append(motions);
   }
 
   /// Adds the forces to the loads. Returns the square of the quickest rate that it saw in a formula.

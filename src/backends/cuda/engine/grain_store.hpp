@@ -12,6 +12,7 @@ class GrainStore {
  public:
   GrainStore(Device& device, bool is_mixed) : device_(device), loads_(device, is_mixed) {}
 
+  [[nodiscard]] bool is_mixed() const { return loads_.view().is_mixed; }
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(id_.size()); }
   [[nodiscard]] GrainColumns columns() const {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/cuda/engine/grain_store.hpp"
-#include "solvers/steps/grain_engine.hpp"
-#include "solvers/steps/index_by_id.hpp"
+#include "backends/particle_backend.hpp"
+#include "core/index_by_id.hpp"
 
 namespace trundle::cuda {
 
@@ -38,7 +38,7 @@ class HostCopies {
       on_host.for_each_near(grains_.position[i], [&](std::uint32_t place) {
         encounters.push_back({grid_.order()[place], i});
       });
-    std::ranges::stable_sort(encounters, {}, &Encounter::ball);
+    std::ranges::stable_sort(encounters, {}, &Encounter::body);
     return encounters;
   }
 

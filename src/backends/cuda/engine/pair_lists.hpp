@@ -5,7 +5,7 @@
 #include "backends/cuda/engine/grain_store.hpp"
 #include "backends/cuda/engine/model_copy.hpp"
 #include "backends/cuda/engine/stored_rows.hpp"
-#include "solvers/steps/grains/pair_settings.hpp"
+#include "state/pair_settings.hpp"
 
 namespace trundle::cuda {
 
@@ -17,9 +17,9 @@ class PairLists {
     laws::History<double> history;
   };
 
-  PairLists(const Model& model, const Particles& start, GrainStore& grains, ModelCopy& copy)
+  PairLists(const Model& model, const PairSettings& settings, GrainStore& grains, ModelCopy& copy)
       : model_(model),
-        settings_(model, start),
+        settings_(settings),
         grains_(grains),
         whole_laws_(copy.whole_laws()),
         single_laws_(copy.coefficients<float>()),
@@ -53,15 +53,15 @@ class PairLists {
     write_probes();
   }
 
-  StiffnessRate touch(double elapsed) {
+  StiffnessRate add_forces(double elapsed) {
     const bool is_rare = settings_.features.formula || settings_.features.cohesion;
     if (is_mixed())
-      return is_rare ? touch<float, true>(probes(), single_laws_, elapsed)
-                     : touch<float, false>(probes(), single_laws_, elapsed);
+      return is_rare ? add_forces<float, true>(probes(), single_laws_, elapsed)
+                     : add_forces<float, false>(probes(), single_laws_, elapsed);
     const GrainColumns columns = grains_.columns();
     const Probes<double> own{columns.position, columns.velocity, columns.spin, model_.world.cell};
-    return is_rare ? touch<double, true>(own, double_laws_, elapsed)
-                   : touch<double, false>(own, double_laws_, elapsed);
+    return is_rare ? add_forces<double, true>(own, double_laws_, elapsed)
+                   : add_forces<double, false>(own, double_laws_, elapsed);
   }
 
   /// Brings the contacts to the host, and calls `visit(contact)` for each.
@@ -121,7 +121,7 @@ class PairLists {
     }
   };
 
-  [[nodiscard]] bool is_mixed() const { return model_.world.precision == Precision::kMixed; }
+  [[nodiscard]] bool is_mixed() const { return grains_.is_mixed(); }
   [[nodiscard]] std::uint32_t quads() const { return static_cast<std::uint32_t>(settings_.history_quads); }
   [[nodiscard]] PairRows view(const List& list) const {
     return {list.starts.rows(), list.others.data(), {list.histories.view(), quads()}};
@@ -138,8 +138,8 @@ class PairLists {
   }
 
   template <class Real, bool Rare>
-  StiffnessRate touch(const Probes<Real>& seen, LawTable<laws::ContactLaw<Real>> coefficients,
-                      double elapsed) {
+  StiffnessRate add_forces(const Probes<Real>& seen, LawTable<laws::ContactLaw<Real>> coefficients,
+                           double elapsed) {
     return device_.run(TouchPairs<Real, Rare>{seen, rows(), grains_.loads(), coefficients, whole_laws_,
                                               settings_.features, static_cast<Real>(elapsed)},
                        grains_.size());

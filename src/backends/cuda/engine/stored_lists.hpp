@@ -1,9 +1,9 @@
-// The records of stored_grains.hpp, from and to a device.
+// The records of state/particle_records.hpp, from and to a device.
 #pragma once
 
 #include "backends/cuda/engine/pair_lists.hpp"
 #include "backends/cuda/engine/surface_lists.hpp"
-#include "solvers/steps/index_by_id.hpp"
+#include "core/index_by_id.hpp"
 
 namespace trundle::cuda {
 
@@ -29,9 +29,8 @@ inline void save_grains(Archive& archive, const GrainStore& store, PairLists& pa
   });
   end_records(archive);
   for (const NearGrain& near : contacts.near) {
-    StoredTouches touches{grains.id[near.grain]};
-    for (const SurfaceContact& contact : contacts.of(near)) touches.contacts.push_back({contact, {}});
-    if (near.contacts > 0) write_record(archive, touches);
+    const std::span<const SurfaceContact> own = contacts.of(near);
+    if (!own.empty()) write_record(archive, StoredTouches{grains.id[near.grain], {own.begin(), own.end()}});
   }
   end_records(archive);
 }
@@ -58,10 +57,10 @@ inline std::vector<std::uint64_t> restore_columns(Archive& archive, const Model&
   return std::move(grains.id);
 }
 
-inline void restore_grains(Archive& archive, const StepContext& context, GrainStore& store, PairLists& pairs,
+inline void restore_grains(Archive& archive, const Model& model, GrainStore& store, PairLists& pairs,
                            SurfaceLists& surfaces) {
   NearByIndex near;
-  const IndexById index(restore_columns(archive, context.model, store, near));
+  const IndexById index(restore_columns(archive, model, store, near));
   const auto index_of = [&](std::uint64_t id) {
     const std::uint32_t i = index[id];
     archive.require(i != IndexById::kUnknown);
@@ -76,17 +75,17 @@ inline void restore_grains(Archive& archive, const StepContext& context, GrainSt
   SurfaceLists::Contacts contacts;
   read_records<StoredTouches>(archive, [&](const StoredTouches& touches) {
     const std::uint32_t i = index_of(touches.grain);
-    if (touches.contacts.size() > kMostSurfaceContacts) surfaces.fail_crowded(touches.grain, context.clock);
+    if (touches.contacts.size() > kMostSurfaceContacts) surfaces.fail_crowded(touches.grain);
     near[i] = {i, static_cast<std::uint32_t>(contacts.all.size()),
                static_cast<std::uint32_t>(touches.contacts.size()), near[i].has_next, near[i].next};
     for (const SurfaceContact& contact : touches.contacts) {
-      archive.require(contact.surface < context.model.surfaces.size());
+      archive.require(contact.surface < model.surfaces.size());
       contacts.all.push_back(contact);
     }
   });
   for (const auto& [i, grain] : near) contacts.near.push_back(grain);
   surfaces.assign(contacts);
-  surfaces.place(context.surfaces);
+  surfaces.place();
 }
 
 }  // namespace trundle::cuda

@@ -7,7 +7,8 @@
 #include "backends/cuda/engine/grain_store.hpp"
 #include "backends/cuda/engine/model_copy.hpp"
 #include "backends/cuda/engine/stored_rows.hpp"
-#include "solvers/steps/stored_grains.hpp"
+#include "state/particle_records.hpp"
+#include "state/state.hpp"
 
 namespace trundle::cuda {
 
@@ -24,52 +25,61 @@ class SurfaceLists {
     }
   };
 
-  SurfaceLists(const Model& model, GrainStore& grains, ModelCopy& copy, LawTable<FlatLaw> pair_laws)
-      : model_(model), grains_(grains), shapes_(copy.shapes()), pair_laws_(pair_laws) {}
+  SurfaceLists(const Model& model, const State& state, GrainStore& grains, ModelCopy& copy,
+               LawTable<FlatLaw> pair_laws)
+      : model_(model),
+        surfaces_(state.surfaces),
+        clock_(state.clock),
+        grains_(grains),
+        shapes_(copy.shapes()),
+        pair_laws_(pair_laws) {}
 
   [[nodiscard]] NearGrains near() const { return now_.view(); }
-  [[nodiscard]] const SurfaceBody* placements() const { return placements_.data(); }
+  [[nodiscard]] const SurfaceBody* bodies() const { return bodies_.data(); }
 
-  void place(const Surfaces& surfaces) { placements_.assign(surfaces.placements()); }
+  void place() {
+    placed_.assign(surfaces_.placed);
+    bodies_.assign(surfaces_.bodies);
+  }
 
-  void rebuild_neighbours(const Surfaces& surfaces, double skin) {
-    if (surfaces.empty()) return;
-    place(surfaces);
-    const FacesNear faces{grains_.columns(), view(), {}, skin, passing_.assign(surfaces.passing())};
+  void rebuild_neighbours(double skin) {
+    if (surfaces_.empty()) return;
+    place();
+    const FacesNear faces{grains_.columns(), view(), {}, skin, passing_.assign(surfaces_.passing)};
     faces_.resize(face_starts_.count(faces, grains_.size()));
     carry_contacts();
     device_.run(ListFaces{faces, chosen_.data(), face_starts_.rows(), faces_.data()}, chosen_.size());
   }
 
   /// The grains that any surface cuts.
-  Particles fetch_cut(const Surfaces& surfaces) {
-    place(surfaces);
+  Particles fetch_cut() {
+    place();
     cut_starts_.count(FacesNear{grains_.columns(), view(), model_.world.cell, 0, {}}, grains_.size());
     return grains_.fetch_if(HasEntries{cut_starts_.rows()}, chosen_);
   }
 
-  StiffnessRate touch(const StepContext& context) {
+  StiffnessRate add_forces() {
     if (now_.near.size() == 0) return {};
-    if (std::ranges::any_of(context.surfaces.placements(), &SurfaceBody::moves)) place(context.surfaces);
+    if (surfaces_.any_moves()) place();
     const StageSum sum = device_.run(
         TouchSurfaces{grains_.columns(), grains_.loads(), near(), face_starts_.rows(), faces_.data(),
-                      touches_.resize(faces_.size()), view(), pair_laws_, context.clock},
+                      points_.resize(faces_.size()), view(), bodies(), pair_laws_, clock_},
         now_.near.size());
-    if (sum.faulty != UINT64_MAX) fail_crowded(sum.faulty, context.clock);
+    if (sum.faulty != UINT64_MAX) fail_crowded(sum.faulty);
     return sum.stiffness_rate;
   }
 
   /// Returns the power of moving surfaces.
-  Ledger resist(const Clock& clock) {
+  Ledger resist() {
     return device_
-        .run(ResistSliding{grains_.columns(), grains_.loads(), near(), placements(), model_.world.gravity,
-                           clock},
-             now_.near.size())
+        .run(
+            ResistSliding{grains_.columns(), grains_.loads(), near(), bodies(), model_.world.gravity, clock_},
+            now_.near.size())
         .ledger;
   }
 
-  [[nodiscard]] Wrench load_on(std::uint32_t surface) const {
-    return device_.run(SumSurfaceLoad{grains_.columns(), near(), placements(), surface}, now_.near.size());
+  [[nodiscard]] Wrench<double> load_on(std::uint32_t surface) const {
+    return device_.run(SumSurfaceLoad{grains_.columns(), near(), bodies(), surface}, now_.near.size());
   }
 
   [[nodiscard]] Contacts fetch() const { return {now_.near.fetch(), now_.contacts.fetch()}; }
@@ -97,11 +107,11 @@ class SurfaceLists {
     if (archive.is_reading()) carry_contacts();
   }
 
-  [[noreturn]] void fail_crowded(std::uint64_t id, const Clock& clock) const {
+  [[noreturn]] void fail_crowded(std::uint64_t id) const {
     throw RunError(
         fmt::format("at t = {:.6g} s grain {} has more than {} contacts with surfaces, which a GPU has no "
                     "room for; use the CPU",
-                    clock.time(), quoted_text(model_.grain_name(id)), kMostSurfaceContacts));
+                    clock_.time(), quoted_text(model_.grain_name(id)), kMostSurfaceContacts));
   }
 
  private:
@@ -114,7 +124,7 @@ class SurfaceLists {
     [[nodiscard]] NearGrains view() const { return {marks.rows(), near.data(), contacts.data()}; }
   };
 
-  [[nodiscard]] SurfacesView<FlatShape> view() const { return {placements_.span(), shapes_.data()}; }
+  [[nodiscard]] FlatSurfaces view() const { return {shapes_, placed_.data()}; }
 
   // Lists the grains that have faces, each with the contacts that it had.
   void carry_contacts() {
@@ -129,15 +139,18 @@ class SurfaceLists {
   }
 
   const Model& model_;
+  const Surfaces& surfaces_;
+  const Clock& clock_;
   GrainStore& grains_;
   Device& device_ = grains_.device();
   std::span<const FlatShape> shapes_;
   LawTable<FlatLaw> pair_laws_;
-  Buffer<SurfaceBody> placements_{device_};
+  Buffer<PlacedSurface> placed_{device_};
+  Buffer<SurfaceBody> bodies_{device_};
   Buffer<Passing> passing_{device_};
   RowStarts face_starts_{device_}, room_starts_{device_}, cut_starts_{device_};
   Buffer<Face> faces_{device_};
-  Buffer<SurfaceTouch> touches_{device_};
+  Buffer<ContactPoint> points_{device_};
   Buffer<std::uint32_t> chosen_{device_};
   List now_{device_}, before_{device_};
 };

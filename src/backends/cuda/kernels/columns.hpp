@@ -1,7 +1,7 @@
 // The grains as kernels see them. Every pointer in this folder is to the device's memory.
 #pragma once
 
-#include "solvers/steps/sphere.hpp"
+#include "state/sphere.hpp"
 
 namespace trundle::cuda {
 
@@ -14,7 +14,7 @@ struct GrainRow {
   std::uint64_t id;
 };
 
-/// As in Grains.
+/// As in Particles.
 struct GrainColumns {
   Quad<double>*position, *velocity, *spin;
   double* mass;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "backends/cuda/kernels/motion.hpp"
-#include "solvers/steps/forces/drag_response.hpp"
-#include "solvers/steps/forces/push.hpp"
+#include "systems/forces/drag_response.hpp"
+#include "systems/forces/push.hpp"
 
 namespace trundle::cuda {
 

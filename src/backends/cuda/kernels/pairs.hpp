@@ -175,16 +175,18 @@ struct TouchPairs {
     const auto material_a = static_cast<std::uint32_t>(spin_a.w),
                material_b = static_cast<std::uint32_t>(spin_b.w);
     const laws::ContactLaw<Real>& law = coefficients.pair(material_a, material_b);
-    laws::NormalSpring<Real> spring = used.formula ? spring_of(whole_laws.pair(material_a, material_b), touch)
-                                                   : laws::normal_spring(law, used, touch.radius, depth);
-    if (used.cohesion) laws::add_cohesion(law, touch, history.shear_stiffness, spring);
-    const laws::ContactForce<Real> force = laws::elastic_contact(law, used, touch, spring, elapsed, history);
+    const laws::NormalSpring<Real> spring = used.formula
+                                                ? spring_of(whole_laws.pair(material_a, material_b), touch)
+                                                : laws::normal_spring(law, used, touch.radius, depth);
+    const laws::ContactResponse<Real> response =
+        laws::evaluate(law, used, touch, spring, laws::between_spheres(touch, elapsed, history), history);
+    const laws::ContactForce<Real>& force = response.force;
     write_history(history, quads, [&](std::uint32_t k, const Quad<Real>& quad) { stored[k] = quad; });
 
     sums.elastic += force.elastic * normal;
     sums.lossy += force.lossy;
     sums.torque += laws::arm(a.w, depth) * cross(force.lossy, normal) + force.couple;
-    sums.quickest = max(sums.quickest, spring.stiffness * (velocity_a.w + velocity_b.w));
+    sums.quickest = max(sums.quickest, response.stiffness * (velocity_a.w + velocity_b.w));
     sums.collapsed = sums.collapsed || depth > min(a.w, b.w);
   }
 

@@ -1,7 +1,9 @@
 // Kernels that only look.
 #pragma once
 
+#include "backends/cuda/kernels/choosing.hpp"
 #include "backends/cuda/kernels/motion.hpp"
+#include "state/flow.hpp"
 
 namespace trundle::cuda {
 
@@ -29,18 +31,13 @@ struct FetchMotions {
 };
 
 struct GrainSum {
-  std::uint64_t touching = 0;  ///< This and the next three are as in a GrainSurvey.
-  double diameters = 0, least_radius = kInfinity, mass_times_radius = 0;
-  double least_moving_radius = kInfinity, top_speed_squared = 0, top_spin_squared = 0;
+  ParticleSurvey survey;
+  double least_moving_radius = kInfinity, top_speed_squared = 0;
 
   TRUNDLE_INLINE void include(const GrainSum& other) {
-    touching += other.touching;
-    diameters += other.diameters;
-    least_radius = min(least_radius, other.least_radius);
-    mass_times_radius += other.mass_times_radius;
+    survey.include(other.survey);
     least_moving_radius = min(least_moving_radius, other.least_moving_radius);
     top_speed_squared = max(top_speed_squared, other.top_speed_squared);
-    top_spin_squared = max(top_spin_squared, other.top_spin_squared);
   }
 };
 
@@ -50,12 +47,10 @@ struct SurveyGrains {
   TRUNDLE_INLINE GrainSum operator()(std::uint32_t i) const {
     const Sphere sphere = grains.sphere(i);
     GrainSum sum;
-    if (sphere.radius > 0) sum = {1, 2 * sphere.radius, sphere.radius};
+    sum.survey.include(sphere.radius, sphere.inverse_mass == 0 ? 0 : grains.mass[i], sphere.motion.spin);
     if (sphere.inverse_mass == 0) return sum;
-    sum.mass_times_radius = grains.mass[i] * sphere.radius;
-    sum.least_moving_radius = sum.least_radius;
+    sum.least_moving_radius = sum.survey.least_radius;
     sum.top_speed_squared = length_squared(sphere.motion.velocity);
-    sum.top_spin_squared = length_squared(sphere.motion.spin);
     return sum;
   }
 };
@@ -70,7 +65,7 @@ struct SumTotals {
   GrainColumns grains;
   Kicks kicks;
   PairRows pairs;
-  const SurfaceBody* placements;
+  const SurfaceBody* bodies;
   LawTable<FlatLaw> pair_laws;
   PeriodicCell cell;
 
@@ -89,7 +84,7 @@ struct SumTotals {
     });
     if (const NearGrain* near = kicks.near.of(i)) {
       for (const SurfaceContact& contact : kicks.near.contacts_of(*near)) {
-        const FlatLaw& pair = pair_laws.pair(sphere.material, placements[contact.surface].material);
+        const FlatLaw& pair = pair_laws.pair(sphere.material, bodies[contact.surface].material);
         add_contact(pair.energy(contact.radius, contact.depth), contact.history, totals);
       }
     }
@@ -97,18 +92,49 @@ struct SumTotals {
   }
 };
 
+/// What the normal springs of the grains in outlets held at the last step, as work. A thread for each of
+/// them.
+struct SumLeavingEnergy {
+  IsInOutlet leaves;
+  const std::uint32_t* leaving;
+  PairRows pairs;
+  NearGrains near_grains;
+  const SurfaceBody* bodies;
+  LawTable<FlatLaw> pair_laws;
+  double elapsed;
+
+  TRUNDLE_INLINE StageSum operator()(std::uint32_t k) const {
+    const std::uint32_t i = leaving[k];
+    const Sphere sphere = leaves.grains.sphere(i);
+    double energy = 0;
+    for (std::uint32_t entry = pairs.rows.begin(i); entry < pairs.rows.end(i); ++entry) {
+      const std::uint32_t j = pairs.others[entry] ^ PairRows::kTouches;
+      if (j >= PairRows::kTouches || (j < i && leaves(j))) continue;
+      const Sphere other = leaves.grains.sphere(j);
+      energy += energy_before_move(pair_laws.pair(sphere.material, other.material), leaves.cell, sphere,
+                                   other, elapsed);
+    }
+    if (const NearGrain* near = near_grains.of(i)) {
+      for (const SurfaceContact& contact : near_grains.contacts_of(*near))
+        energy += pair_laws.pair(sphere.material, bodies[contact.surface].material)
+                      .energy(contact.radius, contact.depth);
+    }
+    return {.ledger = {.work = energy}};
+  }
+};
+
 /// A thread for each grain that is near a surface.
 struct SumSurfaceLoad {
   GrainColumns grains;
   NearGrains near;
-  const SurfaceBody* placements;
+  const SurfaceBody* bodies;
   std::uint32_t surface;
 
-  TRUNDLE_INLINE Wrench operator()(std::uint32_t k) const {
-    Wrench sum;
+  TRUNDLE_INLINE Wrench<double> operator()(std::uint32_t k) const {
+    Wrench<double> sum;
     for (const SurfaceContact& contact : near.contacts_of(near.all[k])) {
       if (contact.surface == surface)
-        sum.include(wrench_on(placements[surface], grains.position[near.all[k].grain].xyz, contact));
+        sum.include(wrench_on(bodies[surface], grains.position[near.all[k].grain].xyz, contact));
     }
     return sum;
   }

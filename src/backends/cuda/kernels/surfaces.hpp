@@ -2,9 +2,9 @@
 #pragma once
 
 #include "backends/cuda/kernels/flat_model.hpp"
-#include "solvers/steps/follow.hpp"
-#include "solvers/steps/lasting_contacts.hpp"
-#include "solvers/steps/surfaces_view.hpp"
+#include "collision/face_set.hpp"
+#include "contact/follow.hpp"
+#include "contact/sphere_friction.hpp"
 
 namespace trundle::cuda {
 
@@ -45,10 +45,15 @@ struct NearGrains {
   }
 };
 
+struct FlatSurfaces {
+  std::span<const FlatShape> shapes;
+  const PlacedSurface* placed;
+};
+
 /// Counts the faces that a grain may touch.
 struct FacesNear {
   GrainColumns grains;
-  SurfacesView<FlatShape> surfaces;
+  FlatSurfaces surfaces;
   PeriodicCell cell;  ///< To wrap the grains into, if they have not been.
   double skin;
   std::span<const Passing> passing;
@@ -57,9 +62,11 @@ struct FacesNear {
   TRUNDLE_INLINE void for_each(std::uint32_t i, const Visit& visit) const {
     const auto [centre, radius] = grains.position[i];
     if (radius == 0 || grains.is_fixed(i)) return;
-    surfaces.for_each_face(cell.wrap(centre), radius + skin, [&](const Face& face) {
-      if (!passes(grains.id[i], face.surface)) visit(face);
-    });
+    for (std::uint32_t k = 0; k < surfaces.shapes.size(); ++k) {
+      if (!passes(grains.id[i], k))
+        for_each_face_near(k, surfaces.shapes[k], surfaces.placed[k], cell.wrap(centre), radius + skin,
+                           visit);
+    }
   }
 
   [[nodiscard]] TRUNDLE_INLINE bool passes(std::uint64_t id, std::uint32_t surface) const {
@@ -125,8 +132,9 @@ struct TouchSurfaces {
   NearGrains near_grains;
   Rows face_rows;
   const Face* faces;
-  SurfaceTouch* scratch;  ///< One for each face.
-  SurfacesView<FlatShape> surfaces;
+  ContactPoint* scratch;  ///< One for each face.
+  FlatSurfaces surfaces;
+  const SurfaceBody* bodies;
   LawTable<FlatLaw> pair_laws;
   Clock clock;
 
@@ -134,28 +142,32 @@ struct TouchSurfaces {
     NearGrain& near = near_grains.all[k];
     const std::uint32_t i = near.grain;
     const Sphere sphere = grains.sphere(i);
-    ListIn<SurfaceTouch> touches{scratch + face_rows.begin(i)};
-    surfaces.find_touches(sphere.position, sphere.radius, {faces + face_rows.begin(i), face_rows.size(i)},
-                          touches);
-    if (touches.size() > kMostSurfaceContacts) return {.faulty = grains.id[i]};
-    ListIn<SurfaceContact> contacts{near_grains.contacts + near.first_contact, near.contacts};
-    follow_touches(contacts, std::span<const SurfaceTouch>(touches.items, touches.size()));
-    near.contacts = static_cast<std::uint32_t>(touches.size());
+    const FaceSet<FlatShape, PlacedSurface> set{
+        {faces + face_rows.begin(i), face_rows.size(i)}, surfaces.shapes.data(), surfaces.placed};
+    ListIn<ContactPoint> manifold{scratch + face_rows.begin(i)};
+    collide(sphere.position, sphere.radius, set, manifold);
+    if (manifold.size() > kMostSurfaceContacts) return {.faulty = grains.id[i]};
+    ListIn<SurfaceContact> slots{near_grains.contacts + near.first_contact, near.contacts};
+    follow_manifold(slots, std::span<const ContactPoint>(manifold.items, manifold.size()), set.faces.data());
+    near.contacts = static_cast<std::uint32_t>(manifold.size());
     if (near.contacts == 0) return {};
 
-    StageSum sum;
+    const std::span<SurfaceContact> contacts = near_grains.contacts_of(near);
     Load load = loads.get(i);
-    for (std::uint32_t c = 0; c < near.contacts; ++c) {
-      SurfaceContact contact = contacts[c];
-      contact.move_to(touches[c]);
-      const SurfaceBody& surface = surfaces.placements[contact.surface];
-      const FlatLaw& pair = pair_laws.pair(sphere.material, surface.material);
-      press(surface, clock, pair, {pair.law.rolling_friction, sphere.radius}, sphere, contact);
-      load.add(contact.force, contact.normal, laws::arm(sphere.radius, contact.depth));
-      sum.stiffness_rate.include(contact.stiffness_rate());
-      contacts[c] = contact;
+    for (SurfaceContact& contact : contacts) {
+      choose_friction(load.elastic == Vec3{}, contact);
+      contact.inverse_mass = sphere.inverse_mass;
     }
-    loads.set(i, load);
+    share_mass(contacts);
+    StageSum sum;
+    for (SurfaceContact& contact : contacts) {
+      const SurfaceBody& surface = bodies[contact.surface];
+      const FlatLaw& pair = pair_laws.pair(sphere.material, surface.material);
+      evaluate_on_surface(surface, clock, pair, {pair.law.rolling_friction, sphere.radius, 1}, sphere,
+                          contact);
+      sum.stiffness_rate.include(contact.stiffness_rate());
+    }
+    loads.set(i, load += load_of(contacts));
     return sum;
   }
 };
@@ -165,7 +177,7 @@ struct ResistSliding {
   GrainColumns grains;
   LoadColumns loads;
   NearGrains near_grains;
-  const SurfaceBody* placements;
+  const SurfaceBody* bodies;
   Vec3 gravity;
   Clock clock;
 
@@ -173,17 +185,18 @@ struct ResistSliding {
     NearGrain& near = near_grains.all[k];
     const std::span<SurfaceContact> contacts = near_grains.contacts_of(near);
     const Sphere sphere = grains.sphere(near.grain);
-    near.has_next = count_persistent(contacts) > 0;
+    near.has_next = count_rigid(contacts) > 0;
     if (near.has_next) {
       Load load = loads.get(near.grain);
+      if (loads.quads.is_mixed) load += lost_in_single_precision(load_of(contacts));
       Motion next = kicked(sphere, load, gravity, clock.kick());
-      resist_rigidly(placements, clock, sphere, contacts, load, next);
+      resist_rigidly(bodies, clock, sphere, contacts, load, next);
       near.next = next;
       loads.set(near.grain, load);
     }
     StageSum sum;
     for (const SurfaceContact& contact : contacts)
-      sum.ledger.add(power_of(placements[contact.surface], sphere, contact));
+      sum.ledger.add(power_of(bodies[contact.surface], sphere.position, contact));
     return sum;
   }
 };

@@ -1,0 +1,5 @@
+# The interface, and the backend for the CPU. The other two come later, as they use the systems.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp)
+add_library(trundle_backends STATIC ${sources})
+target_link_libraries(trundle_backends PUBLIC trundle_contact hwy::hwy)
+set_source_files_properties(cpu/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,1 @@
+trundle_part(contact USES trundle_state)

@@ -1,0 +1,1 @@
+trundle_part(checkpoint USES trundle_solvers trundle_formats)

@@ -1,0 +1,109 @@
+#include "io/checkpoint/state_parts.hpp"
+
+#include "io/checkpoint/values.hpp"
+#include "systems/drivers.hpp"
+
+namespace trundle {
+
+namespace {
+
+void serialise_clock(Archive& archive, State& state) {
+  auto stride = state.clock.stride();
+  auto aim = state.clock.aim();
+  archive(stride, aim);
+}
+
+void serialise_flow(Archive& archive, Flow& flow) {
+  for (SourceState& source : flow.sources)
+    archive(source.random.state, source.count, source.amount, source.next_radius, source.waiting,
+            source.ready_time, source.next_time, source.has_warned);
+  for (OutletTally& tally : flow.outlets) archive(tally);
+  archive(flow.next_scan);
+}
+
+void serialise_bodies(Archive& archive, Bodies& bodies) {
+  std::vector<std::uint64_t> ids(bodies.size());
+  std::ranges::transform(bodies.all, ids.begin(), &Body::id);
+  archive(ids);
+  keep_bodies(archive, ids, bodies.all);
+  for (Body& body : bodies.all) serialise_motion(archive, body);
+  if (archive.is_reading()) bodies.take_up_changes();
+  for (BodyDynamics& own : bodies.dynamics) {
+    archive(own.load, own.next, own.was_still, own.settled, own.rest_since, own.faces, own.visits);
+    serialise_each(archive, own.contacts, [&](LoggedContact& contact) {
+      archive(static_cast<SurfaceContact&>(contact), contact.log);
+    });
+  }
+  archive(bodies.pairs);
+}
+
+void serialise_clumps(Archive& archive, const Model& model, std::vector<Clump>& clumps) {
+  serialise_each(archive, clumps, [&](Clump& clump) {
+    archive(clump.id, clump.shape, clump.size, clump.inverse_mass, clump.inverse_moment, clump.moves,
+            clump.is_alone);
+    archive(clump.position, clump.rotation, clump.motion, clump.load.elastic, clump.load.lossy,
+            clump.load.torque, clump.load.elastic_torque);
+    archive.require(clump.shape < model.clump_shapes.size());
+    clump.part_count = static_cast<std::uint16_t>(model.clump_shapes[clump.shape].spheres.size());
+  });
+}
+
+void serialise_crowd(Archive& archive, Crowd& crowd) {
+  serialise_each(archive, crowd.walkers, [&](Walker& walker) {
+    archive(walker.id, walker.goal, walker.next_point, walker.has_arrived, walker.facing, walker.pace);
+  });
+  archive(crowd.arrivals);
+}
+
+void serialise_stepping(Archive& archive, Stepping& stepping) {
+  std::optional<StepLimits>& limits = stepping.plan.limits;
+  bool follows = limits.has_value();
+  archive(stepping.plan.step, follows, stepping.skin, stepping.longest, stepping.foresight, stepping.held_for,
+          stepping.grains_still_for);
+  archive(stepping.skin.lists_are_missing);
+  if (!follows) return limits.reset();
+  if (!limits) limits.emplace();
+  archive(limits->pair_step, limits->surface_step, limits->longest, limits->accurate_angle,
+          limits->stable_angle, limits->customary);
+}
+
+void serialise_solution(Archive& archive, const Model& model, precise::Solution& solution) {
+  auto& [regime, step, stride, notes] = solution;
+  archive(regime.closed, regime.friction_modes, regime.acting, regime.next_switch, regime.jumps, step,
+          stride);
+  archive(notes.open, notes.balls, notes.warned_of_jump, notes.all_rest);
+  for (const std::size_t force : regime.acting) archive.require(force < model.forces.applied.size());
+}
+
+}  // namespace
+
+void serialise_run(Parts& parts, Run& run) {
+  const Model& model = run.model();
+  run.serialise(parts.is_reading(), [&](State& state, ParticleBackend& particles) {
+    parts("clock", 1, [&](Archive& archive) { serialise_clock(archive, state); });
+    parts("surfaces", 1, [&](Archive& archive) { archive(state.surfaces); });
+    if (parts.is_reading()) drive_surfaces(model, state.clock, state.surfaces);
+    parts("ledger", 1, [&](Archive& archive) { archive(state.ledger, state.power); });
+    parts("monitors", 1, [&](Archive& archive) { archive(state.impacts, state.warnings, state.baseline); });
+    parts("flow", 1, [&](Archive& archive) { serialise_flow(archive, state.flow); });
+    parts("bodies", 1, [&](Archive& archive) {
+      serialise_bodies(archive, state.bodies);
+      archive(state.last_id, state.broken_springs);
+    });
+    parts("walkers", 1, [&](Archive& archive) { serialise_crowd(archive, state.crowd); });
+    parts("steps solver", 1, [&](Archive& archive) { serialise_stepping(archive, state.stepping); });
+    parts("precise solver", 1, [&](Archive& archive) { serialise_solution(archive, model, state.precise); });
+    parts("clumps", 1, [&](Archive& archive) { serialise_clumps(archive, model, state.particles.clumps); });
+    parts("particles", 1, [&](Archive& archive) {
+      archive(state.particle_contacts.is_mixed);
+      archive.is_reading() ? particles.restore(archive) : particles.save(archive);
+    });
+    Skin& skin = state.stepping.skin;
+    if (skin.lists_are_missing) return;
+    if (!parts.cache("lists of " + particles.name_of_lists(), 1,
+                     [&](Archive& archive) { particles.serialise_lists(archive); }))
+      skin.lists_are_missing = true;
+  });
+}
+
+}  // namespace trundle

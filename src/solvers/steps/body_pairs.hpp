@@ -1,0 +1,54 @@
+#pragma once
+
+#include "backends/particle_backend.hpp"
+#include "collision/sphere_grid.hpp"
+
+namespace trundle {
+
+/// The contacts of named balls and bodies with one another and with particles.
+class BodyPairs {
+ public:
+  BodyPairs(const Model& model, State& state, ParticleBackend& particles)
+      : model_(model),
+        clock_(state.clock),
+        bodies_(state.bodies),
+        impacts_(state.impacts),
+        particles_(particles) {}
+
+  /// Lists the pairs whose gap is under `skin`. The particles must just have been listed.
+  void rebuild_neighbours(double skin, const Workers& workers);
+  /// Finds the indices of the State's pairs by their ids.
+  void resume();
+
+  /// Adds the forces to both sides' loads.
+  StiffnessRate add_forces();
+
+  [[nodiscard]] std::optional<Collapse> find_collapse() const;
+
+ private:
+  struct Evaluated {
+    laws::ContactForce<double> force;
+    StiffnessRate rate;
+    double closing_speed;
+  };
+
+  [[nodiscard]] Sphere other_of(const BodyPair& pair) const {
+    return pair.with_particle ? particles_.at_hand().sphere(pair.other) : bodies_.sphere(pair.other);
+  }
+  [[nodiscard]] std::string other_name(const BodyPair& pair) const;
+  Evaluated evaluate(const BodyPair& pair, const Sphere& a, const Sphere& b, const Vec3& normal, double depth,
+                     double widest_lever, laws::History<double>& history) const;
+  StiffnessRate add_force_of_spheres(BodyPair& pair, const Vec3& offset);
+  StiffnessRate add_forces_of_shapes(BodyPair& pair, const Vec3& offset);
+  void log_impact(BodyPair& pair, double depth, double closing_speed, double force) const;
+  void end_impact(BodyPair& pair, double parting_speed);
+
+  const Model& model_;
+  const Clock& clock_;
+  Bodies& bodies_;
+  std::vector<Impact>& impacts_;
+  ParticleBackend& particles_;
+  SphereGrid grid_;
+};
+
+}  // namespace trundle

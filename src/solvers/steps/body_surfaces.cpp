@@ -1,0 +1,210 @@
+#include "solvers/steps/body_surfaces.hpp"
+
+#include "contact/body_friction.hpp"
+#include "contact/follow.hpp"
+#include "contact/sphere_friction.hpp"
+
+namespace trundle {
+
+namespace {
+
+double parting_speed(const StepContext& context, const Sphere& sphere, const SurfacePlace& place) {
+  return parting_speed(context.surfaces.bodies[place.surface], context.clock, sphere, place);
+}
+
+// Afterwards the contacts that go on come first, one for each point of the manifold.
+std::size_t follow_faces(const Surfaces& surfaces, const Body& body, BodyDynamics& own, Manifold& manifold) {
+  manifold.clear();
+  const Faces faces = surfaces.set_of(own.faces);
+  body.solid ? collide(placed(body, body.position), faces, manifold)
+             : collide(body.position, body.radius, faces, manifold);
+  follow_manifold(own.contacts, manifold, own.faces.data());
+  return manifold.size();
+}
+
+// Makes the contacts that there are now, with the seat or what continues it, persistent from the start.
+void seat(const Surfaces& surfaces, const Body& body, BodyDynamics& own) {
+  Manifold manifold;
+  own.contacts.resize(follow_faces(surfaces, body, own, manifold));
+  for (SurfaceContact& contact : own.contacts)
+    contact.seated = contact.persistent = contact.surface == body.seat || own.contacts.size() == 1;
+}
+
+// With a rigid body, the sphere is its proxy. Returns the closing speed.
+inline double evaluate_contact(const StepContext& context, const Sphere& sphere, const RigidBody* body,
+                               SurfaceContact& contact) {
+  const SurfaceBody& surface = context.surfaces.bodies[contact.surface];
+  const PairLaw& pair = context.model.materials.pair(sphere.material, surface.material);
+  choose_friction(true, contact);
+  Turning turning{pair.law.rolling_friction, sphere.radius,
+                  contact.is_rigid ? 1 : laws::friction_softening(sphere.inertia_ratio())};
+  if (body != nullptr) {
+    turning.rolling_friction = body->rolling_friction(pair);
+    if (!contact.is_rigid)
+      turning.widest_twisting_lever =
+          widest_twisting_lever(sphere.inverse_mass, body->inverse_inertia_about(contact.normal));
+  } else if (pair.keys.rolling && pair.keys.rolling->is_resistance) {
+    turning.rolling_friction =
+        laws::rolling_friction_from_resistance(pair.keys.rolling->value, sphere.inertia_ratio());
+  }
+  const double closing_speed = evaluate_on_surface(surface, context.clock, pair, turning, sphere, contact);
+  if (const double weight = contact.weight; weight != 1) {
+    contact.force = weighted(weight, contact.force);
+    for (double* limit : {&contact.limits.sliding, &contact.limits.rolling, &contact.limits.twisting})
+      *limit *= weight;
+  }
+  return closing_speed;
+}
+
+inline StiffnessRate add_forces_on_ball(const StepContext& context, const Sphere& whole, BodyDynamics& own) {
+  const auto proxy_at = [&](const SurfaceContact& contact) {
+    return own.rigid ? own.rigid->proxy_sphere(whole, contact.offset, contact.radius, contact.normal) : whole;
+  };
+  for (SurfaceContact& contact : own.contacts)
+    contact.inverse_mass = own.rigid ? proxy_at(contact).inverse_mass : whole.inverse_mass;
+  share_mass(std::span(own.contacts));
+  StiffnessRate quickest;
+  for (LoggedContact& contact : own.contacts) {
+    const bool is_new = contact.rate == 0;
+    const double closing_speed =
+        evaluate_contact(context, proxy_at(contact), own.rigid ? &*own.rigid : nullptr, contact);
+    own.rigid ? own.rigid->add(contact.force, contact.normal, contact.lever(), own.load)
+              : own.load.add(contact.force, contact.normal, laws::arm(whole.radius, contact.depth));
+    quickest.include(contact.stiffness_rate());
+    if (is_new) contact.log.begin(context.clock, contact.depth, closing_speed);
+    contact.log.record(contact.depth, contact.force.normal);
+    if (!contact.seated) contact.log.trace(context.clock, contact.force.normal);
+  }
+  return quickest;
+}
+
+[[gnu::noinline]] StiffnessRate add_forces_on_shape(const StepContext& context, const Sphere& whole,
+                                                    BodyDynamics& own) {
+  StiffnessRate quickest;
+  for (SurfaceContact& contact : own.contacts) {
+    const Sphere proxy = own.rigid->proxy_sphere(whole, contact.offset, contact.radius, contact.normal);
+    contact.inverse_mass = proxy.inverse_mass;
+    evaluate_contact(context, proxy, &*own.rigid, contact);
+    own.rigid->add(contact.force, contact.normal, contact.lever(), own.load);
+    quickest.include(contact.stiffness_rate());
+  }
+  return quickest;
+}
+
+struct Pressure {
+  const SurfaceContact* deepest = nullptr;
+  double force = 0;
+};
+
+Pressure pressure_on(std::uint32_t surface, std::span<const LoggedContact> contacts) {
+  Pressure pressure;
+  for (const SurfaceContact& contact : contacts) {
+    if (contact.surface != surface) continue;
+    pressure.force += contact.force.normal;
+    if (pressure.deepest == nullptr || contact.depth > pressure.deepest->depth) pressure.deepest = &contact;
+  }
+  return pressure;
+}
+
+[[gnu::noinline]] void follow_visits(const StepContext& context, const Sphere& whole, const std::string& name,
+                                     BodyDynamics& own, std::vector<Impact>& impacts) {
+  for (const SurfaceContact& contact : own.contacts) {
+    if (std::ranges::any_of(
+            own.visits, [&](const SurfaceVisit& visit) { return visit.deepest.surface == contact.surface; }))
+      continue;
+    const SurfaceContact& first = *pressure_on(contact.surface, own.contacts).deepest;
+    own.visits.push_back({first, !first.persistent});
+    own.visits.back().log.begin(context.clock, first.depth, -parting_speed(context, whole, first));
+  }
+  std::erase_if(own.visits, [&](SurfaceVisit& visit) {
+    const auto [deepest, force] = pressure_on(visit.deepest.surface, own.contacts);
+    if (visit.is_impact && deepest == nullptr) {
+      impacts.push_back(visit.log.end(context.clock, parting_speed(context, whole, visit.deepest), name,
+                                      context.model.surfaces[visit.deepest.surface].name));
+    } else if (visit.is_impact) {
+      visit.deepest = *deepest;
+      visit.log.record(deepest->depth, force);
+      visit.log.trace(context.clock, force);
+    }
+    return deepest == nullptr;
+  });
+}
+
+// Removes the contacts from `first` on. Each of a ball's was an impact.
+[[gnu::noinline]] void end_contacts(const StepContext& context, const Sphere& whole, const Body& body,
+                                    std::size_t first, BodyDynamics& own, std::vector<Impact>& impacts) {
+  for (const LoggedContact& contact : std::span(own.contacts).subspan(first)) {
+    if (body.solid || contact.seated) continue;
+    impacts.push_back(contact.log.end(context.clock, parting_speed(context, whole, contact), body.name,
+                                      context.model.surfaces[contact.surface].name));
+  }
+  own.contacts.resize(first);
+}
+
+[[gnu::noinline]] bool resist_rigid_body(const StepContext& context, const Sphere& whole,
+                                         BodyDynamics& body) {
+  thread_local std::vector<LeveredContact> rigid;
+  rigid.clear();
+  for (SurfaceContact& contact : body.contacts) {
+    if (contact.is_rigid) rigid.push_back({&contact, contact.lever()});
+  }
+  return !rigid.empty() && resist_rigidly(context, whole, *body.rigid, rigid, body.load, body.next);
+}
+
+}  // namespace
+
+void find_faces_of_bodies(const Model& model, State& state, double skin) {
+  for (std::size_t i = 0; i < state.bodies.size(); ++i) {
+    Body& body = state.bodies.all[i];
+    BodyDynamics& own = state.bodies.dynamics[i];
+    const Vec3 wrapped = model.world.cell.wrap(body.position);
+    if (!body.fixed) state.ledger.work -= body.mass * dot(model.world.gravity, wrapped - body.position);
+    if (body.rail) body.rail->rest += wrapped - body.position;
+    body.position = wrapped;
+    if (body.fixed || body.radius == 0) continue;
+    state.surfaces.find_faces(body.position, body.radius + skin, own.faces);
+    std::erase_if(own.faces,
+                  [&](const Face& face) { return state.surfaces.is_passed(body.id, face.surface); });
+    if (body.seat) seat(state.surfaces, body, own);
+    body.seat.reset();
+  }
+}
+
+[[gnu::flatten]] StiffnessRate add_surface_forces(const Model& model, State& state) {
+  thread_local Manifold of_this_thread;
+  Manifold& manifold = of_this_thread;
+  const StepContext context{model, state.surfaces, state.clock};
+  StiffnessRate quickest;
+  for (std::size_t i = 0; i < state.bodies.size(); ++i) {
+    BodyDynamics& own = state.bodies.dynamics[i];
+    if (own.faces.empty() && own.contacts.empty()) continue;
+    const Body& body = state.bodies.all[i];
+    const Sphere whole = state.bodies.sphere(i);
+    const std::size_t count = follow_faces(state.surfaces, body, own, manifold);
+    if (count < own.contacts.size()) end_contacts(context, whole, body, count, own, state.impacts);
+    quickest.include(body.solid ? add_forces_on_shape(context, whole, own)
+                                : add_forces_on_ball(context, whole, own));
+    if (body.solid) follow_visits(context, whole, body.name, own, state.impacts);
+  }
+  return quickest;
+}
+
+[[gnu::flatten]] bool resist_on_surfaces(const StepContext& context, const Sphere& whole,
+                                         BodyDynamics& body) {
+  if (body.rigid) return resist_rigid_body(context, whole, body);
+  return resist_rigidly(context.surfaces.bodies.data(), context.clock, whole, std::span(body.contacts),
+                        body.load, body.next);
+}
+
+std::optional<Collapse> find_collapse_into_surface(const Model& model, const Bodies& bodies) {
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    for (const SurfaceContact& contact : bodies.dynamics[i].contacts) {
+      if (contact.stiffness_rate().collapsed)
+        return Collapse{bodies.all[i].title(),
+                        "surface " + quoted_text(model.surfaces[contact.surface].name)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace trundle

@@ -1,0 +1,104 @@
+#include "solvers/steps/force_rates.hpp"
+
+#include "collision/near_pairs.hpp"
+#include "laws/friction_limits.hpp"
+
+namespace trundle {
+namespace {
+
+struct Member {
+  std::uint64_t id;
+  Vec3 position, velocity, spin;
+  double mass, radius;
+  bool fixed;
+
+  [[nodiscard]] double inverse_mass() const { return fixed ? 0 : 1 / mass; }
+};
+
+template <class Visit>
+void for_each_member(const Model& model, const Selection& on, std::span<const Body> bodies,
+                     const Particles& grains, const Visit& visit) {
+  for (std::size_t i = 0; i < grains.size(); ++i) {
+    if (!grains.stands_for_grain(i) || !on.has(grain_id(grains.id[i]))) continue;
+    const Grain grain = grains.grain(model, i);
+    visit(Member{grain.id, grain.position, grain.motion.velocity, grain.motion.spin, grain.mass, grain.radius,
+                 grain.fixed});
+  }
+  for (const Body& ball : bodies) {
+    if (on.has(ball.id))
+      visit(Member{ball.id, ball.position, ball.velocity, ball.spin, ball.mass, ball.radius, ball.fixed});
+  }
+}
+
+double rate_of(const Spring& spring, std::span<const Body> bodies) {
+  double inverse_mass = 0;
+  for (const std::uint64_t id : spring.ends) {
+    const Body& end = *std::ranges::lower_bound(bodies, id, {}, &Body::id);
+    inverse_mass += end.fixed ? 0 : 1 / end.mass;
+  }
+  return max(sqrt(spring.law.stiffness * inverse_mass), spring.law.damping * inverse_mass);
+}
+
+// Of its rail, and of its turning where that has an effect.
+double own_rate(const Body& ball) {
+  if (ball.rail) return max(sqrt(ball.rail->stiffness / ball.mass), ball.rail->damping / ball.mass);
+  if (ball.is_plain() || ball.spin == Vec3{}) return 0;
+  // As it tumbles, all its energy may pass to the axis about which it turns most easily.
+  const Vec3 spin = rotate(inverse(ball.rotation), ball.spin);
+  return sqrt(dot(spin, ball.inertia * spin) / eigenvalues(ball.inertia)[0]);
+}
+
+double rate_of(const Model& model, const AppliedForce& force, double time, std::span<const Body> bodies,
+               const Particles& grains) {
+  double rate = 0;
+  if (!force.uses(AppliedForce::kPosition, AppliedForce::kMass)) return rate;
+  for_each_member(model, force.on, bodies, grains, [&](const Member& m) {
+    if (m.fixed) return;
+    const double inverse_inertia =
+        m.radius > 0 ? 1 / (laws::kSolidInertiaRatio * m.mass * square(m.radius)) : 0;
+    const auto inputs =
+        AppliedForce::inputs(m.position, m.velocity, m.spin, m.mass, m.radius, max(time, force.from));
+    rate = max(rate, force.quickest_rate(inputs, inverse_inertia));
+  });
+  return rate;
+}
+
+double rate_of(const Model& model, const PairForce& force, std::span<const Body> bodies,
+               const Particles& grains) {
+  const PeriodicCell& cell = model.world.cell;
+  std::vector<Member> members;
+  for_each_member(model, force.on, bodies, grains, [&](const Member& member) { members.push_back(member); });
+  std::ranges::sort(members, {}, &Member::id);
+  std::vector<Vec3> points(members.size());
+  std::ranges::transform(members, points.begin(), &Member::position);
+  double squared = 0;
+  for_each_near_pair(points, force.cutoff, cell, [&](std::uint32_t i, std::uint32_t j) {
+    const Member &a = members[i], &b = members[j];
+    std::array<double, 2> result{};
+    force.formula.evaluate(
+        std::array{length(cell.shortest(a.position - b.position)), a.mass, b.mass, a.radius, b.radius},
+        result);
+    if (std::isfinite(result[1]))
+      squared = max(squared, abs(result[1]) * (a.inverse_mass() + b.inverse_mass()));
+  });
+  return sqrt(squared);
+}
+
+}  // namespace
+
+double quickest_force_rate(const Model& model, double time, std::span<const Body> bodies,
+                           const Particles& grains) {
+  double rate = 0;
+  for (const Body& ball : bodies) rate = max(rate, own_rate(ball));
+  for (const Spring& spring : model.forces.springs) rate = max(rate, rate_of(spring, bodies));
+  const Particles to_come = grains_to_come(model);
+  for (const AppliedForce& force : model.forces.applied)
+    rate = std::max(
+        {rate, rate_of(model, force, time, bodies, grains), rate_of(model, force, time, {}, to_come)});
+  for (const PairForce& force : model.forces.pairs) {
+    rate = std::max({rate, rate_of(model, force, bodies, grains), rate_of(model, force, {}, to_come)});
+  }
+  return rate;
+}
+
+}  // namespace trundle

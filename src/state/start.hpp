@@ -1,0 +1,23 @@
+#pragma once
+
+#include "state/body.hpp"
+#include "state/particles.hpp"
+#include "state/step_plan.hpp"
+
+namespace trundle {
+
+/// What a scene holds at its start, from which a run makes its State.
+struct Start {
+  std::vector<Body> bodies;
+  Particles grains;
+  std::uint64_t last_id = 0;  ///< The highest of any sphere.
+  StepPlan plan;
+  std::vector<std::string> warnings;
+};
+
+struct Setup {
+  Model model;
+  Start start;
+};
+
+}  // namespace trundle

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "collision/bounds.hpp"
+
+namespace trundle {
+
+/// No step is fitted to a slower impact than this, in m/s.
+inline constexpr double kSlowestImpact = 0.01;
+
+/// The limits within which the step of a scene with grains follows the speeds and stiffnesses that occur.
+struct StepLimits {
+  /// The steps that resolve a Hertz impact at 1 m/s, between spheres and on a surface. They go with the
+  /// inverse fifth root of the speed.
+  double pair_step = kInfinity, surface_step = kInfinity;
+  double longest = kInfinity;  ///< Whatever happens.
+  /// These two are in radians of the quickest contact's oscillation. The second keeps the densest packing
+  /// stable, and limits only steps that are longer than `customary`.
+  double accurate_angle = kInfinity, stable_angle = kInfinity;
+  double customary = kInfinity;
+};
+
+struct StepPlan {
+  double step = 0;  ///< It suits whatever the scene can foresee. 0 for the precise solver.
+  std::optional<StepLimits> limits;
+};
+
+}  // namespace trundle

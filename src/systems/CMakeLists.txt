@@ -1,0 +1,1 @@
+trundle_part(systems USES trundle_backends)

@@ -1,0 +1,131 @@
+#include "systems/sources.hpp"
+
+#include <fmt/core.h>
+
+#include "systems/fill.hpp"
+#include "systems/forces/force_rules.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle {
+
+namespace {
+
+// A batch is meant to take this share of the region. One that makes up for lost time may take the second.
+constexpr double kUsualBatch = 0.02, kLargestBatch = 0.2;
+constexpr double kMostStepsBetweenBatches = 64;
+constexpr std::size_t kMostInBatch = 10'000'000;
+// A source counts as blocked when it is behind by this share.
+constexpr double kShortfall = 0.02;
+
+double time_between_batches(const Source& source, double step) {
+  const double volume_rate = source.rate * (source.by_mass ? 1 / source.density : source.sizes.mean_volume());
+  return std::clamp(kUsualBatch * source.region.volume() / volume_rate, step,
+                    kMostStepsBetweenBatches * step);
+}
+
+[[noreturn]] void fail_for_too_many(const GrainSet& set) {
+  throw RunError(set.origin.message("the source has made more grains than a run can hold"));
+}
+
+std::string shortfall_text(const Source& source, double time, double given, double owed) {
+  const auto text = [&](double amount) {
+    return source.by_mass ? si_text(amount, dim::kMass) : fmt::format("{:.0f} grains", amount);
+  };
+  return fmt::format(
+      "by t = {:.6g} s the source had found room for only {} of {}; make its region larger, or its velocity "
+      "higher",
+      time, text(given), text(owed));
+}
+
+bool is_due(const SourceState& source, const Clock& clock, bool lists_are_made) {
+  return clock.has_reached(lists_are_made ? source.ready_time : source.next_time);
+}
+
+// No grain is passed over for a smaller one, which would shift the sizes that come out.
+void draw_radii(const Source& source, double owed, SourceState& state) {
+  double amount = state.amount, volume = 0;
+  while (amount + 0.5 * source.amount_of(state.next_radius) <= owed &&
+         volume < kLargestBatch * source.region.volume() && state.waiting.size() < kMostInBatch) {
+    amount += source.amount_of(state.next_radius);
+    volume += sphere_volume(state.next_radius);
+    state.waiting.push_back(state.next_radius);
+    state.next_radius = source.sizes.quantile(state.random.between(0, 1));
+  }
+  std::ranges::sort(state.waiting, std::greater<>());
+}
+
+void place_waiting(const Model& model, const Source& source, const Present& present, const Vec3& velocity,
+                   SourceState& state, Particles& given) {
+  const GrainSet& set = model.grain_sets[source.grain_set];
+  const std::vector<Vec3> centres = fill_region(source.region, state.waiting, model, present, state.random);
+  if (state.count + centres.size() > set.last_id - set.first_id + 1) fail_for_too_many(set);
+  for (std::size_t k = 0; k < centres.size(); ++k) {
+    const double radius = state.waiting[k];
+    given.add(model,
+              {set.first_id + state.count++,
+               source.material,
+               radius,
+               source.mass_of(radius),
+               false,
+               centres[k],
+               {velocity, {}},
+               source.clump_shape ? random_rotation(state.random) : Quaternion{}},
+              source.clump_shape);
+    state.amount += source.amount_of(radius);
+  }
+  state.waiting.erase(state.waiting.begin(), state.waiting.begin() + std::ssize(centres));
+}
+
+}  // namespace
+
+std::vector<SourceState> make_sources(const Model& model) {
+  std::vector<SourceState> states;
+  for (const Source& source : model.sources) {
+    SourceState& state = states.emplace_back(SourceState{Random(model.world.seed, source.grain_set)});
+    state.next_radius = source.sizes.quantile(state.random.between(0, 1));
+    state.ready_time = state.next_time = source.rate > 0 ? source.period.from : kInfinity;
+  }
+  return states;
+}
+
+bool sources_are_due(const State& state, bool lists_are_made) {
+  return std::ranges::any_of(state.flow.sources, [&](const SourceState& source) {
+    return is_due(source, state.clock, lists_are_made);
+  });
+}
+
+Particles draw_from_sources(const Model& model, State& state, ParticleBackend& particles,
+                            bool lists_are_made) {
+  Particles given;
+  const Clock& clock = state.clock;
+  const double now = clock.time();
+  for (std::size_t k = 0; k < model.sources.size(); ++k) {
+    const Source& source = model.sources[k];
+    const GrainSet& set = model.grain_sets[source.grain_set];
+    SourceState& own = state.flow.sources[k];
+    if (!is_due(own, clock, lists_are_made)) continue;
+    const auto [from, until] = source.period;
+    const bool is_last = clock.has_reached(until);
+    const double owed = source.rate * ((is_last ? until : now) - from);
+    if (own.waiting.empty()) draw_radii(source, owed, own);
+    // Like all velocities, theirs stand half a step back.
+    place_waiting(model, source,
+                  {now, state.bodies.all, particles.gather(source.region.bounds()), given.position},
+                  source.velocity - clock.lag() * model.world.gravity, own, given);
+    if (particles.size() + given.size() > kMostGrains) fail_for_too_many(set);
+    if (!own.has_warned && owed - own.amount > kShortfall * owed + source.amount_of(source.sizes.most())) {
+      own.has_warned = true;
+      state.warnings.push_back(set.origin.message(shortfall_text(source, now, own.amount, owed)));
+    }
+    const double interval = time_between_batches(source, clock.step());
+    own.ready_time = is_last ? kInfinity : min(until, now + 0.5 * interval);
+    own.next_time = is_last ? kInfinity : min(until, now + interval);
+  }
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (given.stands_for_grain(i)) state.ledger.work += own_energy(model, given, i, clock.lag());
+    if (depends_on_motion(model.forces)) given.expected.push_back(given.sphere(i).motion);
+  }
+  return given;
+}
+
+}  // namespace trundle
