@@ -23,6 +23,8 @@ BOX = {"surface.box": {"shape": "box", "inside": True, "size": [0.05, 0.05, 0.05
 
 
 def command(trundle, ranks, scene, *arguments, folder, launcher=AT_ONCE, program=PROGRAM):
+    if isinstance(scene, dict):  # Only then is rounding too small to hide a fault.
+        scene = {**scene, "world": {"precision": "double", **scene["world"]}}
     start = [*MPIRUN, *launcher, "-np", ranks] if ranks else []
     words = [*start, program, "run", trundle.write(scene), "-o", folder, "--threads", 1, *arguments]
     return [str(word) for word in words]
@@ -34,8 +36,6 @@ def on(trundle):
 
     def run(ranks, scene, *arguments, folder=None, status=0, frames=0, **keys):
         folder = trundle.folder / (folder or f"on{ranks}")
-        if isinstance(scene, dict):  # Only then is rounding too small to hide a fault.
-            scene = {**scene, "world": {"precision": "double", **scene["world"]}}
         words = command(
             trundle, ranks, scene, "--set", f"output.frames={frames}", *arguments, folder=folder, **keys
         )
@@ -367,3 +367,19 @@ def test_only_the_second_program_needs_mpi():
 def test_other_commands_run_once(trundle):
     words = [*MPIRUN, "-np", "2", PROGRAM, "--version"]
     assert subprocess.run(words, capture_output=True, text=True).stdout == trundle("--version").stdout
+
+
+def test_ranks_take_the_same_steps_while_lone_grains_roll_and_others_bounce(trundle, on):
+    floor = {"surface.floor": {"shape": "plane", "position": [0, 0, -0.0025]}}
+    scene = world(0.15) | SOFT | floor | lattice(trundle, (6, 6, 1))
+    shared, alone = on(2, scene), on(0, scene)
+    assert shared.summary["steps"] == alone.summary["steps"]
+    assert_alike(shared, alone, length=1e-9)
+
+
+def test_a_scene_with_clumps_runs_on_the_first_rank(trundle, on):
+    scene = world(0.01) | SOFT | lattice(trundle, (3, 3, 3))
+    scene["grains.cloud"] |= {"shape": "clump", "spheres": [[-1, 0, 0, 1], [1, 0, 0, 1]]}
+    shared = on(2, scene)
+    assert shared.summary["hash"] == on(0, scene).summary["hash"]
+    assert "rank 0 does all the work" in shared.stderr

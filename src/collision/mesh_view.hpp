@@ -56,6 +56,9 @@ struct MeshView {
     return {on_edge, distance > 0 ? (point - on_edge) / distance : facing, distance};
   }
 
+  /// Of what single precision tells of the scaled mesh.
+  static constexpr double kRounding = 1e-6;
+
   /// A sphere, made ready for `may_touch`.
   struct Probe {
     Vector3<float> centre;
@@ -63,23 +66,37 @@ struct MeshView {
   };
 
   [[nodiscard]] TRUNDLE_PORTABLE Probe probe(const Vec3& point, double reach) const {
-    constexpr double kRounding = 1e-6, kLongestReach = 1e9;
+    constexpr double kLongestReach = 1e9;
     if (!(scale * reach < kLongestReach)) return {{}, 1};  // Every plane passes within a half of the origin.
     return {vector_cast<float>(scale * (point - middle)),
             static_cast<float>(square(scale * reach * (1 + kRounding) + kRounding))};
   }
 
-  /// False only if the triangle is out of the probe's reach. It costs a tenth of `nearest`, and rules out
-  /// nearly all the neighbours of the triangle that a sphere lies on.
-  [[nodiscard]] TRUNDLE_INLINE bool may_touch(std::uint32_t triangle, const Probe& probe) const {
+  /// Of a probe's centre, in the scaled mesh.
+  struct Heights {
+    float beyond_edges;  ///< Below 0 over the triangle itself.
+    float above;
+
+    /// At most the true one, but for rounding.
+    [[nodiscard]] TRUNDLE_INLINE float distance_squared() const {
+      // Against 0, `max` becomes a branch that is often missed.
+      const float beside = 0.5F * (beyond_edges + abs(beyond_edges));
+      return beside * beside + above * above;
+    }
+  };
+
+  [[nodiscard]] TRUNDLE_INLINE Heights heights(std::uint32_t triangle, const Probe& probe) const {
     const auto& [x, y, z, offset] = planes[triangle];
     std::array<float, 4> above{};
     for (std::size_t k = 0; k < 4; ++k)
       above[k] = x[k] * probe.centre.x + y[k] * probe.centre.y + z[k] * probe.centre.z - offset[k];
-    const float most = max(max(above[0], above[1]), above[2]);
-    // Against 0, `max` becomes a branch that is often missed.
-    const float beside = 0.5F * (most + abs(most));
-    return beside * beside + above[3] * above[3] <= probe.reach_squared;
+    return {max(max(above[0], above[1]), above[2]), above[3]};
+  }
+
+  /// False only if the triangle is out of the probe's reach. It costs a tenth of `nearest`, and rules out
+  /// nearly all the neighbours of the triangle that a sphere lies on.
+  [[nodiscard]] TRUNDLE_INLINE bool may_touch(std::uint32_t triangle, const Probe& probe) const {
+    return heights(triangle, probe).distance_squared() <= probe.reach_squared;
   }
 
   /// Calls `visit(triangle)` for those that come within `reach` of `point`.

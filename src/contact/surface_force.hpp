@@ -60,13 +60,15 @@ TRUNDLE_INLINE void share_mass(std::span<Contact> contacts) {
   }
 }
 
-/// Call once the laws have set the contact's stiffness.
-TRUNDLE_INLINE void age_contact(const Clock& clock, SurfaceContact& contact) {
+/// Call once the laws have set a contact's stiffness. True if it has outlasted any bounce.
+template <class T>
+TRUNDLE_INLINE auto age_contact(const T& stiffness, const T& inverse_mass, const T& elapsed, T& rate,
+                                T& age) {
   // No bounce with a restitution of 0.05 or more takes this long, in radians of its own oscillation.
   constexpr double kPersistentAge = 4 * kPi;
-  contact.rate = sqrt(contact.stiffness * contact.inverse_mass);
-  contact.age += contact.rate * clock.elapsed();
-  contact.persistent = contact.persistent || contact.age > kPersistentAge;
+  rate = sqrt(stiffness * inverse_mass);
+  age = age + rate * elapsed;
+  return age > T(kPersistentAge);
 }
 
 /// What depends on how the mass of a ball or body is spread.
@@ -94,7 +96,8 @@ TRUNDLE_INLINE double evaluate_on_surface(const SurfaceBody& surface, const Cloc
   static_cast<laws::ContactResponse<double>&>(contact) =
       laws::evaluate(law, pair.features, touch, pair.spring(touch.radius, touch.depth, touch.closing_speed),
                      setting, contact.history);
-  age_contact(clock, contact);
+  if (age_contact(contact.stiffness, contact.inverse_mass, clock.elapsed(), contact.rate, contact.age))
+    contact.persistent = true;
   return touch.closing_speed;
 }
 

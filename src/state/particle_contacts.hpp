@@ -19,7 +19,7 @@ class Blocks {
  public:
   explicit Blocks(std::size_t particles)
       : particles_(static_cast<std::uint32_t>(particles)),
-        shift_(std::clamp<std::uint32_t>(std::bit_width(particles_ / 16), 9, 11)) {}
+        shift_(std::clamp<std::uint32_t>(std::bit_width(particles_ / 8), 9, 11)) {}
 
   [[nodiscard]] std::size_t count() const { return (particles_ + (1U << shift_) - 1) >> shift_; }
   [[nodiscard]] std::uint32_t begin(std::size_t block) const {
@@ -134,6 +134,10 @@ struct ParticleContacts {
 
   [[nodiscard]] Load load(std::size_t i) const {
     return is_mixed ? in_single.loads[i].get() : in_double.loads[i].get();
+  }
+  /// By other particles and by bodies.
+  [[nodiscard]] bool is_untouched(std::size_t i) const {
+    return is_mixed ? in_single.loads[i].torque.w == 0 : in_double.loads[i].torque.w == 0;
   }
   void set_load(std::size_t i, const Load& load) {
     is_mixed ? in_single.loads[i].set(load) : in_double.loads[i].set(load);

@@ -31,13 +31,14 @@ struct Skin {
   /// Chooses the width for new lists. Making them costs in proportion to closing / skin a step, and testing
   /// their pairs in proportion to the skin, so the best is near the geometric mean of `closing` and the
   /// diameter.
-  void renew() {
+  void renew(bool has_surfaces) {
     used = 0;
-    width =
-        std::clamp(kBalance * sqrt(last_closing * diameter), least_share * diameter, kMostShare * diameter);
+    width = std::clamp((has_surfaces ? kBalanceWithSurfaces : kBalance) * sqrt(last_closing * diameter),
+                       least_share * diameter, kMostShare * diameter);
   }
 
   static constexpr double kBalance = 2.6;
+  static constexpr double kBalanceWithSurfaces = 3.8;  ///< Their lists cost more to make, and little to test.
   static constexpr double kMostShare = 0.6;
 
   double diameter = 0, least_share = 0;

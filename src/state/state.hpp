@@ -40,6 +40,7 @@ struct Stepping {
   /// For steps that lengthen between the impacts of a few balls: the longest, and the most by which a gap
   /// closes in one. Both are 0 if steps do not.
   double longest = 0, foresight = 0;
+  double quickest = 0;                 ///< The highest kn/m* of the last step, in 1/s^2.
   std::uint32_t held_for = 0;          ///< Steps until their length is next chosen.
   std::uint64_t grains_still_for = 0;  ///< Steps.
 };

@@ -19,9 +19,18 @@ struct SurfacePlace {
   [[nodiscard]] TRUNDLE_PORTABLE Vec3 lever() const { return offset - laws::arm(radius, depth) * normal; }
 
   TRUNDLE_PORTABLE void move_to(const ContactPoint& point, const Face& face) {
-    *this = {point.normal, point.depth, face.shift, point.radius, point.offset, point.weight, face.surface};
+    normal = point.normal;
+    depth = point.depth;
+    shift = face.shift;
+    radius = point.radius;
+    offset = point.offset;
+    weight = point.weight;
+    surface = face.surface;
   }
 };
+
+/// In radii. A triangle has no inside, so a centre must be caught just before it passes through.
+inline constexpr double kCollapsedDepth = 0.9;
 
 /// What a contact there remembers, and the forces that it gives.
 struct SurfaceContact : SurfacePlace, laws::ContactResponse<double> {
@@ -40,8 +49,6 @@ struct SurfaceContact : SurfacePlace, laws::ContactResponse<double> {
   [[nodiscard]] TRUNDLE_PORTABLE Vec3 total_force() const { return force.elastic * normal + force.lossy; }
 
   [[nodiscard]] TRUNDLE_PORTABLE StiffnessRate stiffness_rate() const {
-    // A triangle has no inside, so a centre must be caught just before it passes through.
-    constexpr double kCollapsedDepth = 0.9;
     return {square(rate), depth > kCollapsedDepth * radius};
   }
 };

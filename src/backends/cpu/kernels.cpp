@@ -25,10 +25,11 @@ HWY_BEFORE_NAMESPACE();
 namespace trundle::HWY_NAMESPACE {
 
 void list_kernels(std::tuple<Kernels<float>, Kernels<double>, SurfaceKernels>& all) {
-  all = {
-      {search_block, add_pair_forces<float>, move_block<float>, move_clumps<float>, probe_block<float>},
-      {search_block, add_pair_forces<double>, move_block<double>, move_clumps<double>, probe_block<double>},
-      {evaluate_on_surfaces, solve_friction}};
+  all = {{search_block, add_pair_forces<float>, move_block<float>, move_clumps<float>, sum_to_clumps<float>,
+          probe_block<float>},
+         {search_block, add_pair_forces<double>, move_block<double>, move_clumps<double>,
+          sum_to_clumps<double>, probe_block<double>},
+         {evaluate_on_surfaces, add_surface_loads, solve_friction, evaluate_and_resist}};
 }
 
 }  // namespace trundle::HWY_NAMESPACE

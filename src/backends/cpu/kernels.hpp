@@ -71,26 +71,38 @@ struct Kernels {
                 std::span<const PlannedMotion>);
   /// The same for some clumps, which then place their parts. With a step of 0 they only do that.
   Moved (*move_clumps)(const MoveInput<Real>&, std::size_t begin, std::size_t end);
+  /// Sums the loads of some clumps' parts to them, and clears those.
+  void (*sum_to_clumps)(Particles&, ParticleLoad<Real>*, std::size_t begin, std::size_t end);
   /// Writes the probes alone.
   void (*probe)(const Particles&, const Probes<Real>&, std::uint32_t begin, std::uint32_t end);
 };
 
-/// A particle's contact with a surface, for the kernels that take one in each lane.
-struct SurfaceRow {
-  std::uint32_t particle, contact;
-  const SurfaceBody* surface;
-  const PairLaw* pair;
-};
+/// Contacts of particles with surfaces, for the kernels that take one in each lane.
+struct SurfaceRows {
+  struct Row {
+    Row() = default;
+    Row(SurfaceContact* own, std::uint32_t of, std::uint32_t planned)
+        : contact(own), particle(of), plan(planned) {}
 
-/// A grain whose only contact is a rigid one.
-struct FrictionRow : SurfaceRow {
-  Wrench<double> load;
-  rigid_contact::Solution<double> solution;
+    SurfaceContact* contact;
+    std::uint32_t particle;
+    std::uint32_t plan;  ///< Among its block's, for rigid friction.
+  };
+
+  void add(SurfaceContact& contact, std::uint32_t particle, std::uint32_t plan = 0) {
+    rows.emplace_back(&contact, particle, plan);
+  }
+
+  std::vector<Row> rows;
+  std::vector<ParticleLoad<double>> loads;  ///< What each gives its particle. The kernels size it.
 };
 
 struct SurfaceInput {
   const Particles* grains;
-  SurfaceContact* contacts;
+  ParticleContacts* contacts;
+  const SurfaceBody* surfaces;
+  const Materials* materials;
+  const PairLaw* only_pair;  ///< Null if the block has several.
   laws::Features features;
   bool any_moves;
   Vec3 gravity;
@@ -100,10 +112,15 @@ struct SurfaceInput {
 /// These work in double precision whatever the pairs do, so that a grain can rest on a surface to the last
 /// bit.
 struct SurfaceKernels {
-  /// Sets the contacts' responses, and advances their history.
-  void (*evaluate)(const SurfaceInput&, std::span<const SurfaceRow>, laws::FrictionKind);
-  /// Sets the rows' solutions.
-  void (*solve_friction)(const SurfaceInput&, std::span<FrictionRow>);
+  /// Sets the contacts' responses and the rows' loads, and advances their history and age.
+  StiffnessRate (*evaluate)(const SurfaceInput&, SurfaceRows&, laws::FrictionKind);
+  /// Adds the rows' loads to their particles'.
+  void (*add_loads)(const SurfaceInput&, const SurfaceRows&);
+  /// For grains whose only contact is a rigid one: solves its friction and plans their motion. `add_loads`
+  /// comes before and after.
+  void (*solve_friction)(const SurfaceInput&, SurfaceRows&, PlannedMotion* plans);
+  /// `evaluate` and `solve_friction` in one pass, if nothing else acts on those grains.
+  StiffnessRate (*evaluate_and_resist)(const SurfaceInput&, SurfaceRows&, PlannedMotion* plans);
 };
 
 /// Kernels<float>, Kernels<double> or SurfaceKernels, for the best instruction set that this processor has.

@@ -25,6 +25,10 @@ inline Doubles widened(const Quad<float>& quad) {
   return __builtin_convertvector(reinterpret_cast<const Floats&>(quad), Doubles);
 #endif
 }
+inline void narrow(Doubles values, Quad<double>& quad) { reinterpret_cast<Doubles&>(quad) = values; }
+inline void narrow(Doubles values, Quad<float>& quad) {
+  reinterpret_cast<Floats&>(quad) = __builtin_convertvector(values, Floats);
+}
 inline Doubles with_fourth(const Vec3& a, double fourth) { return Doubles{a.x, a.y, a.z, fourth}; }
 inline Doubles fourth_everywhere(Doubles a) { return __builtin_shufflevector(a, a, 3, 3, 3, 3); }
 
@@ -108,8 +112,11 @@ HWY_FLATTEN Moved move_block(const MoveInput<Real>& input, std::uint32_t begin, 
                                                (inverse_mass > zero ? gravity : zero));
     Doubles spin = spins[i] + (radius > zero ? inverse_mass / (radius * radius) : zero) * turn * torque;
     if (i == planned) [[unlikely]] {
-      velocity = with_fourth(plan->next.velocity, velocity[3]);
-      spin = with_fourth(plan->next.spin, spin[3]);
+      Doubles first, last;  // Of its six numbers.
+      std::memcpy(&first, &plan->next, sizeof first);
+      std::memcpy(&last, reinterpret_cast<const double*>(&plan->next) + 2, sizeof last);
+      velocity = __builtin_shufflevector(first, velocities[i], 0, 1, 2, 7);
+      spin = __builtin_shufflevector(last, spins[i], 1, 2, 3, 7);
       planned = ++plan == plans.data() + plans.size() ? end : plan->particle;
     }
     const Doubles position = positions[i] + step * velocity;

@@ -164,25 +164,53 @@ struct PairLoad {
   Quad<Real> elastic, lossy, first_torque, second_torque;
 };
 
-/// One at a time and in order, since two lanes may share a grain.
+/// Gathers what a block's contacts give to the particles of other blocks. Beyond `count` its loads are 0.
+template <class Real>
+struct Outbox {
+  std::vector<std::uint32_t> grains;
+  std::vector<ParticleLoad<Real>> loads;
+  std::uint32_t count = 0;
+
+  static HWY_NOINLINE Outbox& with_room_for(std::size_t contacts) {
+    thread_local Outbox own;
+    own.grains.resize(std::max(own.grains.size(), contacts));
+    own.loads.resize(own.grains.size());
+    return own;
+  }
+
+  HWY_NOINLINE void hand_to(PairBlock<Real>& block) {
+    block.outbox_grain.assign(grains.begin(), grains.begin() + count);
+    block.outbox.assign(loads.begin(), loads.begin() + count);
+    std::uninitialized_fill_n(loads.begin(), std::exchange(count, 0), ParticleLoad<Real>{});
+  }
+};
+
+/// One at a time and in order, since two lanes may share a grain. Whether the second is of another block is
+/// hard to predict, so there is no branch on it.
 template <class Real>
 void add_loads(std::span<const PairLoad<Real>> pairs, const std::uint32_t* first, const std::uint32_t* second,
-               ParticleLoad<Real>* loads, PairBlock<Real>& block) {
+               ParticleLoad<Real>* loads, const PairBlock<Real>& block, Outbox<Real>& outbox) {
   using Four __attribute__((vector_size(4 * sizeof(Real)), may_alias)) = Real;
-  using Eight __attribute__((vector_size(8 * sizeof(Real)), aligned(4 * sizeof(Real)), may_alias)) = Real;
+  const auto four = [](auto& quad) -> Four& {
+    return *reinterpret_cast<Four*>(const_cast<Quad<Real>*>(&quad));
+  };
   const std::uint32_t begin = block.begin, size = block.end - block.begin;
+  std::uint32_t *sent_to = outbox.grains.data(), sent = outbox.count;
+  const std::array<ParticleLoad<Real>*, 2> columns{loads, outbox.loads.data()};
   for (std::size_t k = 0; k < pairs.size(); ++k) {
-    const Eight forces = reinterpret_cast<const Eight&>(pairs[k].elastic);
-    ParticleLoad<Real>&own = loads[first[k]], *other = loads + second[k];
-    reinterpret_cast<Eight&>(own.elastic) += forces;
-    reinterpret_cast<Four&>(own.torque) += reinterpret_cast<const Four&>(pairs[k].first_torque);
-    if (second[k] - begin >= size) {
-      block.outbox_grain.push_back(second[k]);
-      other = &block.outbox.emplace_back();
-    }
-    reinterpret_cast<Eight&>(other->elastic) -= forces;
-    reinterpret_cast<Four&>(other->torque) += reinterpret_cast<const Four&>(pairs[k].second_torque);
+    const Four elastic = four(pairs[k].elastic), lossy = four(pairs[k].lossy);
+    const std::uint32_t j = second[k], is_sent = j - begin >= size ? 1 : 0;
+    ParticleLoad<Real>&own = loads[first[k]], &other = columns[is_sent][j + ((sent - j) & (0 - is_sent))];
+    sent_to[sent] = j;
+    sent += is_sent;
+    four(own.elastic) += elastic;
+    four(own.lossy) += lossy;
+    four(own.torque) += four(pairs[k].first_torque);
+    four(other.elastic) -= elastic;
+    four(other.lossy) -= lossy;
+    four(other.torque) += four(pairs[k].second_torque);
   }
+  outbox.count = sent;
 }
 
 /// How much the two particles together give way to a push along `n`, if either may be part of a clump.
@@ -207,8 +235,7 @@ HWY_FLATTEN void add_pair_forces(const ContactInput<Real>& input, const Contacts
   const std::size_t quads = input.history_quads;
   now.make_room(find_touching(probes, block.candidates, touching), quads);
   link_to_history(before, now, block, touching);
-  block.outbox.clear();
-  block.outbox_grain.clear();
+  Outbox<Real>& outbox = Outbox<Real>::with_room_for(now.count);
 
   const Offsets<Real> offsets(probes.period);
   const W elapsed(input.elapsed), zero(0), only(input.only_material.value_or(0));
@@ -255,8 +282,10 @@ HWY_FLATTEN void add_pair_forces(const ContactInput<Real>& input, const Contacts
                   [&](std::size_t lane) { return &pairs[lane].first_torque; });
     scatter<Real>({laws::arm(place_b.w, depth) * turn - force.couple, W(1)},
                   [&](std::size_t lane) { return &pairs[lane].second_torque; });
-    add_loads<Real>({pairs.data(), std::min(now.count - at, kWidth)}, first, second, input.loads, block);
+    add_loads<Real>({pairs.data(), std::min(now.count - at, kWidth)}, first, second, input.loads, block,
+                    outbox);
   }
+  outbox.hand_to(block);
   block.stiffness_rate = {hn::GetLane(hn::MaxOfLanes(Tag<Real>(), quickest.lanes)),
                           bits_of(deepest > zero) != 0};
 }

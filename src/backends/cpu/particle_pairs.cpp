@@ -122,18 +122,8 @@ class PairsIn final : public ParticlePairs {
   }
 
   void sum_to_clumps() override {
-    for_clumps([&](std::size_t /*batch*/, std::size_t begin, std::size_t end) __attribute__((flatten)) {
-      for (Clump& clump : std::span(grains_.clumps).subspan(begin, end - begin)) {
-        Real contacts = 0;
-        clump.load = {};
-        for (const std::uint32_t i : grains_.parts_of(clump)) {
-          clump.add(loads_[i].get(), grains_.position[i].xyz - clump.position);
-          contacts += loads_[i].torque.w;
-          loads_[i] = {};
-        }
-        clump.is_alone = contacts == 0;
-        clump.moves = clump.is_fixed() ? 0 : 1;
-      }
+    for_clumps([&](std::size_t /*batch*/, std::size_t begin, std::size_t end) {
+      kernels_.sum_to_clumps(grains_, loads_.data(), begin, end);
     });
   }
 

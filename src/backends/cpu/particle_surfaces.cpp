@@ -31,17 +31,10 @@ class ContactSlots {
   NearParticle& near_;
 };
 
-struct SurfaceScratch {
-  Manifold manifold;
-  std::vector<std::uint32_t> touching;
-  std::array<std::vector<SurfaceRow>, 2> rows;  // Elastic, and rigid.
-  std::vector<FrictionRow> friction;
-  std::vector<LeveredContact> levered;
-};
-
 // Inlined, it would be looked up again in every round of a loop.
-[[gnu::noinline]] SurfaceScratch& surface_scratch() {
-  thread_local SurfaceScratch scratch;
+template <class Scratch>
+[[gnu::noinline]] Scratch& own_scratch() {
+  thread_local Scratch scratch;
   return scratch;
 }
 
@@ -88,11 +81,9 @@ inline void ParticleSurfaces::list_faces(std::uint32_t particle, std::vector<Fac
 [[gnu::flatten]] void ParticleSurfaces::list_block(std::size_t b, std::span<const Carried> carried,
                                                    std::span<const std::uint8_t> is_ghost) {
   SurfaceBlock& block = contacts_.surfaces[b];
-  Cache& cache = caches_[b];
   block.near.clear();
   block.faces.clear();
   block.contacts.clear();
-  bool has_many_faces = false;
   auto old = std::ranges::lower_bound(carried, contacts_.cuts.begin(b), {}, &Carried::particle);
   for (std::uint32_t i = contacts_.cuts.begin(b); i < contacts_.cuts.end(b); ++i) {
     const std::span<const SurfaceContact> own =
@@ -106,19 +97,38 @@ inline void ParticleSurfaces::list_faces(std::uint32_t particle, std::vector<Fac
     block.near.push_back(
         {i, first_face, faces, static_cast<std::uint32_t>(block.contacts.size()), count, count});
     block.contacts.insert(block.contacts.end(), own.begin(), own.end());
-    has_many_faces = has_many_faces || faces > CloseFaces::kFewFaces;
   }
+}
+
+void ParticleSurfaces::make_cache(std::size_t b) {
+  const SurfaceBlock& block = contacts_.surfaces[b];
+  Cache& cache = caches_[b];
+  cache.features = {};
+  cache.footholds.clear();
+  cache.foothold_ends.clear();
+  const PairLaw* last = nullptr;
+  bool has_many_faces = false, has_many_pairs = false;
+  for (const NearParticle& near : block.near) {
+    for (std::uint32_t k = near.first_face; k < near.first_face + near.faces; ++k) {
+      const Face& face = block.faces[k];
+      if (k == near.first_face || face.surface != block.faces[k - 1].surface ||
+          face.shift != block.faces[k - 1].shift) {
+        cache.footholds.emplace_back(face, k, (*state_.surfaces.shapes)[face.surface],
+                                     state_.surfaces.placed[face.surface].pose,
+                                     state_.surfaces.bodies[face.surface].moves);
+        const PairLaw* pair = &model_.materials.pair(grains_.material(near.particle),
+                                                     state_.surfaces.bodies[face.surface].material);
+        has_many_pairs = has_many_pairs || (last != nullptr && pair != last);
+        if (std::exchange(last, pair) != pair) cache.features |= pair->features;
+      }
+      cache.footholds.back().add_face();
+    }
+    cache.foothold_ends.push_back(static_cast<std::uint32_t>(cache.footholds.size()));
+    has_many_faces = has_many_faces || near.faces > CloseFaces::kFewFaces;
+  }
+  cache.only_pair = has_many_pairs ? nullptr : last;
   cache.close.clear();
   cache.close.resize(has_many_faces ? block.near.size() : 0);
-  cache.features = {};
-  const PairLaw* last = nullptr;
-  for (const NearParticle& near : block.near) {
-    for (const Face& face : std::span(block.faces).subspan(near.first_face, near.faces)) {
-      const PairLaw* pair = &model_.materials.pair(grains_.material(near.particle),
-                                                   state_.surfaces.bodies[face.surface].material);
-      if (std::exchange(last, pair) != pair) cache.features |= pair->features;
-    }
-  }
 }
 
 void ParticleSurfaces::rebuild_neighbours(std::span<const std::uint32_t> places,
@@ -139,127 +149,151 @@ void ParticleSurfaces::rebuild_neighbours(std::span<const std::uint32_t> places,
   std::ranges::sort(carried, {}, &Carried::particle);
   workers_.for_each(contacts_.surfaces.size(), [&](std::size_t b) {
     list_block(b, carried, is_ghost);
+    make_cache(b);
     if (places.empty()) contacts_.surfaces[b].plans = before_[b].plans;
   });
 }
 
-[[gnu::flatten]] void ParticleSurfaces::find_contacts(std::size_t b, std::vector<std::uint32_t>& touching,
-                                                      std::array<std::vector<SurfaceRow>, 2>& rows) {
-  SurfaceBlock& block = contacts_.surfaces[b];
-  Cache& cache = caches_[b];
-  const Surfaces& surfaces = state_.surfaces;
-  Manifold& manifold = surface_scratch().manifold;
-  const std::size_t count = block.near.size();
-  for (std::uint32_t k = 0; k < count; ++k) {
-    NearParticle& near = block.near[k];
-    const std::uint32_t i = near.particle;
-    std::span<const Face> faces(block.faces.data() + near.first_face, near.faces);
-    if (near.faces > CloseFaces::kFewFaces) {
-      if (k + 4 < count) cache.close[k + 4].prefetch_list();
-      if (k + 2 < count) cache.close[k + 2].prefetch_triangles();
-      faces = cache.close[k].among(faces, surfaces, grains_.position[i]);
-    }
-    manifold.clear();
-    collide(grains_.position[i].xyz, grains_.radius(i), surfaces.set_of(faces), manifold);
-    if (!manifold.empty()) {
-      ContactSlots slots(block.contacts, near);
-      follow_manifold(slots, manifold, faces.data());
-    }
-    near.contacts = static_cast<std::uint32_t>(manifold.size());
-    if (near.contacts == 0) continue;
-    touching.push_back(k);
-    const Clump* clump = grains_.clump_of(i);
-    const bool is_alone = clump != nullptr ? clump->is_alone : contacts_.load(i).elastic == Vec3{};
-    bool has_rigid = false;
-    for (std::uint32_t c = near.first_contact; c < near.first_contact + near.contacts; ++c) {
-      SurfaceContact& contact = block.contacts[c];
-      const SurfaceBody& surface = surfaces.bodies[contact.surface];
-      choose_friction(is_alone, contact);
-      contact.inverse_mass = grains_.felt_inverse_mass(model_, i, contact.normal);
-      has_rigid = has_rigid || contact.is_rigid;
-      rows[contact.is_rigid ? 1 : 0].push_back(
-          {i, c, &surface, &model_.materials.pair(grains_.material(i), surface.material)});
-    }
-    share_mass(block.contacts_of(near));
-    if (has_rigid) cache.rigid.push_back(k);
+// True if the particle touches nothing, or just the face that it did. It then has what `find_contacts` would
+// give.
+inline bool ParticleSurfaces::follow_foothold(SurfaceBlock& block, Cache& cache, std::uint32_t k) const {
+  NearParticle& near = block.near[k];
+  const auto [centre, radius] = grains_.position[near.particle];
+  const Face* touched = nullptr;
+  Vec3 normal{};
+  double depth = 0;
+  for (std::uint32_t f = k == 0 ? 0 : cache.foothold_ends[k - 1]; f < cache.foothold_ends[k]; ++f) {
+    double own_depth = 0;
+    if (!cache.footholds[f].touch(centre, radius, block.faces.data(), own_depth, normal)) return false;
+    if (own_depth == 0) continue;
+    if (touched != nullptr) return false;
+    touched = &cache.footholds[f].face();
+    depth = own_depth;
   }
+  if (touched == nullptr) {
+    near.contacts = 0;
+    return true;
+  }
+  if (near.contacts != 1) return false;
+  SurfaceContact& contact = block.contacts[near.first_contact];
+  if (!(dot(contact.normal, normal) > kSameContact)) return false;
+  contact.normal = normal;
+  contact.depth = depth;
+  contact.shift = touched->shift;
+  contact.surface = touched->surface;
+  return true;
 }
 
-SurfaceInput ParticleSurfaces::input_for(std::size_t b) const {
-  return {&grains_,
-          contacts_.surfaces[b].contacts.data(),
-          caches_[b].features,
-          any_moves_,
-          model_.world.gravity,
-          state_.clock};
+[[gnu::noinline, gnu::flatten]] void ParticleSurfaces::find_contacts(SurfaceBlock& block, Cache& cache,
+                                                                     std::uint32_t k) const {
+  NearParticle& near = block.near[k];
+  const Quad<double>& sphere = grains_.position[near.particle];
+  std::span<const Face> faces(block.faces.data() + near.first_face, near.faces);
+  if (near.faces > CloseFaces::kFewFaces) {
+    if (k + 4 < block.near.size()) cache.close[k + 4].prefetch_list();
+    if (k + 2 < block.near.size()) cache.close[k + 2].prefetch_triangles();
+    faces = cache.close[k].among(faces, state_.surfaces, sphere);
+  }
+  Manifold& manifold = own_scratch<Manifold>();
+  manifold.clear();
+  collide(sphere.xyz, sphere.w, state_.surfaces.set_of(faces), manifold);
+  if (!manifold.empty()) {
+    ContactSlots slots(block.contacts, near);
+    follow_manifold(slots, manifold, faces.data());
+  }
+  near.contacts = static_cast<std::uint32_t>(manifold.size());
+}
+
+SurfaceInput ParticleSurfaces::input_for(const Cache& cache) const {
+  return {&grains_,       &contacts_, state_.surfaces.bodies.data(), &model_.materials, cache.only_pair,
+          cache.features, any_moves_, model_.world.gravity,          state_.clock};
+}
+
+// Chooses the friction of a particle's contacts, and gives them to the kernels.
+inline void ParticleSurfaces::add_rows(SurfaceBlock& block, Cache& cache, std::uint32_t k, Rows& rows) const {
+  const NearParticle& near = block.near[k];
+  if (near.contacts == 0) return;
+  const std::uint32_t i = near.particle;
+  const Clump* clump = grains_.clump_of(i);
+  const bool is_alone = clump != nullptr ? clump->is_alone : contacts_.is_untouched(i);
+  const std::span<SurfaceContact> contacts = block.contacts_of(near);
+  const auto add_plan = [&] {
+    block.plans.emplace_back().particle = i;
+    return static_cast<std::uint32_t>(block.plans.size() - 1);
+  };
+  if (contacts.size() == 1 && clump == nullptr) [[likely]] {
+    choose_friction(is_alone, contacts[0]);
+    contacts[0].inverse_mass = grains_.velocity[i].w;
+    return contacts[0].is_rigid ? cache.rolling.add(contacts[0], i, add_plan())
+                                : rows.lone.add(contacts[0], i);
+  }
+  for (SurfaceContact& contact : contacts) {
+    choose_friction(is_alone, contact);
+    contact.inverse_mass = grains_.felt_inverse_mass(model_, i, contact.normal);
+  }
+  const bool has_rigid = count_rigid(contacts) > 0;
+  if (contacts.size() == 1 && !has_rigid) return rows.lone.add(contacts[0], i);
+  share_mass(contacts);
+  for (SurfaceContact& contact : contacts) rows.shared[contact.is_rigid ? 1 : 0].add(contact, i);
+  rows.sharing.push_back(k);
+  if (has_rigid) cache.rigid.emplace_back(k, clump == nullptr ? add_plan() : 0);
 }
 
 [[gnu::flatten]] StiffnessRate ParticleSurfaces::add_forces(std::size_t b) {
   SurfaceBlock& block = contacts_.surfaces[b];
-  caches_[b].rigid.clear();
-  block.plans.clear();
-  if (block.near.empty()) return {};
-  SurfaceScratch& scratch = surface_scratch();
-  scratch.touching.clear();
-  for (std::vector<SurfaceRow>& rows : scratch.rows) rows.clear();
-  find_contacts(b, scratch.touching, scratch.rows);
-  const SurfaceInput input = input_for(b);
-  kernels_.evaluate(input, scratch.rows[0], laws::FrictionKind::kElastic);
-  kernels_.evaluate(input, scratch.rows[1], laws::FrictionKind::kRigid);
-  StiffnessRate quickest;
-  for (const std::uint32_t k : scratch.touching) {
-    const NearParticle& near = block.near[k];
-    for (SurfaceContact& contact : block.contacts_of(near)) {
-      age_contact(input.clock, contact);
-      quickest.include(contact.stiffness_rate());
+  Cache& cache = caches_[b];
+  Rows& scratch = own_scratch<Rows>();
+  const auto count = static_cast<std::uint32_t>(block.near.size());
+  // Rows point to contacts, so they are made again in the rare step in which a new one has moved them all.
+  for (bool have_moved = true; have_moved;) {
+    cache.rigid.clear();
+    block.plans.clear();
+    scratch.sharing.clear();
+    for (SurfaceRows* rows : {&cache.rolling, &scratch.lone, scratch.shared.data(), &scratch.shared[1]})
+      rows->rows.clear();
+    const std::size_t capacity = block.contacts.capacity();
+    for (std::uint32_t k = 0; k < count; ++k) {
+      if (!follow_foothold(block, cache, k)) find_contacts(block, cache, k);
+      add_rows(block, cache, k, scratch);
     }
+    have_moved = block.contacts.capacity() != capacity;
+  }
+  if (count == 0) return {};
+  const SurfaceInput input = input_for(cache);
+  StiffnessRate quickest = kernels_.evaluate(input, scratch.lone, laws::FrictionKind::kElastic);
+  kernels_.add_loads(input, scratch.lone);
+  const bool has_forces = !model_.forces.empty();
+  quickest.include(has_forces ? kernels_.evaluate(input, cache.rolling, laws::FrictionKind::kRigid)
+                              : kernels_.evaluate_and_resist(input, cache.rolling, block.plans.data()));
+  kernels_.add_loads(input, cache.rolling);
+  if (!has_forces) cache.rolling.rows.clear();
+  quickest.include(kernels_.evaluate(input, scratch.shared[0], laws::FrictionKind::kElastic));
+  quickest.include(kernels_.evaluate(input, scratch.shared[1], laws::FrictionKind::kRigid));
+  for (const std::uint32_t k : scratch.sharing) {
+    const NearParticle& near = block.near[k];
     contacts_.set_load(near.particle, contacts_.load(near.particle) += load_of(block.contacts_of(near)));
   }
   return quickest;
 }
 
-inline Load ParticleSurfaces::exact_load(const SurfaceBlock& block, const NearParticle& near) const {
-  Load load = contacts_.load(near.particle);
-  if (contacts_.is_mixed) load += lost_in_single_precision(load_of(block.contacts_of(near)));
-  return load;
-}
-
 [[gnu::flatten]] void ParticleSurfaces::resist_spheres(std::size_t b) {
   SurfaceBlock& block = contacts_.surfaces[b];
+  Cache& cache = caches_[b];
   const Clock& clock = state_.clock;
-  const SurfaceBody* surfaces = state_.surfaces.bodies.data();
-  std::vector<FrictionRow>& rows = surface_scratch().friction;
-  std::size_t row_count = 0;
-  if (rows.size() < caches_[b].rigid.size()) rows.resize(caches_[b].rigid.size());
-  for (const std::uint32_t k : caches_[b].rigid) {
-    const NearParticle& near = block.near[k];
-    const std::uint32_t i = near.particle;
-    if (grains_.clump_of(i) != nullptr) continue;
-    Load load = exact_load(block, near);
-    Motion& next = block.plans.emplace_back(PlannedMotion{i, {}}).next;
-    if (near.contacts == 1) {
-      FrictionRow& row = rows[row_count++];
-      static_cast<SurfaceRow&>(row) = {i, near.first_contact,
-                                       &surfaces[block.contacts[near.first_contact].surface], nullptr};
-      row.load = {load.elastic + load.lossy, load.torque};
-      continue;
-    }
-    const Sphere sphere = grains_.sphere(i);
-    next = kicked(sphere, load, model_.world.gravity, clock.kick());
-    resist_rigidly(surfaces, clock, sphere, block.contacts_of(near), load, next);
-    contacts_.set_load(i, load);
+  if (!cache.rolling.rows.empty()) {
+    kernels_.solve_friction(input_for(cache), cache.rolling, block.plans.data());
+    kernels_.add_loads(input_for(cache), cache.rolling);
   }
-  const std::span solved(rows.data(), row_count);
-  kernels_.solve_friction(input_for(b), solved);
-  auto plan = block.plans.begin();
-  for (const FrictionRow& row : solved) {
-    while (plan->particle != row.particle) ++plan;
-    SurfaceContact& contact = block.contacts[row.contact];
-    if (rigid_contact::take(row.solution, contact, plan->next))
-      rigid_contact::drop_rounding(*row.surface, clock, grains_.sphere(row.particle), contact, plan->next);
-    Load load = contacts_.load(row.particle);
-    rigid_contact::add_solution(contact, load);
-    contacts_.set_load(row.particle, load);
+  for (const auto& [k, plan] : cache.rigid) {
+    const std::uint32_t i = block.near[k].particle;
+    if (grains_.clump_of(i) != nullptr) continue;
+    const std::span<SurfaceContact> contacts = block.contacts_of(block.near[k]);
+    Load load = contacts_.load(i);
+    if (contacts_.is_mixed) load += lost_in_single_precision(load_of(contacts));
+    const Sphere sphere = grains_.sphere(i);
+    Motion& next = block.plans[plan].next = kicked(sphere, load, model_.world.gravity, clock.kick());
+    resist_rigidly(state_.surfaces.bodies.data(), clock, sphere, contacts, load, next);
+    contacts_.set_load(i, load);
   }
 }
 
@@ -271,7 +305,7 @@ void ParticleSurfaces::resist_clumps() {
   };
   std::vector<Part> parts;
   for (std::size_t b = 0; b < caches_.size(); ++b) {
-    for (const std::uint32_t k : caches_[b].rigid) {
+    for (const auto& [k, plan] : caches_[b].rigid) {
       const NearParticle& near = contacts_.surfaces[b].near[k];
       if (grains_.clump_of(near.particle) != nullptr)
         parts.push_back(
@@ -281,7 +315,7 @@ void ParticleSurfaces::resist_clumps() {
   std::ranges::stable_sort(parts, {}, &Part::owner);
   const auto resist = [&](std::span<const Part> own) {
     Clump& clump = grains_.clumps[own[0].owner];
-    std::vector<LeveredContact>& levered = surface_scratch().levered;
+    std::vector<LeveredContact>& levered = own_scratch<std::vector<LeveredContact>>();
     levered.clear();
     for (const auto& [owner, i, contacts] : own) {
       const Vec3 lever = grains_.position[i].xyz - clump.position;
@@ -311,12 +345,12 @@ void ParticleSurfaces::resist_clumps() {
 }
 
 Ledger ParticleSurfaces::solve_velocities() {
-  const bool any_is_rigid =
-      std::ranges::any_of(caches_, [](const Cache& cache) { return !cache.rigid.empty(); });
+  const bool any_is_rigid = std::ranges::any_of(
+      caches_, [](const Cache& cache) { return !cache.rigid.empty() || !cache.rolling.rows.empty(); });
   if (!any_is_rigid && !any_moves_) return {};
   if (any_is_rigid && !grains_.clumps.empty()) resist_clumps();
   workers_.for_each(caches_.size(), [&](std::size_t b) {
-    if (!caches_[b].rigid.empty()) resist_spheres(b);
+    resist_spheres(b);
     if (!any_moves_) return;
     const SurfaceBlock& block = contacts_.surfaces[b];
     Ledger power;

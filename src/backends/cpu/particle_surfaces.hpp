@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cpu/close_faces.hpp"
+#include "backends/cpu/foothold.hpp"
 #include "backends/cpu/particle_pairs.hpp"
 #include "collision/triangle_grid.hpp"
 
@@ -36,21 +37,34 @@ class ParticleSurfaces {
   /// What a block keeps beside the State.
   struct Cache {
     laws::Features features;
-    std::vector<CloseFaces> close;     // For each near particle, if any has many faces.
-    std::vector<std::uint32_t> rigid;  // The near particles that have a rigid contact in this step.
+    const PairLaw* only_pair = nullptr;
+    std::vector<Foothold> footholds;
+    std::vector<std::uint32_t> foothold_ends;  // For each near particle.
+    std::vector<CloseFaces> close;             // For each, if any has many faces.
+    SurfaceRows rolling;  // The spherical grains whose only contact in this step is a rigid one.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>>
+        rigid;  // The other near particles that have one, and their plans.
     Ledger power;
+  };
+
+  /// A block's other contacts in one step.
+  struct Rows {
+    SurfaceRows lone;                    // The elastic ones that are their particle's only one.
+    std::array<SurfaceRows, 2> shared;   // The rest, elastic and rigid.
+    std::vector<std::uint32_t> sharing;  // The near particles of those.
   };
 
   void prepare_grids();
   void list_faces(std::uint32_t particle, std::vector<Face>& faces) const;
   void list_block(std::size_t block, std::span<const Carried> carried,
                   std::span<const std::uint8_t> is_ghost);
-  void find_contacts(std::size_t block, std::vector<std::uint32_t>& touching,
-                     std::array<std::vector<SurfaceRow>, 2>& rows);
-  [[nodiscard]] Load exact_load(const SurfaceBlock& block, const NearParticle& near) const;
+  void make_cache(std::size_t block);
+  bool follow_foothold(SurfaceBlock& block, Cache& cache, std::uint32_t near) const;
+  void find_contacts(SurfaceBlock& block, Cache& cache, std::uint32_t near) const;
+  void add_rows(SurfaceBlock& block, Cache& cache, std::uint32_t near, Rows& rows) const;
   void resist_clumps();
   void resist_spheres(std::size_t block);
-  [[nodiscard]] SurfaceInput input_for(std::size_t block) const;
+  [[nodiscard]] SurfaceInput input_for(const Cache& cache) const;
 
   const Model& model_;
   State& state_;

@@ -185,53 +185,6 @@ void scatter(const WideQuad<T>& values, const Place& place) {
 #endif
 }
 
-/// Fills lane k from the record that `place(k)` points to, which is made of four or more doubles.
-template <template <class> class Record, class Place>
-Record<Wide<double>> gather_record(const Place& place) {
-  constexpr std::size_t kCount = sizeof(Record<double>) / sizeof(double);
-  std::array<Wide<double>, kCount> numbers;
-#pragma GCC unroll 8
-  for (std::size_t at = 0; at < kCount; at += 4) {
-    const std::size_t first = std::min(at, kCount - 4);
-    const auto [xyz, w] = gather<double>([&](std::size_t lane) {
-      return reinterpret_cast<const double*>(static_cast<const Record<double>*>(place(lane))) + first;
-    });
-    numbers[first] = xyz.x;
-    numbers[first + 1] = xyz.y;
-    numbers[first + 2] = xyz.z;
-    numbers[first + 3] = w;
-  }
-  return __builtin_bit_cast(Record<Wide<double>>, numbers);
-}
-
-template <template <class> class Record, class Place>
-void scatter_record(const Record<Wide<double>>& record, const Place& place) {
-  constexpr std::size_t kCount = sizeof(Record<double>) / sizeof(double);
-  using Numbers = std::array<Wide<double>, kCount>;
-  const auto numbers = __builtin_bit_cast(Numbers, record);
-#pragma GCC unroll 8
-  for (std::size_t at = 0; at < kCount; at += 4) {
-    const std::size_t first = std::min(at, kCount - 4);
-    scatter<double>({{numbers[first], numbers[first + 1], numbers[first + 2]}, numbers[first + 3]},
-                    [&](std::size_t lane) {
-                      return reinterpret_cast<double*>(static_cast<Record<double>*>(place(lane))) + first;
-                    });
-  }
-}
-
-inline Vector3<Wide<double>> in_every_lane(const Vec3& a) {
-  return {Wide<double>(a.x), Wide<double>(a.y), Wide<double>(a.z)};
-}
-
-/// Lanes have no sine, so this goes by the series of the tangent. Its error is of ninth order in the angle.
-inline BasicQuaternion<Wide<double>> rotation_by(const Vector3<Wide<double>>& turn) {
-  using W = Wide<double>;
-  const W h2 = W(0.25) * dot(turn, turn);  // Half the angle, squared.
-  const Vector3<W> tangent = (W(0.5) + h2 * (W(1.0 / 6) + h2 * (W(1.0 / 15) + h2 * W(17.0 / 630)))) * turn;
-  const W cosine = W(1) / sqrt(W(1) + dot(tangent, tangent));
-  return {cosine, cosine * tangent};
-}
-
 }  // namespace trundle::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

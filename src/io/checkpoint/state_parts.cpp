@@ -60,7 +60,7 @@ void serialise_stepping(Archive& archive, Stepping& stepping) {
   bool follows = limits.has_value();
   archive(stepping.plan.step, follows, stepping.skin, stepping.longest, stepping.foresight, stepping.held_for,
           stepping.grains_still_for);
-  archive(stepping.skin.lists_are_missing);
+  archive(stepping.skin.lists_are_missing, stepping.quickest);
   if (!follows) return limits.reset();
   if (!limits) limits.emplace();
   archive(limits->pair_step, limits->surface_step, limits->longest, limits->accurate_angle,

@@ -130,7 +130,7 @@ void limit_among_grains(const MaterialPair& met, const Statistics& statistics, c
   const bool is_plain = !own.has_bodies && !other.has_bodies && !pair.features.cohesion;
   const double steps = max(steps_in_impact(pair, damping_ratio), is_plain ? 0 : kFewestStepsOfBodies);
   StepLimits& following = limits.following;
-  following.customary = limits.customary * min(1.0, 0.5 / damping_ratio);
+  following.customary = limits.customary * 0.5 / max(0.5, damping_ratio);
   following.accurate_angle = (pair.features.linear ? kPi : kHertzAngleInImpact) / steps;
   following.stable_angle = stable_angle(pair);
   limits.chosen = min(impact / max(steps, kFewestStepsOfBodies), following.customary);

@@ -69,19 +69,21 @@ void Stepper::take_step(double stop) {
   const bool is_stale =
       state_.stepping.skin.is_used_up_by(clock.step() * closing_speed, state_.stepping.foresight);
   const bool renews = exchange_particles(is_stale, speeds) || is_stale;
-  if (renews) state_.stepping.skin.renew();
+  if (renews) state_.stepping.skin.renew(!state_.surfaces.empty());
   if (renews || state_.stepping.skin.lists_are_missing) {
     rebuild_neighbours();
     forces_.follow_particles();
+  }
+  // Before the contacts, since a backend may plan the kick along with them.
+  if (state_.stepping.plan.limits && stop > 0) {
+    const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
+                    state_.stepping.quickest};
+    if (follow_pace(model_, pace, state_)) drive_surfaces(model_, clock, surfaces);
   }
   const double quickest = add_contact_forces();
   if (lengthens) {
     clock.set_ticks_in_step(lengthening_.choose(context(), closing_speed, min(stop, surfaces.next_change)));
     drive_surfaces(model_, clock, surfaces);
-  } else if (state_.stepping.plan.limits && stop > 0) {
-    const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
-                    quickest};
-    if (follow_pace(model_, pace, state_)) drive_surfaces(model_, clock, surfaces);
   }
   watchdog_.check_contacts(quickest * square(clock.tick()));
   solve_velocities();
@@ -157,7 +159,7 @@ double Stepper::add_contact_forces() {
       if (collapse) watchdog_.fail(*collapse);
     }
   }
-  return rate.quickest;
+  return state_.stepping.quickest = rate.quickest;
 }
 
 void Stepper::solve_velocities() {
@@ -192,7 +194,7 @@ void Stepper::restart() {
   lengthening_.restart(state_.clock, particles_.size() > 0 || state_.stepping.plan.limits);
   take_sizes();
   drive_surfaces(model_, state_.clock, state_.surfaces);
-  state_.stepping.skin.renew();
+  state_.stepping.skin.renew(!state_.surfaces.empty());
   rebuild_neighbours();
   forces_.restart();
   walkers_.restart();
