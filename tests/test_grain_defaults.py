@@ -1,5 +1,8 @@
 """What Trundle chooses for grains keeps them right: the step, the precision, and the kind of friction."""
 
+import re
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -35,14 +38,14 @@ def test_the_step_lengthens_as_grains_slow_down(run):
 @pytest.mark.parametrize(("young", "precision"), [(5e6, "mixed"), (2e11, "double")])
 def test_mixed_precision_is_chosen_where_it_resolves_the_overlaps(trundle, young, precision):
     scene = material(young=young) | FLOOR | grains(40)
-    assert f"{precision} precision" in trundle.check(world(0.01) | scene).lower()
+    assert re.search(rf"precision +{precision}.*\(chosen\)", trundle.check(world(0.01) | scene))
 
 
 @pytest.mark.parametrize("forces", [{}, {"drag.air": {"viscosity": "1e-9 Pa s"}}], ids=["alone", "in air"])
 @pytest.mark.parametrize("ground", ["plane", "mesh"])
 def test_lone_grains_stop_exactly_where_rolling_resistance_says(run, tmp_path, ground, forces):
     edges = np.linspace(-0.05, 0.25, 31)
-    strips = [[(a, -1, 0), (b, -1, 0), (b, 1, 0), (a, 1, 0)] for a, b in zip(edges, edges[1:], strict=False)]
+    strips = [[(a, -1, 0), (b, -1, 0), (b, 1, 0), (a, 1, 0)] for a, b in pairwise(edges)]
     write_stl(tmp_path / "floor.stl", [t for a, b, c, d in strips for t in ((a, b, c), (a, c, d))])
     floor = FLOOR if ground == "plane" else {"surface.floor": {"shape": "mesh", "file": "floor.stl"}}
     speeds = np.linspace(0.2, 0.5, 11)
