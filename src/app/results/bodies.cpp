@@ -79,6 +79,7 @@ bool write_body_frame(const RunView& run, const std::filesystem::path& file, Bou
 
 void write_final_clumps(const std::filesystem::path& folder, const RunView& run) {
   std::vector<const Clump*> clumps;
+  clumps.reserve(run.state.particles.clumps.size());
   for (const Clump& clump : run.state.particles.clumps) clumps.push_back(&clump);
   if (clumps.empty()) return;
   std::ranges::sort(clumps, {}, &Clump::id);

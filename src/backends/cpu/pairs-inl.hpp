@@ -8,6 +8,7 @@
 
 #include "backends/cpu/kernels.hpp"
 #include "backends/cpu/lane_lists.hpp"
+#include "backends/phases.hpp"
 #include "core/math/wide-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,7 +34,30 @@ class Offsets {
     return {along(0, a.x, b.x), along(1, a.y, b.y), along(2, a.z, b.z)};
   }
 
+  /// `offset` and `distance` are theirs.
+  [[nodiscard]] Wide<Real> overlap(const WideQuad<Real>& a, const WideQuad<Real>& b,
+                                   const Vector3<Wide<Real>>& offset, const Wide<Real>& distance) const {
+    if constexpr (std::same_as<Real, float>) {
+      const auto [x, fine_x] = split(0, a.xyz.x, b.xyz.x);
+      const auto [y, fine_y] = split(1, a.xyz.y, b.xyz.y);
+      const auto [z, fine_z] = split(2, a.xyz.z, b.xyz.z);
+      return overlap_of(a.w + b.w, distance, offset, {x, y, z}, {fine_x, fine_y, fine_z});
+    }
+    return a.w + b.w - distance;
+  }
+
  private:
+  [[nodiscard]] std::array<Wide<float>, 2> split(std::size_t axis, const Wide<float>& a,
+                                                 const Wide<float>& b) const {
+    const Tag<std::int32_t> integers;
+    const Tag<float> reals;
+    const auto steps = hn::Sub(hn::BitCast(integers, a.lanes), hn::BitCast(integers, b.lanes));
+    const Wide<float> coarse =
+        hn::And(hn::ConvertTo(reals, steps), hn::BitCast(reals, hn::Set(Tag<std::uint32_t>(), kCoarseBits)));
+    const Wide<float> fine = hn::ConvertTo(reals, hn::Sub(steps, hn::ConvertTo(integers, coarse.lanes)));
+    return {coarse * scale_[axis], fine * scale_[axis]};
+  }
+
   [[nodiscard]] Wide<Real> along(std::size_t axis, const Wide<Real>& a, const Wide<Real>& b) const {
     if constexpr (std::same_as<Real, float>) {
       const Tag<std::int32_t> integers;
@@ -246,7 +270,7 @@ HWY_FLATTEN void add_pair_forces(const ContactInput<Real>& input, const Contacts
     const WideQuad<Real> place_a = gather_at(probes.position, first),
                          place_b = gather_at(probes.position, second);
     const Vector3<W> offset = offsets(place_a.xyz, place_b.xyz);
-    const W distance = length(offset), depth = max(place_a.w + place_b.w - distance, zero);
+    const W distance = length(offset), depth = max(offsets.overlap(place_a, place_b, offset, distance), zero);
     const Vector3<W> normal = (W(1) / distance) * offset;
     const WideQuad<Real> velocity_a = gather_at(probes.velocity, first),
                          velocity_b = gather_at(probes.velocity, second);

@@ -3,7 +3,10 @@
 // place.
 #pragma once
 
+#include <bit>
+
 #include "backends/cuda/kernels/flat_model.hpp"
+#include "backends/phases.hpp"
 
 namespace trundle::cuda {
 
@@ -25,6 +28,10 @@ struct Probes<double> {
   [[nodiscard]] TRUNDLE_INLINE Vec3 offset(const Quad<double>& to, const Quad<double>& from) const {
     return cell.shortest(to.xyz - from.xyz);
   }
+  [[nodiscard]] static TRUNDLE_INLINE double overlap(const Quad<double>& to, const Quad<double>& from,
+                                                     double distance) {
+    return to.w + from.w - distance;
+  }
 };
 
 template <>
@@ -39,6 +46,21 @@ struct Probes<float> {
       return static_cast<float>(static_cast<std::int32_t>(a - b));
     };
     return {steps(to.x, from.x) * metres.x, steps(to.y, from.y) * metres.y, steps(to.z, from.z) * metres.z};
+  }
+
+  [[nodiscard]] TRUNDLE_INLINE float overlap(const Phases& to, const Phases& from, float distance) const {
+    Vector3<float> coarse{}, fine{};
+    const auto split = [](std::uint32_t difference, float scale, float& high, float& low) {
+      const auto steps = static_cast<std::int32_t>(difference);
+      const auto rounded =
+          std::bit_cast<float>(std::bit_cast<std::uint32_t>(static_cast<float>(steps)) & kCoarseBits);
+      high = rounded * scale;
+      low = static_cast<float>(steps - static_cast<std::int32_t>(rounded)) * scale;
+    };
+    split(to.x - from.x, metres.x, coarse.x, fine.x);
+    split(to.y - from.y, metres.y, coarse.y, fine.y);
+    split(to.z - from.z, metres.z, coarse.z, fine.z);
+    return overlap_of(to.w + from.w, distance, offset(to, from), coarse, fine);
   }
 
   TRUNDLE_INLINE void write(std::uint32_t i, const Quad<double>& place, const Quad<double>& pace,
@@ -167,7 +189,7 @@ struct TouchPairs {
         read_history<Real>(quads, [&](std::uint32_t k) { return has_history ? stored[k] : Quad<Real>{}; });
 
     const Vector3<Real> offset = probes.offset(a, b);
-    const Real distance = length(offset), depth = max(a.w + b.w - distance, Real{0});
+    const Real distance = length(offset), depth = max(probes.overlap(a, b, distance), Real{0});
     const Vector3<Real> normal = (1 / distance) * offset;
     const laws::Touch<Real> touch =
         laws::touch_of_spheres<Real>({velocity_a.xyz, spin_a.xyz, a.w, velocity_a.w},
