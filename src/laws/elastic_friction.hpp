@@ -7,7 +7,9 @@
 // unloads keeps it from returning more energy than it took (Thornton, Cummins and Cleary, 2011).
 //
 // Sliding, rolling and twisting are this one element behind levers of 1, R* and a / sqrt(2). So u is the slip
-// velocity, R* times the rolling spin, or a / sqrt(2) times the twisting spin.
+// velocity, R* times the rolling spin, or a / sqrt(2) times the twisting spin. Behind so short a lever
+// the dashpot would hardly damp a twist. Its u there is sqrt(I*/m*) times the spin, which gives a twist the
+// damping ratio of a bounce.
 #pragma once
 
 #include "laws/friction_limits.hpp"
@@ -29,6 +31,8 @@ struct Friction {
 // Keeps 0/0 out of the quotients below; far under any force or length, and a normal number in single
 // precision.
 inline constexpr double kTiny = 1e-35;
+// sqrt(I*/m*) / R* for two like solid spheres: sqrt(8/5).
+inline constexpr double kGyrationInRadii = 1.2649110640673518;
 
 template <class T>
 TRUNDLE_INLINE Vector3<T> cap(const Vector3<T>& force, const T& limit) {
@@ -92,9 +96,10 @@ TRUNDLE_INLINE Friction<T> elastic_friction(const Features& features, const Touc
   }
   if (features.twisting) {
     const T lever = twisting_lever(limits.patch, widest_lever);
-    history.twisting = kept * history.twisting;
-    const T force =
-        slider_force(history.twisting, lever * twist, stretch, spring.dashpot, limits.twisting / lever);
+    const T limit = limits.twisting / lever;
+    history.twisting = cap(kept * history.twisting - stretch * (lever * twist), limit);
+    const T gyration = T(kGyrationInRadii) * min(widest_lever, touch.radius);
+    const T force = cap(history.twisting - spring.dashpot * (gyration * twist), limit);
     friction.couple += (lever * force) * touch.normal;
   }
   return friction;

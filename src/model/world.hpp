@@ -16,6 +16,7 @@ struct World {
   Origin origin;
   std::optional<double> duration;
   bool until_rest = false;
+  bool is_open_ended = false;  ///< It runs until rest, and its duration is only the default.
   Vec3 gravity{0, 0, -9.80665};
   PeriodicCell cell;
   Precision precision = Precision::kDouble;

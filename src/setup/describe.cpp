@@ -34,7 +34,7 @@ std::string pace_text(const Setup& setup) {
                            si_text(step, dim::kTime), si_text(at_unit_speed, dim::kTime),
                            si_text(limits->longest, dim::kTime)));
   }
-  if (setup.start.grains.size() == 0 && longest_step(setup.model, 0, setup.start.bodies) >= 2 * step)
+  if (setup.start.grains.size() == 0 && longest_step(setup.model, 0, step, setup.start.bodies) >= 2 * step)
     return row("step", si_text(step, dim::kTime) + ", and longer between impacts  (chosen)");
   const std::string steps = world.duration ? fmt::format(", {:.0f} steps", *world.duration / step) : "";
   return row("step", si_text(step, dim::kTime) + steps + (world.step ? "" : "  (chosen)"));

@@ -29,7 +29,8 @@ void read_world_table(const Field& field, World& world) {
     world.step_origin = step->origin();
   }
   if (const auto until = table.find("until")) world.until_rest = until->choice({"rest"}) == 0;
-  if (world.until_rest && !world.duration) world.duration = kLongestWaitForRest;
+  world.is_open_ended = world.until_rest && !world.duration;
+  if (world.is_open_ended) world.duration = kLongestWaitForRest;
   if (const auto periodic = table.find("periodic")) {
     world.cell = read_cell(*periodic);
     world.cell_origin = periodic->origin();

@@ -4,6 +4,7 @@
 #include "solvers/precise/precise_solver.hpp"
 #include "solvers/steps/stepper.hpp"
 #include "systems/drivers.hpp"
+#include "systems/rest.hpp"
 #include "systems/sources.hpp"
 
 namespace trundle {
@@ -38,7 +39,7 @@ Run::Run(const Model& model, const State& snapshot, const Hardware& hardware)
     : model_(model), workers_(hardware.threads), state_(snapshot) {
   make_backend(hardware);
   particles_->unpack(state_);
-  renew_solver().resume();
+  resume();
 }
 
 void Run::make_backend(const Hardware& hardware) {
@@ -52,7 +53,53 @@ Solver& Run::renew_solver() {
   return *(solver_ = std::make_unique<Stepper>(model_, state_, *particles_, workers_));
 }
 
+void Run::resume() {
+  uncut_.reset();
+  const double shown_at = std::exchange(state_.shown_at, 0);
+  renew_solver().resume();
+  if (shown_at > 0) show(shown_at);
+}
+
+bool Run::advance(double time, std::uint64_t most_steps) {
+  if (uncut_) {
+    if (most_steps == 0 || has_reached(time)) return has_reached(time);
+    time < kInfinity ? return_to_uncut() : keep_cut();
+  }
+  if (!solver_->advance(time, most_steps)) return false;
+  if (solver_->cuts_steps() && !has_reached(time) && !has_ended_at_rest()) show(time);
+  return true;
+}
+
+void Run::show(double time) {
+  uncut_ = state_;
+  uncut_->shown_at = time;
+  state_.impacts.clear();
+  solver_->cut_step(time);
+}
+
+void Run::return_to_uncut() {
+  state_ = *std::exchange(uncut_, std::nullopt);
+  state_.shown_at = 0;
+  renew_solver().resume();
+}
+
+void Run::keep_cut() {
+  if (!uncut_) return;
+  state_.impacts.insert(state_.impacts.begin(), uncut_->impacts.begin(), uncut_->impacts.end());
+  uncut_.reset();
+}
+
+// Had it come to rest by the step that is cut, it would have ended there.
+bool Run::at_rest() const { return !(uncut_ && model_.world.until_rest) && solver_->at_rest(); }
+
+bool Run::has_ended_at_rest() const { return stops_at_rest(model_) && at_rest(); }
+
+double Run::slack() const {
+  return solver_->cuts_steps() ? 1e-13 * time_of(*this) : 0.5 * state_.clock.tick();
+}
+
 Editable Run::begin_edit() {
+  keep_cut();
   solver_->begin_edit();
   return {state_.bodies.all, particles_->edit()};
 }
@@ -63,7 +110,7 @@ void Run::end_edit(const StepPlan& plan) {
 }
 
 State Run::snapshot() const {
-  State copy = state_;
+  State copy = uncut_ ? *uncut_ : state_;
   particles_->pack(copy);
   return copy;
 }
@@ -71,12 +118,12 @@ State Run::snapshot() const {
 void Run::restore(const State& snapshot) {
   state_ = snapshot;
   particles_->unpack(state_);
-  renew_solver().resume();
+  resume();
 }
 
 void Run::serialise(bool replaces, const std::function<void(State&, ParticleBackend&)>& access) {
-  access(state_, *particles_);
-  if (replaces) renew_solver().resume();
+  access(uncut_ && !replaces ? *uncut_ : state_, *particles_);
+  if (replaces) resume();
 }
 
 }  // namespace trundle

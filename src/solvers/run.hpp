@@ -33,13 +33,15 @@ class Run {
   [[nodiscard]] const State& state() const { return state_; }
   operator RunView() const { return {model_, state_, *particles_}; }  // NOLINT(google-explicit-constructor)
 
-  /// As a Solver's.
-  bool advance(double time, std::uint64_t most_steps) { return solver_->advance(time, most_steps); }
-  [[nodiscard]] bool at_rest() const { return solver_->at_rest(); }
-  /// True at the step nearest to `time`, and after it.
-  [[nodiscard]] bool has_reached(double time) const {
-    return time_of(*this) + 0.5 * state_.clock.tick() >= time;
-  }
+  /// As a Solver's. A time within a step is shown by cutting that step short in a copy of the State. The run
+  /// goes on from the whole step, so that looking changes no bit, unless the copy is changed.
+  bool advance(double time, std::uint64_t most_steps);
+  [[nodiscard]] bool at_rest() const;
+  /// It runs until rest, and has come to it.
+  [[nodiscard]] bool has_ended_at_rest() const;
+  /// The most by which `advance` may miss a time.
+  [[nodiscard]] double slack() const;
+  [[nodiscard]] bool has_reached(double time) const { return time_of(*this) + slack() >= time; }
 
   /// Between these two calls nothing else may be called but `new_id`, and the model's forces may change.
   Editable begin_edit();
@@ -48,7 +50,7 @@ class Run {
   std::uint64_t new_id() { return ++state_.last_id; }
 
   /// The impacts that have ended since the last call.
-  std::vector<Impact> take_impacts() { return std::exchange(state_.impacts, {}); }
+  std::vector<Impact> take_impacts() { return std::exchange((uncut_ ? *uncut_ : state_).impacts, {}); }
 
   /// A copy of the State that holds the particles, wherever the backend keeps them.
   [[nodiscard]] State snapshot() const;
@@ -61,10 +63,16 @@ class Run {
  private:
   void make_backend(const Hardware& hardware);
   Solver& renew_solver();
+  /// Goes on from a State that has been replaced.
+  void resume();
+  void show(double time);
+  void return_to_uncut();
+  void keep_cut();
 
   const Model& model_;
   Workers workers_;
   State state_;
+  std::optional<State> uncut_;  // Where the run really stands, while `state_` shows a cut step.
   std::unique_ptr<ParticleBackend> particles_;
   std::unique_ptr<Solver> solver_;
 };

@@ -16,7 +16,13 @@ class Solver {
   /// Takes at most `most_steps` toward `time`. Returns true once it is there, as nearly as the solver can be,
   /// or at rest in a scene that runs until rest. Throws RunError if the run blows up.
   virtual bool advance(double time, std::uint64_t most_steps) = 0;
-  /// Nothing moves, relative to what it lies on.
+  /// If so, `advance` stops at the last step that ends by its time, and `cut_step` can go the rest of the
+  /// way.
+  [[nodiscard]] virtual bool cuts_steps() const { return false; }
+  /// Takes only the part of the coming step that ends at `time`.
+  virtual void cut_step(double /*time*/) {}
+  /// Nothing moves, relative to what it lies on, but what has fallen off; and nothing is known to be on its
+  /// way.
   [[nodiscard]] virtual bool at_rest() const = 0;
 
   /// Between these two calls the State's bodies, particles and step plan, and the model's forces, may change.

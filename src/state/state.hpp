@@ -33,6 +33,23 @@ struct Baseline {
   bool warned_of_stride = false, warned_of_contact = false, warned_of_force = false;
 };
 
+/// What users' forces allow of the coming steps.
+struct ForcePace {
+  /// The formulas allow `step` as far as `until`, which is below 0 if they have yet to be looked at.
+  double step = kInfinity, until = -1;
+  bool ends_in_switch = false;    ///< Then a step must end at `until`.
+  double paid_until = 0;          ///< Rations the short steps that formulas in `position` may ask for.
+  double rate_squared = 0;        ///< The quickest that the forces have lately shown, in 1/s^2.
+  double top_speed = 0;           ///< Of the run so far.
+  std::uint64_t crawled_for = 0;  ///< Steps in a row that were too short for the run ever to end.
+};
+
+/// The wait for rest.
+struct Resting {
+  double next_look = 0;              ///< A moving surface may reach something at this time.
+  std::uint32_t only_falls_for = 0;  ///< Looks in a row at which nothing moved but what has fallen off.
+};
+
 /// How the steps solver paces itself.
 struct Stepping {
   StepPlan plan;
@@ -43,6 +60,7 @@ struct Stepping {
   double quickest = 0;                 ///< The highest kn/m* of the last step, in 1/s^2.
   std::uint32_t held_for = 0;          ///< Steps until their length is next chosen.
   std::uint64_t grains_still_for = 0;  ///< Steps.
+  ForcePace forces;
 };
 
 /// All that changes in a run. It is a value: with the Model, a copy goes on to the same bits under a new
@@ -66,6 +84,9 @@ struct State {
   std::vector<Impact> impacts;  ///< That have ended, and have not yet been taken.
   std::vector<std::string> warnings;
   Baseline baseline;
+  Resting resting;
+  /// In a snapshot or checkpoint, the time within the coming step at which the run was being shown; else 0.
+  double shown_at = 0;
 
   Stepping stepping;
   precise::Solution precise;

@@ -23,7 +23,9 @@ class Recorder {
  private:
   [[nodiscard]] bool is_done() const;
   [[nodiscard]] double due_after(double last, double interval) const;
-  [[nodiscard]] bool is_due(double last, double interval, bool at_end) const;
+  [[nodiscard]] double next_row() const;
+  [[nodiscard]] double next_frame() const;
+  [[nodiscard]] bool is_due(double last, double next, bool at_end) const;
   void record(bool at_end);
   void save();
 

@@ -7,6 +7,7 @@
 #include "app/results/recorder.hpp"
 #include "app/results/results_folder.hpp"
 #include "app/results/summary.hpp"
+#include "systems/rest.hpp"
 
 namespace trundle {
 namespace {
@@ -58,10 +59,14 @@ bool record_run(const Model& model, Run& run, const RunOrder& order, Bookmark bo
 std::vector<std::string> run_warnings(const Run& run) {
   std::vector<std::string> warnings = run.state().warnings;
   const World& world = run.model().world;
-  if (world.until_rest && run.has_reached(*world.duration) && !run.at_rest()) {
-    warnings.push_back(world.origin.message(fmt::format(
-        "not at rest when the duration of {} ended; lengthen it, or see that rolling_friction is above 0",
-        si_text(*world.duration, dim::kTime))));
+  if (!world.until_rest) return warnings;
+  const bool is_late = run.has_reached(*world.duration);
+  if (!is_late && !run.has_ended_at_rest()) return warnings;
+  if (const auto fallen = tell_of_fallen(run)) warnings.push_back(world.origin.message(*fallen));
+  if (is_late && !run.at_rest()) {
+    warnings.push_back(
+        world.origin.message(fmt::format("not at rest when the duration of {} ended: {}",
+                                         si_text(*world.duration, dim::kTime), tell_of_unrest(run))));
   }
   return warnings;
 }

@@ -18,7 +18,7 @@ struct RunOrder {
   std::exception_ptr failure;
 };
 
-/// The solver's warnings, and one more if a scene that runs until rest has run out of time.
+/// The solver's warnings, and at the end of a run until rest what fell off or still moves.
 std::vector<std::string> run_warnings(const Run& run);
 
 /// Runs to the scene's duration and writes all results. False if the callback ended the run early.

@@ -10,7 +10,7 @@ namespace {
 void serialise_clock(Archive& archive, State& state) {
   auto stride = state.clock.stride();
   auto aim = state.clock.aim();
-  archive(stride, aim);
+  archive(stride, aim, state.shown_at, state.resting.next_look, state.resting.only_falls_for);
 }
 
 void serialise_flow(Archive& archive, Flow& flow) {
@@ -61,6 +61,9 @@ void serialise_stepping(Archive& archive, Stepping& stepping) {
   archive(stepping.plan.step, follows, stepping.skin, stepping.longest, stepping.foresight, stepping.held_for,
           stepping.grains_still_for);
   archive(stepping.skin.lists_are_missing, stepping.quickest);
+  ForcePace& forces = stepping.forces;
+  archive(forces.step, forces.until, forces.ends_in_switch, forces.paid_until, forces.rate_squared,
+          forces.top_speed, forces.crawled_for);
   if (!follows) return limits.reset();
   if (!limits) limits.emplace();
   archive(limits->pair_step, limits->surface_step, limits->longest, limits->accurate_angle,

@@ -154,9 +154,8 @@ void Dynamics::settle(StatePoint& point) {
 }
 
 double Dynamics::longest_step(const StatePoint& point) const {
-  // Where nothing happens the error allows any step, and a formula's brief pulse would go unseen.
-  const double duration = model_.world.duration.value_or(0);
-  double longest = (duration > 0 ? duration : 10) / 200;
+  // Where nothing happens the error allows any step. The duration has no say, so that it changes no bit.
+  double longest = force_terms_.longest_step(point, max(5e-3, point.time / 100));
   for (std::size_t i = 0; i < balls_.size(); ++i)
     longest = min(longest, longest_rolling_step(friction_modes_[i], point.balls[i]));
   return longest;

@@ -1,5 +1,7 @@
 #include "solvers/precise/force_terms.hpp"
 
+#include "systems/forces/outlook.hpp"
+
 namespace trundle::precise {
 
 laws::SpringForce<double> ForceTerms::force_of(const Link& link, const StatePoint& point) {
@@ -105,6 +107,22 @@ void ForceTerms::update(const StatePoint& point) {
     if (point.time >= force.from) regime_.acting.push_back(&force - forces_.applied.data());
     regime_.next_switch = min(regime_.next_switch, point.time < force.from ? force.from : force.until);
   }
+}
+
+double ForceTerms::longest_step(const StatePoint& point, double longest) const {
+  Outlook outlook{point.time + longest};
+  for (const std::size_t k : regime_.acting) {
+    const AppliedForce& force = forces_.applied[k];
+    for (std::size_t i = 0; i < balls_.size(); ++i) {
+      if (balls_[i].fixed || !force.on.has(balls_[i].id)) continue;
+      const Mover& mover = point.balls[i];
+      const auto inputs = AppliedForce::inputs(mover.centre, mover.velocity, mover.spin, balls_[i].mass,
+                                               balls_[i].radius, point.time);
+      narrow_to_formula(force, {inputs, mover.velocity, mover.acceleration}, longest, outlook);
+    }
+  }
+  // A step that ends just past a switch has a sample there.
+  return outlook.until - point.time + (outlook.ends_in_switch ? 4 * instant(point.time, longest) : 0);
 }
 
 bool ForceTerms::has_more_to_come() const {

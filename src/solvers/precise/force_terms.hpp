@@ -26,6 +26,9 @@ class ForceTerms {
   /// Finds the ends of the springs that hold. `update` does so too.
   void connect();
 
+  /// At most `longest`. The integrator's error cannot show a pulse that falls between its samples.
+  [[nodiscard]] double longest_step(const StatePoint& point, double longest) const;
+
   /// True if a force is still to begin or to change, so that stillness now is not rest.
   [[nodiscard]] bool has_more_to_come() const;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "systems/rest.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::precise {
@@ -116,8 +117,16 @@ void PreciseSolver::show(double time) {
 }
 
 bool PreciseSolver::at_rest() const {
-  return trajectory_.behind().time > 0 && state_.precise.notes.all_rest &&
-         !dynamics_.force_terms().has_more_to_come();
+  const StatePoint& point = trajectory_.behind();
+  if (point.time == 0 || dynamics_.force_terms().has_more_to_come()) return false;
+  if (state_.precise.notes.all_rest) return true;
+  FallSurvey survey(model_, state_, point.time);
+  for (std::size_t i = 0; survey.is_open() && i < point.balls.size(); ++i) {
+    const Body& ball = state_.bodies.all[i];
+    survey.add(ball.id, point.balls[i].centre, point.balls[i].velocity, ball.radius,
+               dynamics_.is_still(i, point));
+  }
+  return survey.only_the_fallen_move();
 }
 
 void PreciseSolver::begin_edit() { balance_before_edit_ = balance(totals_of(view_)); }

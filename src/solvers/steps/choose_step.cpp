@@ -4,7 +4,9 @@
 
 #include "laws/cohesion.hpp"
 #include "laws/normal_damping.hpp"
+#include "solvers/steps/following.hpp"
 #include "solvers/steps/force_rates.hpp"
+#include "systems/forces/force_rules.hpp"
 
 namespace trundle {
 namespace {
@@ -53,9 +55,7 @@ double longest_fall(const Model& model, const Statistics& statistics) {
 
 double fastest_impact(const Model& model, const Statistics& statistics) {
   const double gravity = length(model.world.gravity), fall = longest_fall(model, statistics);
-  // A step that follows the speeds only starts from this one, and must not depend on when the run ends.
-  const double from_falling = min(
-      sqrt(2 * gravity * fall), gravity * (statistics.has_grains ? 1e9 : model.world.duration.value_or(1e9)));
+  const double from_falling = sqrt(2 * gravity * fall);
   double from_pushes = 0;
   for (const Surface& surface : model.surfaces)
     from_pushes = max(from_pushes, surface.motion.top_speed(fall) + length(surface.motion.belt));
@@ -181,11 +181,6 @@ double step_for_surfaces(const Model& model) {
   return 0.01 / rate;
 }
 
-// What holds when nothing else sets a step.
-double step_for_duration(const World& world) {
-  return (world.duration.value_or(0) > 0 ? *world.duration : 10) / 10'000;
-}
-
 Limits contact_limits(const Model& model, const Statistics& statistics) {
   Limits least;
   if (statistics.pairs.empty()) return least;
@@ -195,9 +190,14 @@ Limits contact_limits(const Model& model, const Statistics& statistics) {
   return least;
 }
 
-// A whole number of steps ends the run on time, and a round number puts the default rows on steps too.
-double fit_to_duration(double step, double duration) {
-  const double steps = duration / step, multiple = steps > 20'000 ? 1000 : 200;
+// Where nothing can touch, the length of the run is the only scale that every scene has. A whole number of
+// steps then ends it on time, and a round number puts the default rows on steps too. A run until rest must
+// not depend on how long it may wait.
+double step_without_contacts(const World& world, double step) {
+  const double duration = world.duration.value_or(0);
+  if (world.until_rest && step < kInfinity) return round_step(step);
+  if (world.until_rest || duration == 0) return round_step(min(step, 1e-3));
+  const double steps = duration / min(step, duration / 10'000), multiple = steps > 20'000 ? 1000 : 200;
   return duration / (multiple * std::ceil(steps / multiple));
 }
 
@@ -208,7 +208,7 @@ StepPlan choose_step(const Model& model, const Statistics& statistics, double fo
   const World& world = model.world;
   if (world.is_precise) return {};
   Limits limits = contact_limits(model, statistics);
-  limits.shorten_to(0.01 / force_rate);
+  limits.shorten_to(kForceAngle / force_rate);
   for (const Gait& gait : model.gaits)
     limits.shorten_to(min(0.01, 0.04 / max(gait.law.turn_gain, gait.law.turn_limit)));
   const auto seconds = [](double time) { return si_text(time, dim::kTime); };
@@ -237,16 +237,16 @@ StepPlan choose_step(const Model& model, const Statistics& statistics, double fo
     return {*world.step};
   }
   const double duration = world.duration.value_or(0);
-  // What time alone does to a formula or a function cannot be foreseen, nor can free flight set a step.
-  const bool is_unforeseen = statistics.pairs.empty() || (!statistics.has_grains && !model.forces.empty());
-  const double step = is_unforeseen ? min(limits.chosen, step_for_duration(world)) : limits.chosen;
+  const bool follows_grains = statistics.has_grains && !statistics.pairs.empty();
+  const double step = statistics.pairs.empty() ? step_without_contacts(world, limits.chosen)
+                      : follows_grains         ? limits.chosen
+                                               : round_step(limits.chosen);
   if (duration > kManySteps * step) {
     warnings.push_back(world.origin.message(fmt::format(
         "the run takes {:.2g} steps of {}; softer materials, larger spheres or a shorter duration need fewer",
         duration / step, seconds(step))));
   }
-  if (statistics.has_grains && !statistics.pairs.empty()) return {step, limits.following};
-  return {duration > 0 ? fit_to_duration(step, duration) : step};
+  return {step, follows_grains ? std::optional(limits.following) : std::nullopt};
 }
 
 Precision choose_precision(const Model& model, const Statistics& statistics) {
@@ -273,7 +273,7 @@ Precision choose_precision(const Model& model, const Statistics& statistics) {
 }
 
 // Only where the next impact can be foreseen, and how long it will take.
-double longest_step(const Model& model, double time, std::span<const Body> bodies) {
+double longest_step(const Model& model, double time, double tick, std::span<const Body> bodies) {
   const Forces& forces = model.forces;
   if (model.world.step || model.world.is_precise || !model.sources.empty() || !model.gaits.empty() ||
       !forces.applied.empty() || !forces.pairs.empty() || !forces.functions.empty() ||
@@ -285,8 +285,9 @@ double longest_step(const Model& model, double time, std::span<const Body> bodie
     return !features.formula && !features.cohesion && !features.slip_damping;
   };
   if (statistics.pairs.empty() || !std::ranges::all_of(statistics.pairs, is_foreseen)) return 0;
-  return min(min(step_for_duration(model.world), step_for_surfaces(model)),
-             0.01 / quickest_force_rate(model, time, bodies, {}));
+  // Flight is exact at any step, but for drag.
+  return min(min((forces.drags.empty() ? 4096 : 256) * tick, step_for_surfaces(model)),
+             kForceAngle / quickest_force_rate(model, time, bodies, {}));
 }
 
 }  // namespace trundle

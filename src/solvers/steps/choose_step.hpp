@@ -14,6 +14,6 @@ StepPlan choose_step(const Model& model, const Statistics& statistics, double fo
 Precision choose_precision(const Model& model, const Statistics& statistics);
 
 /// How long a step may become between impacts, in a scene without grains; 0 if it must keep its length.
-double longest_step(const Model& model, double time, std::span<const Body> bodies);
+double longest_step(const Model& model, double time, double tick, std::span<const Body> bodies);
 
 }  // namespace trundle

@@ -1,5 +1,7 @@
 #include "solvers/steps/following.hpp"
 
+#include "solvers/steps/force_pace.hpp"
+
 namespace trundle {
 
 namespace {
@@ -18,16 +20,17 @@ double longest_at(const Pace& pace, const Model& model, const State& state) {
                    kStrideInRadii * state.baseline.least_radius / max(pace.pair_speed, pace.surface_speed)});
 }
 
-// The next multiple of a power of ten that holds from 20 to 200 steps, unless the scene has an event before
-// it.
-double next_stop(const Model& model, const State& state, double step) {
-  const double rounding = 1e-6 * step, now = state.clock.time() + rounding;
-  const double digits = std::ceil(std::log10(20 * step)), power = std::pow(10, abs(digits));
+// Of the power of ten that holds from 20 to 200 steps.
+double round_digits(double step) { return std::ceil(std::log10(20 * step)); }
+
+// The next multiple of that power, unless the scene has an event before it.
+double next_stop(const State& state, double step) {
+  const double rounding = 1e-6 * step + 1e-15 * state.clock.time(), now = state.clock.time() + rounding;
+  const double digits = round_digits(step), power = std::pow(10, abs(digits));
   double stop = digits < 0 ? (std::floor(now * power) + 1) / power : (std::floor(now / power) + 1) * power;
-  for (const double event : {state.surfaces.next_change, model.world.duration.value_or(0)}) {
-    if (event > now && event < stop - rounding) stop = event;
-  }
-  return stop;
+  if (const double event = state.surfaces.next_change; event > now && event < stop - rounding) stop = event;
+  const ForcePace& forces = state.stepping.forces;
+  return forces.ends_in_switch ? forces.until : stop;
 }
 
 }  // namespace
@@ -35,11 +38,37 @@ double next_stop(const Model& model, const State& state, double step) {
 bool follow_pace(const Model& model, const Pace& pace, State& state) {
   constexpr double kMargin = 0.92;  // So that a rising speed does not change every step.
   Clock& clock = state.clock;
-  const double longest = longest_at(pace, model, state);
-  if (clock.is_aiming() && clock.tick() <= longest) return false;
-  const double step = clock.is_aiming() ? kMargin * longest : longest;
-  clock.aim_at(next_stop(model, state, step), step);
+  const StepPlan& plan = state.stepping.plan;
+  double longest = plan.limits ? longest_at(pace, model, state) : plan.step;
+  bool must_aim = false;
+  if (forces_set_pace(model)) {
+    const ForcePace& forces = state.stepping.forces;
+    const double last_outlook = forces.until;
+    const double allowed = step_for_forces(model, plan.limits ? plan.limits->longest : plan.step, state);
+    must_aim = forces.ends_in_switch && forces.until != last_outlook;
+    longest = min(longest, allowed) * (1 + 1e-9);
+    // Steps that lengthened later than they shortened would make an orbit drift.
+    must_aim = must_aim || (!plan.limits && !forces.ends_in_switch && clock.tick() < 0.85 * longest);
+    if (!must_aim && !plan.limits && !forces.ends_in_switch && clock.tick() == plan.step &&
+        plan.step <= longest)
+      return false;
+  }
+  if (!must_aim && clock.is_aiming() && clock.tick() <= longest) return false;
+  const double step = clock.is_aiming() && clock.tick() > longest ? kMargin * longest : longest;
+  clock.aim_at(next_stop(state, step), step);
   return true;
+}
+
+bool fit_to_end(double duration, Clock& clock) {
+  const double left = (duration - clock.time()) / clock.tick();
+  if (left >= 2 || left < 0.5 || abs(left - std::round(left)) < 1e-6) return false;
+  clock.aim_at(duration, clock.tick());
+  return true;
+}
+
+double round_step(double step) {
+  const double power = std::pow(10, round_digits(step));
+  return power / std::ceil(power / step * (1 - 1e-12));
 }
 
 }  // namespace trundle

@@ -1,4 +1,4 @@
-// The step of a scene with grains, which follows the speeds and stiffnesses that occur.
+// The step that follows what occurs: the speeds and stiffnesses among grains, and users' forces.
 #pragma once
 
 #include "state/state.hpp"
@@ -11,9 +11,14 @@ struct Pace {
   double quickest;                   ///< The highest kn/m* of any contact, in 1/s^2.
 };
 
-/// Fits the coming step to the pace, within the plan's limits. It shortens at once, and lengthens only at
-/// round times, at which it arrives exactly. So neither the outputs nor a later end have any say. Returns
-/// true if the step has changed.
+/// Fits the coming step to the pace and the forces, within the plan's limits. Steps arrive exactly at round
+/// times, and neither the outputs nor the end have any say. Returns true if the step has changed.
 bool follow_pace(const Model& model, const Pace& pace, State& state);
+
+/// Shortens the last two steps of a run, if it would not end on time. Returns true if the step has changed.
+bool fit_to_end(double duration, Clock& clock);
+
+/// The longest step of at most `step` that goes evenly into a power of ten.
+double round_step(double step);
 
 }  // namespace trundle

@@ -14,8 +14,6 @@ constexpr double kQuietSwing = 0.3;
 constexpr double kStrideInRadii = 0.1;
 // One tick is always safe, so an impact is not looked at in every one of its steps.
 constexpr std::uint32_t kHeldSteps = 7;
-// The default rows. Steps arrive there whatever is written, so that the default outputs change no bit.
-constexpr double kStopsInRun = 200;
 
 // Two things that touch, or may. Speed and acceleration are those of the depth, which is below 0 for a gap.
 struct Approach {
@@ -81,7 +79,7 @@ double time_to_stop(const Motion& motion, const Motion& acceleration, double rad
 }  // namespace
 
 void Lengthening::restart(const Clock& clock, bool has_grains) {
-  own_.longest = has_grains ? 0 : longest_step(model_, clock.time(), bodies_.all);
+  own_.longest = has_grains ? 0 : longest_step(model_, clock.time(), clock.tick(), bodies_.all);
   double least_radius = kInfinity;
   for (const Body& ball : bodies_.all) {
     if (ball.radius > 0) least_radius = min(least_radius, ball.radius);
@@ -158,8 +156,6 @@ double Lengthening::allowed_by_pair(const Clock& clock, std::size_t i, std::size
 [[gnu::flatten]] std::uint64_t Lengthening::choose(const StepContext& context, double top_speed,
                                                    double stop) {
   const Clock& clock = context.clock;
-  if (const double interval = model_.world.duration.value_or(0) / kStopsInRun; interval > 0)
-    stop = min(stop, interval * std::ceil((clock.time() - 0.5 * clock.tick()) / interval));
   double top_acceleration = 0;
   for (const Motion& acceleration : accelerations_)
     top_acceleration = max(top_acceleration, length_squared(acceleration.velocity));

@@ -17,7 +17,7 @@ class Lengthening {
   /// Call before the kick. True if the next step is to be chosen, and false if it stays as it is.
   bool begin_step(const Clock& clock) { return own_.foresight > 0 && looks_after(clock); }
   /// Once the contacts are found: the ticks in the next step. No gap closes faster than `top_speed`. The
-  /// steps arrive at `stop`, and go on from there with one tick, so that any later time can be met as well.
+  /// steps arrive at `stop`.
   std::uint64_t choose(const StepContext& context, double top_speed, double stop);
 
  private:

@@ -4,17 +4,18 @@
 #include "solvers/steps/body_motion.hpp"
 #include "solvers/steps/body_surfaces.hpp"
 #include "solvers/steps/following.hpp"
+#include "solvers/steps/force_pace.hpp"
 #include "systems/drivers.hpp"
+#include "systems/forces/force_rules.hpp"
 #include "systems/outlets.hpp"
+#include "systems/rest.hpp"
 #include "systems/sources.hpp"
 
 namespace trundle {
 
 namespace {
 
-// Springs never stop grains exactly. They count as at rest once none has moved by this share of the smallest
-// radius a second for this many steps, which is longer than any contact's swing.
-constexpr double kStillGrainRate = 1e-3;
+// Grains are at rest once they have been still for longer than any contact's swing.
 constexpr std::uint64_t kStillGrainSteps = 256;
 
 }  // namespace
@@ -31,7 +32,7 @@ Stepper::Stepper(const Model& model, State& state, ParticleBackend& particles, c
       watchdog_(model, state, particles) {}
 
 void Stepper::begin() {
-  restart();
+  restart(1);
   state_.ledger.work = 0;  // Spheres that were given outside a periodic cell start from where they are in it.
   state_.baseline.totals = totals_of(view());
 }
@@ -43,20 +44,74 @@ void Stepper::resume() {
 }
 
 bool Stepper::advance(double time, std::uint64_t most_steps) {
-  const double stop = time < kInfinity ? time : 0;
-  if (time == kInfinity && most_steps > 0 && state_.clock.tick() != state_.stepping.plan.step) {
-    begin_edit();
-    end_edit();
+  const Clock& clock = state_.clock;
+  const bool paced = time < kInfinity, cuts = paced && cuts_steps(), waits = stops_at_rest(model_);
+  if (!paced && most_steps > 0) {
+    const double step = state_.stepping.plan.step;
+    if (clock.tick() != step || clock.step() != step) {
+      begin_edit();
+      end_edit();
+    }
+    state_.stepping.forces.until = -1;
   }
-  for (std::uint64_t taken = 0; !state_.clock.has_reached(time); ++taken) {
-    if (model_.world.until_rest && at_rest()) break;
+  const auto is_there = [&] {
+    return cuts ? clock.time() + clock.step() > time * (1 + 1e-14) : clock.has_reached(time);
+  };
+  if (paced && time > clock.time() && state_.stepping.forces.until < 0 && forces_set_pace(model_))
+    pace_first_step();
+  for (std::uint64_t taken = 0;; ++taken) {
+    if ((waits && is_still() && wait_is_over(view(), state_.resting)) || is_there()) return true;
     if (taken == most_steps) return false;
-    take_step(stop);
+    take_step(paced);
   }
-  return true;
 }
 
-void Stepper::take_step(double stop) {
+// Grains are too many to copy, and a program's function must not be called for steps that do not count.
+bool Stepper::cuts_steps() const {
+  return !model_.world.step && particles_.size() == 0 && model_.grain_sets.empty() &&
+         model_.sources.empty() && model_.forces.functions.empty();
+}
+
+void Stepper::cut_step(double time) {
+  Clock& clock = state_.clock;
+  const double tick = clock.tick();
+  begin_edit();
+  clock.aim_at(time, tick);
+  take_up_changes(static_cast<std::uint64_t>(std::llround((time - clock.time()) / clock.tick())));
+  take_step(false);
+}
+
+void Stepper::pace_first_step() {
+  Clock before = state_.clock;
+  if (!follow_pace(model_, {}, state_)) return;
+  // The loads were found for the old step.
+  std::swap(before, state_.clock);
+  const double stop = std::get<0>(before.aim()), step = min(before.tick(), state_.clock.tick());
+  begin_edit();
+  state_.clock.aim_at(stop, step * (1 + 1e-9));
+  take_up_changes();
+}
+
+inline void Stepper::pace_step(const Speeds& speeds, double closing_speed, double quickest, bool lengthens) {
+  Clock& clock = state_.clock;
+  Surfaces& surfaces = state_.surfaces;
+  bool has_changed = lengthens;
+  if (lengthens) {
+    clock.set_ticks_in_step(lengthening_.choose(context(), closing_speed, surfaces.next_change));
+  } else if (state_.stepping.plan.limits || forces_set_pace(model_)) {
+    double& top_speed = state_.stepping.forces.top_speed;
+    top_speed = max(top_speed, speeds.top());
+    const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
+                    quickest};
+    has_changed = follow_pace(model_, pace, state_);
+  }
+  if (model_.world.duration && !model_.world.step && !cuts_steps() &&
+      fit_to_end(*model_.world.duration, clock))
+    has_changed = true;
+  if (has_changed) drive_surfaces(model_, clock, surfaces);
+}
+
+void Stepper::take_step(bool paced) {
   Clock& clock = state_.clock;
   Surfaces& surfaces = state_.surfaces;
   const bool lengthens = lengthening_.begin_step(clock);
@@ -81,14 +136,18 @@ void Stepper::take_step(double stop) {
     if (follow_pace(model_, pace, state_)) drive_surfaces(model_, clock, surfaces);
   }
   const double quickest = add_contact_forces();
-  if (lengthens) {
-    clock.set_ticks_in_step(lengthening_.choose(context(), closing_speed, min(stop, surfaces.next_change)));
+  if (paced) {
+    pace_step(speeds, closing_speed, quickest, lengthens);
+  } else if (clock.step() != clock.tick()) {
+    clock.set_ticks_in_step(1);
     drive_surfaces(model_, clock, surfaces);
   }
   watchdog_.check_contacts(quickest * square(clock.tick()));
   solve_velocities();
   watchdog_.check_energy(clock.count());
   if (!leaving_bodies_.empty() || clock.has_reached(surfaces.next_change)) change_scene();
+  if (model_.world.until_rest && clock.count() % kStillGrainSteps == 0)
+    look_for_falls(view(), state_.resting);
 }
 
 inline Speeds Stepper::move() {
@@ -123,6 +182,7 @@ inline bool Stepper::exchange_particles(bool lists_are_made, Speeds& speeds) {
     speeds.include({{velocity, velocity}, length_squared(velocity)});
   state_.flow.next_scan = 0;
   state_.stepping.grains_still_for = 0;
+  state_.resting = {};
   take_sizes();
   return true;
 }
@@ -170,10 +230,20 @@ void Stepper::solve_velocities() {
   if (!walkers_.empty()) walkers_.steer(context());
   solve_body_velocities(model_, state_);
   if (!walkers_.empty()) walkers_.keep_level(clock, power);
-  if (particles_.size() > 0) quickest = max(quickest, particles_.solve_velocities(power));
+  const double quickest_elsewhere = particles_.size() > 0 ? particles_.solve_velocities(power) : 0;
   if (!has_forces) return;
   forces_.review(clock, power);
-  watchdog_.check_forces(quickest * square(clock.step()));
+  // Another backend does not tell a bounded force from a stiff one, so its word shortens a step only so far.
+  const StepPlan& plan = state_.stepping.plan;
+  const double followed = max(quickest, min(quickest_elsewhere, square(1 / plan.step)));
+  // The slopes of formulas on grains hold until they are next looked at.
+  const bool holds = particles_.size() > 0 && !model_.forces.applied.empty() &&
+                     clock.count() % steps_between_slopes(plan, particles_.size()) != 0;
+  ForcePace& pace = state_.stepping.forces;
+  pace.rate_squared = holds ? max(pace.rate_squared, followed) : followed;
+  const bool is_followed = forces_set_pace(model_) && (pace.until >= 0 || clock.lag() == 0);
+  if (!is_followed || quickest_elsewhere > followed)
+    watchdog_.check_forces(max(quickest, quickest_elsewhere) * square(clock.step()));
 }
 
 void Stepper::take_sizes() {
@@ -182,15 +252,16 @@ void Stepper::take_sizes() {
   watchdog_.take_sizes(survey);
 }
 
-void Stepper::restart() {
+void Stepper::restart(std::uint64_t ticks) {
   for (Body& body : state_.bodies.all) {
     if (!body.rail) continue;
     body.velocity = dot(body.velocity, body.rail->axis) * body.rail->axis;
     body.spin = {};
   }
   state_.bodies.take_up_changes();
-  state_.clock.set_ticks_in_step(1);
+  state_.clock.set_ticks_in_step(ticks);
   state_.stepping.grains_still_for = 0;
+  state_.resting = {};
   lengthening_.restart(state_.clock, particles_.size() > 0 || state_.stepping.plan.limits);
   take_sizes();
   drive_surfaces(model_, state_.clock, state_.surfaces);
@@ -213,11 +284,12 @@ void Stepper::begin_edit() {
 void Stepper::end_edit() {
   state_.clock.set_tick(state_.stepping.plan.step);
   state_.flow.next_scan = 0;
+  state_.stepping.forces.until = -1;
   take_up_changes();
 }
 
-void Stepper::take_up_changes() {
-  restart();
+void Stepper::take_up_changes(std::uint64_t ticks) {
+  restart(ticks);
   Totals& now = state_.baseline.totals = totals_of(view());
   const double added = balance(now) - balance_before_edit_;
   state_.ledger.work += added;
@@ -225,18 +297,18 @@ void Stepper::take_up_changes() {
 }
 
 void Stepper::watch_grains_rest(const Speeds& speeds) {
-  const double radius = state_.baseline.least_radius;  // Infinite if there are only points.
   std::uint64_t& still_for = state_.stepping.grains_still_for;
-  still_for = speeds.top() <= (radius < kInfinity ? kStillGrainRate * radius : kStill) ? still_for + 1 : 0;
+  still_for = speeds.top() <= still_speed_of_grains(state_) ? still_for + 1 : 0;
   if (still_for == 0 || still_for % kStillGrainSteps != 0) return;
   if (particles_.survey().top_spin_squared > square(kStillGrainRate)) still_for = 0;
 }
 
-bool Stepper::at_rest() const {
-  return state_.clock.count() > 0 && std::ranges::all_of(state_.bodies.dynamics, &BodyDynamics::settled) &&
-         (particles_.size() == 0 || state_.stepping.grains_still_for >= kStillGrainSteps) &&
-         !forces_have_more(model_.forces, time_of(view())) && !sources_have_more(state_.flow) &&
-         state_.surfaces.next_change == kInfinity;
+bool Stepper::is_still() const {
+  return only_the_fallen_move(state_.resting) ||
+         (state_.clock.count() > 0 && std::ranges::all_of(state_.bodies.dynamics, &BodyDynamics::settled) &&
+          (particles_.size() == 0 || state_.stepping.grains_still_for >= kStillGrainSteps));
 }
+
+bool Stepper::at_rest() const { return is_still() && nothing_is_coming(view()); }
 
 }  // namespace trundle

@@ -17,13 +17,19 @@ class Stepper final : public Solver {
   void begin() override;
   void resume() override;
   bool advance(double time, std::uint64_t most_steps) override;
+  [[nodiscard]] bool cuts_steps() const override;
+  void cut_step(double time) override;
   [[nodiscard]] bool at_rest() const override;
   void begin_edit() override;
   void end_edit() override;
 
  private:
-  /// `stop` is the time to reach, or 0 if steps are counted out and so keep one length.
-  void take_step(double stop);
+  /// Steps that are counted out keep one length, and the others are `paced`.
+  void take_step(bool paced);
+  /// Sets the length of the coming step, once its contacts are known.
+  void pace_step(const Speeds& speeds, double closing_speed, double quickest, bool lengthens);
+  /// The same for the first step after a change, or after steps that were counted out.
+  void pace_first_step();
   Speeds move();
   /// Lets particles leave and enter, if that is due. Returns true if any have, and the lists must be made.
   bool exchange_particles(bool lists_are_made, Speeds& speeds);
@@ -34,11 +40,12 @@ class Stepper final : public Solver {
   double add_contact_forces();
   void solve_velocities();
 
-  void restart();
-  /// Goes on after `begin_edit`.
-  void take_up_changes();
+  void restart(std::uint64_t ticks);
+  /// Goes on after `begin_edit`, with a step of so many ticks.
+  void take_up_changes(std::uint64_t ticks = 1);
   void take_sizes();
   void watch_grains_rest(const Speeds& speeds);
+  [[nodiscard]] bool is_still() const;
   [[nodiscard]] StepContext context() const { return {model_, state_.surfaces, state_.clock}; }
   [[nodiscard]] RunView view() const { return {model_, state_, particles_}; }
 

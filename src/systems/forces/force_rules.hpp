@@ -5,6 +5,7 @@
 
 #include "model/forces.hpp"
 #include "state/clock.hpp"
+#include "state/step_plan.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -26,9 +27,25 @@ inline double share_of_kick(const AppliedForce& force, const Clock& clock) {
   return max(0.0, min(end, force.until) - max(begin, force.from)) / clock.kick();
 }
 
-inline bool looks_at_slopes(const AppliedForce& force, const Clock& clock) {
-  constexpr std::uint64_t kStepsBetweenLooks = 256;
-  return clock.count() % kStepsBetweenLooks == 0 && force.uses(AppliedForce::kPosition, AppliedForce::kMass);
+/// The share of a force's time scale that a chosen step takes.
+inline constexpr double kForceAngle = 0.01;
+
+/// A formula's slopes cost many times its value, so among many grains they are seldom looked at.
+inline constexpr std::uint64_t kStepsBetweenSlopes = 256;
+inline std::uint64_t steps_between_slopes(const StepPlan& plan, std::size_t grains) {
+  return !plan.limits && grains > 0 && grains <= 512 ? 4 : kStepsBetweenSlopes;
+}
+
+inline bool looks_at_slopes(const AppliedForce& force, const Clock& clock,
+                            std::uint64_t every = kStepsBetweenSlopes) {
+  return clock.count() % every == 0 && force.uses(AppliedForce::kPosition, AppliedForce::kMass);
+}
+
+/// A force may be bounded and yet steep without limit, as dry friction is at a standstill. It needs no
+/// shorter step than one in which it changes a speed by 1e-4 of the run's highest.
+inline double rate_that_matters(double rate, double acceleration, double top_speed) {
+  return top_speed > 0 && acceleration > 0 ? min(rate, kForceAngle * acceleration / (1e-4 * top_speed))
+                                           : rate;
 }
 
 [[noreturn]] inline void fail_not_finite(const Origin& force, const std::string& sphere, const Clock& clock) {

@@ -10,6 +10,7 @@ namespace trundle {
 ForceStage::ForceStage(const Model& model, State& state, const Workers& workers)
     : model_(model),
       workers_(workers),
+      stepping_(state.stepping),
       grains_(state.particles),
       spheres_(model, state),
       springs_(model, state),
@@ -120,7 +121,8 @@ void ForceStage::call_functions(const Clock& clock) {
                                                 std::size_t begin, std::size_t end, Batch& batch) {
   const double share = share_of_kick(force, clock), time = clock.time();
   if (share == 0) return;
-  const bool needs_slopes = looks_at_slopes(force, clock);
+  const bool needs_slopes =
+      looks_at_slopes(force, clock, steps_between_slopes(stepping_.plan, grains_.size()));
   const bool wraps = model_.world.cell.repeats();
   // Columns that are a power of two apart would compete for the same sets of the cache.
   std::array<std::array<double, kBatch + 8>, AppliedForce::kTime> in;
@@ -155,8 +157,10 @@ void ForceStage::call_functions(const Clock& clock) {
     AppliedForce::Inputs inputs{};
     for (std::size_t slot = 0; slot < inputs.size(); ++slot)
       inputs[slot] = slot < in.size() ? in[slot][k] : time;
+    const double rate = force.quickest_rate(inputs, spheres_.sphere(members[k]).inverse_inertia);
+    const double acceleration = length(Vec3{out[0][k], out[1][k], out[2][k]}) / inputs[AppliedForce::kMass];
     batch.quickest =
-        max(batch.quickest, square(force.quickest_rate(inputs, spheres_.sphere(members[k]).inverse_inertia)));
+        max(batch.quickest, square(rate_that_matters(rate, acceleration, stepping_.forces.top_speed)));
   }
 }
 
@@ -178,13 +182,6 @@ void ForceStage::review(const Clock& clock, Ledger& power) {
     }
   });
   for (const Batch& batch : batches_) power.add(batch.power);
-}
-
-bool forces_have_more(const Forces& forces, double time) {
-  return std::ranges::any_of(forces.applied, [&](const AppliedForce& force) {
-    return force.from >= time ||
-           (force.until >= time && (force.until < kInfinity || force.formula.uses(AppliedForce::kTime)));
-  });
 }
 
 }  // namespace trundle

@@ -45,6 +45,7 @@ class ForceStage {
 
   const Model& model_;
   const Workers& workers_;
+  const Stepping& stepping_;
   Particles& grains_;
   AllSpheres spheres_;
   Springs springs_;
@@ -55,8 +56,5 @@ class ForceStage {
   std::vector<Motion> expected_of_bodies_;
   std::vector<std::uint32_t> by_id_;  // Empty unless a pair force or function needs it.
 };
-
-/// True if a force is still to begin or to change, so that stillness now is not rest.
-bool forces_have_more(const Forces& forces, double time);
 
 }  // namespace trundle

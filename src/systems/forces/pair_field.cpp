@@ -12,6 +12,7 @@ void PairField::choose_members(const AllSpheres& spheres, std::span<const std::u
     members_.push_back({i, spheres.mass(i), sphere.inverse_mass, sphere.radius});
   }
   points_.resize(members_.size());
+  velocities_.resize(members_.size());
 }
 
 // The list speaks of members by their place, and holds while no place's point has moved far, whoever stands
@@ -30,8 +31,14 @@ void PairField::renew_list_if_needed() {
 }
 
 double PairField::apply(const AllSpheres& spheres, std::span<Push> pushes) {
-  quickest_ = 0;
-  for (std::size_t k = 0; k < members_.size(); ++k) points_[k] = spheres.sphere(members_[k].index).position;
+  Bounds spread;
+  for (std::size_t k = 0; k < members_.size(); ++k) {
+    const Sphere sphere = spheres.sphere(members_[k].index);
+    points_[k] = sphere.position;
+    spread.include(velocities_[k] = sphere.motion.velocity);
+  }
+  // No pair may leap far into the cutoff unseen.
+  quickest_ = spread.empty() ? 0 : length_squared(spread.size()) / square(4 * force_.cutoff);
   if (force_.cutoff == kInfinity) {
     for_each_near_pair(points_, kInfinity, cell_,
                        [&](std::uint32_t i, std::uint32_t j) { queue(i, j, pushes); });
@@ -50,7 +57,8 @@ void PairField::queue(std::uint32_t i, std::uint32_t j, std::span<Push> pushes) 
   const Member &first = members_[i], &second = members_[j];
   const std::array values{distance, first.mass, second.mass, first.radius, second.radius};
   for (std::size_t slot = 0; slot < values.size(); ++slot) inputs_[slot][queued_.size()] = values[slot];
-  queued_.push_back({&first, &second, (1 / distance) * offset});
+  queued_.push_back(
+      {&first, &second, (1 / distance) * offset, length_squared(velocities_[i] - velocities_[j])});
   if (queued_.size() == kBatch) flush(pushes);
 }
 
@@ -60,10 +68,14 @@ void PairField::flush(std::span<Push> pushes) {
   std::array<double, kBatch> repulsion, slope;
   force_.formula.evaluate(columns, std::array{repulsion.data(), slope.data()}, queued_.size(), scratch_);
   for (std::size_t k = 0; k < queued_.size(); ++k) {
-    const auto& [first, second, direction] = queued_[k];
+    const auto& [first, second, direction, speed_squared] = queued_[k];
     pushes[first->index].force += repulsion[k] * direction;
     pushes[second->index].force -= repulsion[k] * direction;
-    quickest_ = max(quickest_, abs(slope[k]) * (first->inverse_mass + second->inverse_mass));
+    const double inverse_mass = first->inverse_mass + second->inverse_mass;
+    const double nearness = 1 / inputs_[PairForce::kDistance][k];
+    // A quick pass is over before the force's own time, and counts as far as it deflects them.
+    const double passing = nearness * min(speed_squared * nearness, 100 * abs(repulsion[k]) * inverse_mass);
+    quickest_ = max(quickest_, max(passing, abs(slope[k]) * inverse_mass));
   }
   queued_.clear();
 }

@@ -13,7 +13,7 @@ class PairField {
   /// `by_id` lists all spheres. Call when their indices have changed.
   void choose_members(const AllSpheres& spheres, std::span<const std::uint32_t> by_id);
 
-  /// Returns the highest |dF/dx| / m*, in 1/s^2.
+  /// Returns the square of the quickest rate at which any pair's force changes, in 1/s^2.
   double apply(const AllSpheres& spheres, std::span<Push> pushes);
 
  private:
@@ -27,6 +27,7 @@ class PairField {
   struct Queued {
     const Member *first, *second;
     Vec3 direction;  // To the first.
+    double speed_squared;
   };
 
   void renew_list_if_needed();
@@ -36,7 +37,7 @@ class PairField {
   const PairForce& force_;
   const PeriodicCell& cell_;
   std::vector<Member> members_;  // By ascending id.
-  std::vector<Vec3> points_, points_at_listing_;
+  std::vector<Vec3> points_, velocities_, points_at_listing_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> list_;
 
   std::vector<Queued> queued_;
