@@ -75,14 +75,38 @@ def test_the_time_of_rest_is_known_to_the_shortest_step(run):
     assert summary["rest"]["a"] == pytest.approx(fine.summary["rest"]["a"], abs=2 * summary["step"])
 
 
-def test_rows_are_on_time_and_default_outputs_change_no_bit(run):
-    scene = {"world": {"duration": 0.6}, "material.m": RESIN, **SCENES["a glancing hit"]}
-    plain, framed = run(scene), run(scene, frames=None)
-    assert plain.summary["hash"] == framed.summary["hash"]
-    odd = run(scene, "--set", "output.every=0.0007")
-    times = odd.totals["t"][:-1]
-    assert times == pytest.approx(0.0007 * np.arange(len(times)), abs=0.51 * odd.summary["step"])
-    assert odd.final.position == pytest.approx(plain.final.position, abs=1e-4)
+LOOKED_AT = {
+    "lengthened steps": SCENES["a glancing hit"],
+    "a formula": SCENES["a glancing hit"] | {"force.f": {"force": "vec(0.1 N, 0, 0)", "until": 0.05}},
+    "grains": FLOOR
+    | {
+        "material.m": {"young": 1e6, "restitution": 0.2, "rolling_friction": 0.3},
+        "grains.g": {**BALL, "count": 3, "region": {"min": [0, 0, 0], "max": [0.3, 0.3, 0.07]}},
+    },
+    "the precise solver": {
+        "surface.floor": {"shape": "plane", "hold": True},
+        "ball.a": {**ON_FLOOR, "velocity": [0.3, 0, 0], "rolling": True},
+    },
+}
+
+
+@pytest.mark.parametrize("name", LOOKED_AT)
+def test_outputs_and_a_longer_wait_change_no_bit(run, name):
+    world = {"duration": 3, "until": "rest"}
+    scene = {"world": world, "material.m": {**RESIN, "young": 1e7, "rolling_resistance": 0.2}, **LOOKED_AT[name]}
+    plain = run(scene).summary
+    assert plain["time"] < 3
+    for setting in ["output.every=0.0137", "output.frames=7", f"world.duration={plain['time'] * 1.01}"]:
+        assert run(scene, "--set", setting).summary["hash"] == plain["hash"], setting
+
+
+def test_rows_are_on_time_and_change_no_bit(run):
+    scene = {"world": {"duration": 0.6123456}, "material.m": RESIN, **SCENES["a glancing hit"]}
+    odd = run(scene, "--set", "output.every=0.000712345")
+    times = odd.totals["t"]
+    assert times[:-1] == pytest.approx(0.000712345 * np.arange(len(times) - 1), abs=1e-12)
+    assert times[-1] == 0.6123456
+    assert odd.summary["hash"] == run(scene).summary["hash"]
 
 
 def test_a_break_comes_to_rest_in_few_steps(trundle):

@@ -41,6 +41,10 @@ class Run {
   [[nodiscard]] bool has_ended_at_rest() const;
   /// The most by which `advance` may miss a time.
   [[nodiscard]] double slack() const;
+  /// Where steps are cut, the length of an uncut tick, and else 0.
+  [[nodiscard]] double uncut_tick() const {
+    return solver_->cuts_steps() ? (uncut_ ? *uncut_ : state_).clock.tick() : 0;
+  }
   [[nodiscard]] bool has_reached(double time) const { return time_of(*this) + slack() >= time; }
 
   /// Between these two calls nothing else may be called but `new_id`, and the model's forces may change.

@@ -67,7 +67,8 @@ double Recorder::due_after(double last, double interval) const {
 // so far.
 double Recorder::next_row() const {
   const double last = bookmark_.last_row;
-  if (model_.output.every || !model_.world.until_rest) return due_after(last, row_interval_);
+  if (model_.output.every) return due_after(last, max(row_interval_, run_.uncut_tick()));
+  if (!model_.world.until_rest) return due_after(last, row_interval_);
   return due_after(last, min(row_interval_, round_below(max(last / 50, 1e-4))));
 }
 

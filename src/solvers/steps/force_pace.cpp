@@ -93,9 +93,11 @@ class FormulaSurvey {
     const double first = rate_at(now_);
     for (double span = outlook_.until - now_; span > 1000 * instant(now_, longest_);
          span = outlook_.until - now_) {
-      const double allowed = kStepsInOutlook * kForceAngle / max(first, rate_at(outlook_.until));
-      if (span <= 1.05 * allowed) return;
-      outlook_ = {now_ + max(0.5 * span, allowed)};
+      const double step = 1.05 * kForceAngle / max(first, rate_at(outlook_.until));
+      // The errors of even steps cancel over an orbit. Those of steps that change do not, so these are finer.
+      const double allowed = kStepsInOutlook * step * std::clamp(step / longest_, 0.3, 1.0);
+      if (span <= 1.01 * allowed) return;
+      outlook_ = {now_ + max(0.5 * span, sqrt(span * allowed))};
     }
   }
 
