@@ -189,13 +189,14 @@ def test_pair_force_with_a_cutoff_matches_a_sum_over_all_pairs(trundle):
     assert abs(listed.totals["work"][-1]) > 1
 
 
-def test_a_close_fly_by_warns_that_the_step_is_too_long(run):
+def test_a_close_fly_by_warns_that_a_given_step_is_too_long(run):
     tables = {
         "ball.sun": point(fixed=True),
         "ball.comet": point(position=[1, 0, 0], velocity=[0, 0.02, 0]),
         "pair_force.g": {"force": "-1 N*m^2 / distance^2"},
     }
-    assert any("outgrew its step" in warning for warning in run(weightless(1.5, tables)).summary["warnings"])
+    warnings = run(weightless(1.5, tables), "--set", "world.step=1.5e-4").summary["warnings"]
+    assert any("outgrew its step" in warning for warning in warnings)
 
 
 def test_a_force_that_is_not_a_number_stops_the_run(run):

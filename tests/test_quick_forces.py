@@ -85,7 +85,9 @@ def test_a_slender_orbit_closes(run, kind):
 
 @pytest.mark.parametrize("kind", GRAVITATION)
 def test_a_quick_pass_is_deflected_by_rutherfords_angle(run, kind):
-    vx, vy, _ = run(weightless(1) | GRAVITATION[kind] | comet([-50, 0.005, 0], [100, 0, 0])).body("a").velocity[-1]
+    vx, vy, _ = (
+        run(weightless(1) | GRAVITATION[kind] | comet([-50, 0.005, 0], [100, 0, 0])).body("a").velocity[-1]
+    )
     assert np.arctan2(-vy, vx) == pytest.approx(2 * math.atan(1 / (0.005 * 100**2)), rel=1e-3)
 
 
@@ -105,3 +107,11 @@ def test_what_no_step_can_follow_stops_the_run(run, scene):
 def test_a_given_step_is_kept(run):
     scene = weightless(2, step=0.001) | material(young=1e3) | ball() | along_x(PULSES["square"])
     assert run(scene).summary["steps"] == 2000
+
+
+def test_a_ball_that_a_force_has_sped_up_keeps_its_restitution(run):
+    wall = {"surface.wall": {"shape": "plane", "normal": [-1, 0, 0], "position": [3, 0, 0]}}
+    scene = weightless(0.05) | material(young=1e10, restitution=0.6) | ball() | wall
+    results = run(scene | along_x("mass * 1e4 m/s2", until=0.01))
+    assert results.final["vx"] == pytest.approx(-60, rel=0.02)
+    assert results.summary["warnings"] == []

@@ -93,7 +93,11 @@ LOOKED_AT = {
 @pytest.mark.parametrize("name", LOOKED_AT)
 def test_outputs_and_a_longer_wait_change_no_bit(run, name):
     world = {"duration": 3, "until": "rest"}
-    scene = {"world": world, "material.m": {**RESIN, "young": 1e7, "rolling_resistance": 0.2}, **LOOKED_AT[name]}
+    scene = {
+        "world": world,
+        "material.m": {**RESIN, "young": 1e7, "rolling_resistance": 0.2},
+        **LOOKED_AT[name],
+    }
     plain = run(scene).summary
     assert plain["time"] < 3
     for setting in ["output.every=0.0137", "output.frames=7", f"world.duration={plain['time'] * 1.01}"]:

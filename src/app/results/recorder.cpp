@@ -57,7 +57,7 @@ bool Recorder::is_done() const { return run_.has_reached(duration_) || run_.has_
 // Things are written at the start, at each multiple of an interval as nearly as the run can, and at the end.
 double Recorder::due_after(double last, double interval) const {
   if (interval <= 0) return kInfinity;
-  const double reached = last + run_.slack();
+  const double reached = max(0.0, last) + run_.slack();
   double count = std::floor(reached / interval) + 1;
   while (count * interval <= reached && count < 0x1p52) ++count;
   return count * interval;

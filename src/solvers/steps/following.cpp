@@ -59,6 +59,17 @@ bool follow_pace(const Model& model, const Pace& pace, State& state) {
   return true;
 }
 
+bool halve_if_outgrown(double speed, double quickest, State& state) {
+  constexpr double kWidestAngle = 0.1;  // Of a contact's swing: 40 steps in an impact.
+  constexpr double kTopSpeed = 1e4;     // No contact law holds beyond this, so a runaway is not followed.
+  double& step = state.stepping.plan.step;
+  const double before = step;
+  while (std::isfinite(quickest) && (quickest * square(step) > square(kWidestAngle) ||
+                                     min(speed, kTopSpeed) * step > 0.5 * state.baseline.longest_stride))
+    step /= 2;
+  return step < before;
+}
+
 bool fit_to_end(double duration, Clock& clock) {
   const double left = (duration - clock.time()) / clock.tick();
   if (left >= 2 || left < 0.5 || abs(left - std::round(left)) < 1e-6) return false;

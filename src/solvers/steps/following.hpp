@@ -15,6 +15,10 @@ struct Pace {
 /// times, and neither the outputs nor the end have any say. Returns true if the step has changed.
 bool follow_pace(const Model& model, const Pace& pace, State& state);
 
+/// For a scene without grains, whose forces have made things quicker than its plan foresaw: halves the plan's
+/// step for good, as often as needed. No gap closes faster than `speed`. Returns true if it has done so.
+bool halve_if_outgrown(double speed, double quickest, State& state);
+
 /// Shortens the last two steps of a run, if it would not end on time. Returns true if the step has changed.
 bool fit_to_end(double duration, Clock& clock);
 

@@ -95,15 +95,21 @@ void Stepper::pace_first_step() {
 inline void Stepper::pace_step(const Speeds& speeds, double closing_speed, double quickest, bool lengthens) {
   Clock& clock = state_.clock;
   Surfaces& surfaces = state_.surfaces;
+  const StepPlan& plan = state_.stepping.plan;
   bool has_changed = lengthens;
+  if (!plan.limits && !model_.world.step && model_.gaits.empty() &&
+      halve_if_outgrown(closing_speed, quickest, state_) && !forces_set_pace(model_)) {
+    clock.set_tick(plan.step);
+    has_changed = true;
+  }
   if (lengthens) {
     clock.set_ticks_in_step(lengthening_.choose(context(), closing_speed, surfaces.next_change));
-  } else if (state_.stepping.plan.limits || forces_set_pace(model_)) {
+  } else if (plan.limits || forces_set_pace(model_)) {
     double& top_speed = state_.stepping.forces.top_speed;
     top_speed = max(top_speed, speeds.top());
     const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
                     quickest};
-    has_changed = follow_pace(model_, pace, state_);
+    has_changed = follow_pace(model_, pace, state_) || has_changed;
   }
   if (model_.world.duration && !model_.world.step && !cuts_steps() &&
       fit_to_end(*model_.world.duration, clock))
