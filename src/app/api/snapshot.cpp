@@ -64,7 +64,7 @@ std::uint64_t checksum_of(std::span<const char> bytes) {
 
 Snapshot::Snapshot(std::shared_ptr<const Content> content) : content_(std::move(content)) {}
 
-double Snapshot::time() const { return content_->state.clock.time(); }
+double Snapshot::time() const { return max(content_->state.clock.time(), content_->state.shown_at); }
 
 std::vector<char> Snapshot::to_bytes() const {
   const Recipe& recipe = *content_->recipe;

@@ -92,19 +92,18 @@ void Stepper::pace_first_step() {
   take_up_changes();
 }
 
-inline void Stepper::pace_step(const Speeds& speeds, double closing_speed, double quickest, bool lengthens) {
+inline void Stepper::pace_step(const Speeds& speeds, double closing_speed) {
   Clock& clock = state_.clock;
   Surfaces& surfaces = state_.surfaces;
   const StepPlan& plan = state_.stepping.plan;
-  bool has_changed = lengthens;
+  const double quickest = state_.stepping.quickest;
+  bool has_changed = false;
   if (!plan.limits && !model_.world.step && model_.gaits.empty() &&
       halve_if_outgrown(closing_speed, quickest, state_) && !forces_set_pace(model_)) {
     clock.set_tick(plan.step);
     has_changed = true;
   }
-  if (lengthens) {
-    clock.set_ticks_in_step(lengthening_.choose(context(), closing_speed, surfaces.next_change));
-  } else if (plan.limits || forces_set_pace(model_)) {
+  if (plan.limits || forces_set_pace(model_)) {
     double& top_speed = state_.stepping.forces.top_speed;
     top_speed = max(top_speed, speeds.top());
     const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
@@ -136,15 +135,12 @@ void Stepper::take_step(bool paced) {
     forces_.follow_particles();
   }
   // Before the contacts, since a backend may plan the kick along with them.
-  if (state_.stepping.plan.limits && stop > 0) {
-    const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
-                    state_.stepping.quickest};
-    if (follow_pace(model_, pace, state_)) drive_surfaces(model_, clock, surfaces);
-  }
+  if (paced) pace_step(speeds, closing_speed);
   const double quickest = add_contact_forces();
-  if (paced) {
-    pace_step(speeds, closing_speed, quickest, lengthens);
-  } else if (clock.step() != clock.tick()) {
+  if (paced && lengthens) {
+    clock.set_ticks_in_step(lengthening_.choose(context(), closing_speed, surfaces.next_change));
+    drive_surfaces(model_, clock, surfaces);
+  } else if (!paced && clock.step() != clock.tick()) {
     clock.set_ticks_in_step(1);
     drive_surfaces(model_, clock, surfaces);
   }

@@ -26,8 +26,8 @@ class Stepper final : public Solver {
  private:
   /// Steps that are counted out keep one length, and the others are `paced`.
   void take_step(bool paced);
-  /// Sets the length of the coming step, once its contacts are known.
-  void pace_step(const Speeds& speeds, double closing_speed, double quickest, bool lengthens);
+  /// Sets the length of the coming tick.
+  void pace_step(const Speeds& speeds, double closing_speed);
   /// The same for the first step after a change, or after steps that were counted out.
   void pace_first_step();
   Speeds move();
