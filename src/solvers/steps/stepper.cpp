@@ -18,6 +18,10 @@ namespace {
 // Grains are at rest once they have been still for longer than any contact's swing.
 constexpr std::uint64_t kStillGrainSteps = 256;
 
+bool may_halve_step(const Model& model, const State& state) {
+  return !state.stepping.plan.limits && !model.world.step && model.gaits.empty();
+}
+
 }  // namespace
 
 Stepper::Stepper(const Model& model, State& state, ParticleBackend& particles, const Workers& workers)
@@ -98,8 +102,8 @@ inline void Stepper::pace_step(const Speeds& speeds, double closing_speed) {
   const StepPlan& plan = state_.stepping.plan;
   const double quickest = state_.stepping.quickest;
   bool has_changed = false;
-  if (!plan.limits && !model_.world.step && model_.gaits.empty() &&
-      halve_if_outgrown(closing_speed, quickest, state_) && !forces_set_pace(model_)) {
+  if (may_halve_step(model_, state_) && halve_if_outgrown(closing_speed, quickest, state_) &&
+      !forces_set_pace(model_)) {
     clock.set_tick(plan.step);
     has_changed = true;
   }
@@ -144,7 +148,7 @@ void Stepper::take_step(bool paced) {
     clock.set_ticks_in_step(1);
     drive_surfaces(model_, clock, surfaces);
   }
-  watchdog_.check_contacts(quickest * square(clock.tick()));
+  if (!paced || !may_halve_step(model_, state_)) watchdog_.check_contacts(quickest * square(clock.tick()));
   solve_velocities();
   watchdog_.check_energy(clock.count());
   if (!leaving_bodies_.empty() || clock.has_reached(surfaces.next_change)) change_scene();
