@@ -23,9 +23,11 @@ struct ContactLaw {
   T friction;
   T rolling_friction;
   T twisting_friction;
-  T patch_radius;    ///< m, or 0 if the patch grows with depth.
-  T surface_radius;  ///< m, or 0 for the contact's own R*.
-  T cohesion;        ///< The work of adhesion, in J/m^2.
+  T patch_radius;      ///< m, or 0 if the patch grows with depth.
+  T surface_radius;    ///< m, or 0 for the contact's own R*.
+  T cohesion;          ///< The work of adhesion, in J/m^2.
+  T bounce_threshold;  ///< m/s.
+  T dead_damping;      ///< The dashpot's g in an impact that is slower than that.
 };
 
 /// Which parts of the laws any contact of a batch needs. Leaving a part out changes no result.
@@ -34,6 +36,7 @@ struct Features {
   bool linear = false;
   bool formula = false;  ///< A user's normal law.
   bool hunt_crossley = false;
+  bool approach_speed = false;  ///< The history keeps it, for Hunt and Crossley's law or a bounce threshold.
   bool rolling = false;
   bool twisting = false;
   bool own_patch = false;
@@ -45,6 +48,7 @@ struct Features {
     linear |= other.linear;
     formula |= other.formula;
     hunt_crossley |= other.hunt_crossley;
+    approach_speed |= other.approach_speed;
     rolling |= other.rolling;
     twisting |= other.twisting;
     own_patch |= other.own_patch;
@@ -73,7 +77,7 @@ struct History {
   Vector3<T> rolling;
   T twisting;
   T shear_stiffness;  ///< N/m, at the last step.
-  T approach_speed;   ///< Hunt and Crossley's v0.
+  T approach_speed;   ///< The highest closing speed so far.
 };
 
 template <class T>

@@ -56,7 +56,7 @@ TRUNDLE_INLINE ContactResponse<T> evaluate(const ContactLaw<T>& law, const Featu
   if (features.cohesion) [[unlikely]] {
     add_cohesion(law, touch, setting.stiffness_before, spring);
   }
-  if (features.hunt_crossley && setting.friction != FrictionKind::kNone)
+  if (features.approach_speed && setting.friction != FrictionKind::kNone)
     history.approach_speed = raised_approach_speed(history.approach_speed, touch.closing_speed);
   const NormalForce<T> normal = normal_force(law, features, touch, spring, history.approach_speed);
   const FrictionLimits<T> limits = friction_limits(law, features, touch, normal.load);

@@ -4,7 +4,8 @@
 //   Hunt-Crossley:  c = Fe D / v0        Hunt and Crossley (1975)
 //
 // v0 is the highest closing speed that the contact has had, and at least 1 mm/s. laws/restitution.hpp finds g
-// and D from the restitution.
+// and D from the restitution. Until that speed reaches the bounce threshold, either law gives way to the
+// dashpot of the least restitution.
 #pragma once
 
 #include "laws/normal_spring.hpp"
@@ -23,17 +24,20 @@ struct NormalForce {
 /// v0 after a step. Without the raising, balls that touch before an impact would be glued by their dashpots.
 template <class T>
 TRUNDLE_INLINE T raised_approach_speed(const T& approach_speed, const T& closing_speed) {
-  return max(max(approach_speed, closing_speed), T(kLeastApproachSpeed));
+  return max(approach_speed, closing_speed);
 }
 
 template <class T>
 TRUNDLE_INLINE NormalForce<T> normal_force(const ContactLaw<T>& law, const Features& features,
                                            const Touch<T>& touch, const NormalSpring<T>& spring,
                                            const T& approach_speed) {
-  T scale = sqrt(touch.mass * spring.stiffness);
-  if (features.hunt_crossley)
-    scale = select(law.is_hunt_crossley > T(0), spring.force / approach_speed, scale);
+  const T scale = sqrt(touch.mass * spring.stiffness);
   T dashpot = law.damping * scale;
+  if (features.approach_speed) {
+    const T of_hunt_crossley = law.damping * (spring.force / max(approach_speed, T(kLeastApproachSpeed)));
+    dashpot = select(law.is_hunt_crossley > T(0), of_hunt_crossley, dashpot);
+    dashpot = select(law.bounce_threshold > approach_speed, law.dead_damping * scale, dashpot);
+  }
   if (features.formula) dashpot = dashpot + spring.own_dashpot;
   const T push = spring.force + dashpot * touch.closing_speed;
   if (features.cohesion) {

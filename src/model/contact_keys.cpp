@@ -42,9 +42,9 @@ ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const
   }
   mix(&ContactKeys::damping, must_agree("damping"));
   mix(&ContactKeys::stiffness, harmonic_mean);
-  for (const auto key :
-       {&ContactKeys::restitution, &ContactKeys::friction, &ContactKeys::tangential_damping,
-        &ContactKeys::slip_damping, &ContactKeys::twisting_friction, &ContactKeys::cohesion}) {
+  for (const auto key : {&ContactKeys::restitution, &ContactKeys::friction, &ContactKeys::tangential_damping,
+                         &ContactKeys::slip_damping, &ContactKeys::twisting_friction, &ContactKeys::cohesion,
+                         &ContactKeys::bounce_threshold}) {
     mix(key, min<double>);
   }
   mix(&ContactKeys::rolling, [](const auto& first, const auto& second) {

@@ -52,13 +52,21 @@ void set_dashpots(PairLaw& pair) {
     law.damping = damping == DampingLaw::kHuntCrossley ? laws::hunt_crossley_coefficient(restitution)
                                                        : laws::hunt_crossley_1975_coefficient(restitution);
     law.is_hunt_crossley = 1;
-    pair.features.hunt_crossley = true;
+    pair.features.hunt_crossley = pair.features.approach_speed = true;
   }
   const double shear_ratio =
       pair.features.hertz ? law.shear_stiffness / (law.exponent * law.stiffness) : laws::kLinearShearRatio;
   law.shear_damping = pair.keys.tangential_damping.value_or(1) * sqrt(shear_ratio);
   law.slip_damping = pair.keys.slip_damping.value_or(0);
   pair.features.slip_damping = law.slip_damping > 0;
+}
+
+void set_bounce_threshold(PairLaw& pair) {
+  pair.law.bounce_threshold = pair.keys.bounce_threshold.value_or(0);
+  if (pair.law.bounce_threshold == 0) return;
+  pair.features.approach_speed = true;
+  pair.damping_ratio = laws::clamped_damping_ratio(laws::kLeastRestitution);
+  pair.law.dead_damping = laws::dashpot_coefficient(pair.damping_ratio, pair.law.exponent);
 }
 
 void set_friction(PairLaw& pair) {
@@ -89,6 +97,7 @@ PairLaw make_pair_law(const Material& a, bool a_is_rigid, const Material& b, con
   const Compliance first = a_is_rigid ? Compliance{} : compliance_of(a, b), second = compliance_of(b, a);
   set_springs(pair, {first.normal + second.normal, first.shear + second.shear});
   set_dashpots(pair);
+  set_bounce_threshold(pair);
   set_friction(pair);
   return pair;
 }

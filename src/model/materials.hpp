@@ -28,7 +28,7 @@ struct ContactKeys {
   std::optional<NormalFormula> normal_force;
   std::optional<DampingLaw> damping;
   std::optional<double> stiffness, restitution, friction, tangential_damping, slip_damping, twisting_friction;
-  std::optional<double> cohesion;
+  std::optional<double> cohesion, bounce_threshold;
   std::optional<Rolling> rolling;
   std::optional<Patch> patch;
 };
@@ -47,7 +47,7 @@ struct PairLaw {
   laws::Features features;
   ContactKeys keys;          ///< What the scene set; the rest are defaults.
   double modulus = 0;        ///< E*.
-  double damping_ratio = 0;  ///< Of the dashpot; 0 under Hunt and Crossley's laws.
+  double damping_ratio = 0;  ///< Of the strongest dashpot; Hunt and Crossley's counts as 0.
   std::string fault;         ///< If not empty, why these two cannot touch.
 
   [[nodiscard]] laws::NormalSpring<double> spring(double radius, double depth,

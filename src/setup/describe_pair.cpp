@@ -44,6 +44,7 @@ std::vector<PairRow> pair_rows(const Materials& materials, MaterialIndex a, Mate
   row("damping", kDampingLawNames[static_cast<std::size_t>(keys.damping.value_or(DampingLaw::kConstant))],
       !keys.damping);
   number("restitution", keys.restitution, pair.restitution());
+  if (keys.bounce_threshold) number("bounce_threshold", keys.bounce_threshold, 0, dim::kSpeed);
   number("friction", keys.friction, pair.law.friction);
   number("tangential_damping", keys.tangential_damping, 1);
   number("slip_damping", keys.slip_damping, 0, dim::kNone / dim::kSpeed);

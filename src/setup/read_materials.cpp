@@ -7,20 +7,11 @@
 namespace trundle {
 namespace {
 
-const std::vector<std::string> kContactKeyNames{"normal",
-                                                "normal_force",
-                                                "stiffness",
-                                                "restitution",
-                                                "damping",
-                                                "friction",
-                                                "tangential_damping",
-                                                "slip_damping",
-                                                "rolling_friction",
-                                                "rolling_resistance",
-                                                "twisting_friction",
-                                                "patch_radius",
-                                                "surface_radius",
-                                                "cohesion"};
+const std::vector<std::string> kContactKeyNames{"normal",           "normal_force",       "stiffness",
+                                                "restitution",      "bounce_threshold",   "damping",
+                                                "friction",         "tangential_damping", "slip_damping",
+                                                "rolling_friction", "rolling_resistance", "twisting_friction",
+                                                "patch_radius",     "surface_radius",     "cohesion"};
 
 // Reads one of two keys that say the same thing in different ways, as {value, is the second}.
 template <class Either>
@@ -57,6 +48,7 @@ ContactKeys read_contact_keys(const Table& table, const lang::Library& library) 
       .slip_damping = table.number_if("slip_damping", dim::kNone / dim::kSpeed, Range::kNotNegative),
       .twisting_friction = coefficient("twisting_friction"),
       .cohesion = table.number_if("cohesion", dim::kStiffness, Range::kNotNegative),
+      .bounce_threshold = table.number_if("bounce_threshold", dim::kSpeed, Range::kNotNegative),
       .rolling =
           read_either<ContactKeys::Rolling>(table, "rolling_friction", "rolling_resistance", dim::kNone),
       .patch = read_either<ContactKeys::Patch>(table, "surface_radius", "patch_radius", dim::kLength)};

@@ -28,7 +28,7 @@ struct PairSettings {
       for (const MaterialIndex b : used) features |= model.materials.pair(a, b).features;
     }
     if (used.size() == 1) only_material = *used.begin();
-    history_quads = features.hunt_crossley ? 3 : features.rolling || features.twisting ? 2 : 1;
+    history_quads = features.approach_speed ? 3 : features.rolling || features.twisting ? 2 : 1;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const double whole = model.world.cell.period[axis];
       phase_period[axis] = whole > 0 ? whole / max(1.0, std::floor(whole / least_period)) : least_period;

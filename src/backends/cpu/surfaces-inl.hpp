@@ -61,7 +61,7 @@ class SurfaceLanes {
                                              ? users_spring(touch.closing_speed)
                                              : laws::normal_spring(common.law, features, radius_, depth());
     const auto history_of = [&](std::size_t lane) { return &contact(lane).history; };
-    const bool has_history = friction == laws::FrictionKind::kElastic || features.hunt_crossley;
+    const bool has_history = friction == laws::FrictionKind::kElastic || features.approach_speed;
     laws::History<W> history;
     history.approach_speed = W(0);
     if (has_history) gather_record(history, history_of);

@@ -109,7 +109,7 @@ bool only_walkers_have(MaterialIndex material, const Model& model, const Statist
 // The steps in which an impact keeps its restitution to 0.02, however they fall within it. The error comes
 // from the dashpot, whose speed is half a step old. The numbers are fitted to impacts in one dimension.
 double steps_in_impact(const PairLaw& pair, double damping_ratio) {
-  if (pair.features.hunt_crossley) return 20 + 12 * pair.law.damping;
+  if (pair.features.hunt_crossley) return max(20 + 12 * pair.law.damping, 10 * damping_ratio);
   if (!pair.features.hertz) return max(min(12 + 150 * damping_ratio, 50.0), 10 * damping_ratio);
   return max(min(6.5 + 30 * damping_ratio, 22.0), 10 * damping_ratio);
 }
@@ -118,7 +118,8 @@ double steps_in_impact(const PairLaw& pair, double damping_ratio) {
 // its damping. Leapfrog bears that up to this angle a step.
 double stable_angle(const PairLaw& pair) {
   if (pair.features.hunt_crossley) return 0;
-  const double damping = 9 * pair.law.damping * max(1.0, pair.keys.tangential_damping.value_or(1));
+  const double damping =
+      9 * max(pair.law.damping, pair.law.dead_damping) * max(1.0, pair.keys.tangential_damping.value_or(1));
   return (sqrt(square(damping) + 16) - damping) / 8;
 }
 
@@ -161,7 +162,7 @@ Limits limits_of(const MaterialPair& met, const Model& model, const Statistics& 
     limits.customary = limits.chosen = limits.following.longest = impact / (5.5 * max(1.0, 3 * damping));
   } else if (statistics.has_grains) {
     limit_among_grains(met, statistics, pair, damping, impact, limits);
-  } else if (pair.damping_ratio >= kDeadDampingRatio) {
+  } else if (pair.damping_ratio >= kDeadDampingRatio && pair.law.bounce_threshold == 0) {
     limits.chosen = impact / (12 * damping);
   } else {
     limits.chosen = impact / ((pair.features.hertz ? 100 : 200) * max(1.0, 0.5 * damping));
