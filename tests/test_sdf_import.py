@@ -298,6 +298,11 @@ BY_SURFACE = {"use_patch_radius": 0}
             {"restitution": 0},
         ),
         (
+            {"bounce": {"restitution_coefficient": 0.8, "threshold": 20}},
+            {"bounce": {"restitution_coefficient": 0.6, "threshold": 30}},
+            {"restitution": 0.6, "bounce_threshold": 20},
+        ),
+        (
             {"bounce": {"restitution_coefficient": 0.8}},
             {"bounce": {"restitution_coefficient": 0.6}},
             {"restitution": 0},

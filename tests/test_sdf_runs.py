@@ -73,6 +73,15 @@ def test_a_sphere_without_a_patch_spins_on_and_both_cures_work(run_world, torsio
         assert cured.summary["warnings"] == []
 
 
+@pytest.mark.parametrize(("speed", "restitution"), [(0.9, 0), (1.1, 0.8)])
+def test_nothing_bounces_below_the_threshold(run_world, speed, restitution):
+    skin = surface(kp=1e6, bounce={"restitution_coefficient": 0.8, "threshold": 1})
+    floor = model("floor", STATIC, link("l", collision(tag("plane"), skin)))
+    thrown = ball("b", pose(0, 0, 0.11), start((0, 0, -speed)), skin=skin)
+    path = run_world(0.1, tag("gravity", (0, 0, 0)), floor, thrown).body("b")
+    assert path["vz"][-1] / speed == approx(restitution, abs=0.015)
+
+
 def test_a_box_slides_to_rest(run_world):
     part = link("l", inertial(1, ixx=0.01, iyy=0.01, izz=0.01), collision(box(), surface(mu=0.25, kp=KP)))
     results = run_world(0.6, GROUND, model("b", pose(0, 0, 0.1), part, start((1, 0, 0))))

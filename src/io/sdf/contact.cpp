@@ -7,10 +7,6 @@
 namespace trundle::sdf {
 namespace {
 
-// Gazebo bounces only above the threshold. Trundle has none, so one that ordinary impacts pass counts as
-// zero.
-constexpr double kReachableThreshold = 10;
-
 // Gazebo takes a negative coefficient as infinite. Scenes hold finite numbers, and nothing slides at this
 // one.
 double read_coefficient(const Element& element, double otherwise) {
@@ -100,10 +96,11 @@ Contact mix(const SurfaceParameters& a, const SurfaceParameters& b) {
                                             : in_series(a.surface_radius, b.surface_radius);
   if (contact.radius > 0) contact.twisting_friction = min(a.torsion, b.torsion);
   if (a.elastic_modulus == 0 || b.elastic_modulus == 0) contact.stiffness = in_series(a.kp, b.kp);
-  // ODE never bounces with a negative threshold.
-  if (const double threshold = min(a.bounce_threshold, b.bounce_threshold);
-      threshold >= 0 && threshold < kReachableThreshold)
+  // No impact reaches the default threshold, and ODE never bounces with a negative one.
+  const double threshold = min(a.bounce_threshold, b.bounce_threshold);
+  if (threshold >= 0 && threshold < SurfaceParameters{}.bounce_threshold)
     contact.restitution = min(a.restitution, b.restitution);
+  if (contact.restitution > 0) contact.bounce_threshold = threshold;
   return contact;
 }
 

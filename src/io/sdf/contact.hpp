@@ -37,6 +37,7 @@ struct Contact {
   double radius = 0;                ///< The patch's, or else the surface's.
   std::optional<double> stiffness;  ///< None under Hertz's law.
   double restitution = 0;
+  double bounce_threshold = 0;  ///< The closing speed up to which nothing bounces.
 };
 
 Contact mix(const SurfaceParameters& a, const SurfaceParameters& b);

@@ -119,13 +119,15 @@ void MaterialSet::write_contact(const Material& moving, const Material& other, N
     }
   }
   table.set("restitution", contact.restitution);
+  if (contact.bounce_threshold > 0) table.set("bounce_threshold", contact.bounce_threshold);
   table.set("friction", contact.friction);
   table.set("twisting_friction", contact.twisting_friction);
   if (contact.radius > 0)
     table.set(contact.use_patch_radius ? "patch_radius" : "surface_radius", contact.radius);
   check_cross_friction(*moving.first, *other.first, report);
   if (contact.restitution < min(moving.first->surface.restitution, other.first->surface.restitution))
-    report.warn(source, "nothing bounces, as in Gazebo, unless a bounce <threshold> is from 0 to 10 m/s");
+    report.warn(source,
+                "nothing bounces, as in Gazebo, until a <bounce> has a <threshold>, such as 0.01 m/s");
 }
 
 // A coefficient of 0 is the user's wish, but a radius of 0 is usually a surprise.
