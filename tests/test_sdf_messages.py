@@ -155,6 +155,7 @@ def saved(*content):
         (lopsided(tag("gravity", 0)), "a false <gravity>"),
         (lopsided(tags("velocity_decay", linear=0.1)), "a linear <velocity_decay>"),
         (shaped(inertial(1, izz=1.5), collision(box()), tags("velocity_decay", angular=0.1)), "an angular"),
+        (rubbing(tags("ode", slip1=0.1)), "force-dependent slip"),
         (rubbing(tag("torsionnal")), "did you mean <torsional>?"),
         (rubbing(tag("ode", tag("torsional"))), "<torsional>, which is unknown in <ode>"),
         (slider(tags("limit", uper=1)), "did you mean <upper>?"),
@@ -205,7 +206,6 @@ def test_all_unsupported_models_are_listed_at_once(trundle, refused):
     [
         (ball("b"), "<kp> is capped"),
         (rubbing(tags("ode", mu=0.3)), "<mu2>"),
-        (rubbing(tags("ode", slip1=0.1)), "slip is dropped"),
         (rubbing(tags("bullet", friction=0.1)), "bullet's <friction> has no effect"),
         (rubbing(tags("bullet", rolling_friction=0.1)), "bullet's <rolling_friction> has no effect"),
         (ball("b", skin=surface(bounce={"restitution_coefficient": 0.9})), "nothing bounces"),
