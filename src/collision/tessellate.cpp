@@ -5,7 +5,6 @@
 namespace trundle {
 namespace {
 
-constexpr int kSegments = 48;
 constexpr int kTerrainCells = 96;
 
 // Covers the unit square with `columns` by `rows` pairs of triangles, and maps it through `place(u, v)`.
@@ -51,19 +50,19 @@ void add(std::vector<Triangle>& triangles, const BoxShape& box) {
   }
 }
 
-void add(std::vector<Triangle>& triangles, const CylinderShape& cylinder) {
+void add(std::vector<Triangle>& triangles, const CylinderShape& cylinder, int segments) {
   const double r = cylinder.radius, h = cylinder.half_length;
-  add_patch(triangles, kSegments, 1, [&](double u, double v) { return on_circle(u, r, (2 * v - 1) * h); });
+  add_patch(triangles, segments, 1, [&](double u, double v) { return on_circle(u, r, (2 * v - 1) * h); });
   for (const double z : {-h, h}) {
-    for (int i = 0; i < kSegments; ++i) {
-      const double from = static_cast<double>(i) / kSegments;
-      triangles.push_back({Vec3{0, 0, z}, on_circle(from, r, z), on_circle(from + 1.0 / kSegments, r, z)});
+    for (int i = 0; i < segments; ++i) {
+      const double from = static_cast<double>(i) / segments;
+      triangles.push_back({Vec3{0, 0, z}, on_circle(from, r, z), on_circle(from + 1.0 / segments, r, z)});
     }
   }
 }
 
-void add(std::vector<Triangle>& triangles, const SphereShape& sphere) {
-  add_patch(triangles, kSegments, kSegments / 2, [&](double u, double v) {
+void add(std::vector<Triangle>& triangles, const SphereShape& sphere, int segments) {
+  add_patch(triangles, segments, segments / 2, [&](double u, double v) {
     return on_circle(u, sphere.radius * std::sin(kPi * v), -sphere.radius * std::cos(kPi * v));
   });
 }
@@ -79,9 +78,11 @@ void add(std::vector<Triangle>& triangles, const TerrainShape& shape) {
 
 }  // namespace
 
-std::vector<Triangle> tessellate(const Shape& shape, const Vec3& middle, double size) {
+std::vector<Triangle> tessellate(const Shape& shape, const Vec3& middle, double size, int segments) {
   std::vector<Triangle> triangles;
   std::visit(Overloaded{[&](const PlaneShape& plane) { add(triangles, plane, middle, size); },
+                        [&](const CylinderShape& kind) { add(triangles, kind, segments); },
+                        [&](const SphereShape& kind) { add(triangles, kind, segments); },
                         [&](const auto& kind) { add(triangles, kind); }},
              shape);
   return triangles;

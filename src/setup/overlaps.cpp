@@ -4,6 +4,7 @@
 
 #include "collision/periodic_images.hpp"
 #include "collision/sphere_grid.hpp"
+#include "collision/surface_tree.hpp"
 #include "setup/pressing.hpp"
 
 namespace trundle {
@@ -12,6 +13,8 @@ namespace {
 // As shares of the smaller radius.
 constexpr double kRefusedOverlap = 0.5;
 constexpr double kWarnedOverlap = 0.15;
+// For each sphere, once the scene is sure to be refused.
+constexpr std::size_t kMostComparisons = 100;
 
 // All spheres under one index, grains first.
 struct Spheres {
@@ -73,12 +76,14 @@ Overlap deepest_between(const Spheres& spheres, std::span<const Quad<double>> sh
   grid.build(shapes, 0, cell, Workers(1));
   Overlap deepest;
   Manifold points;
+  std::size_t compared = 0;
   // In the grid's order, which the cache likes; each sphere looks among those of its own size and smaller.
   for (auto level = grid.levels().begin(); level != grid.levels().end(); ++level) {
     for (std::uint32_t place = level->begin; place < level->end; ++place) {
       const std::size_t i = grid.order()[place];
       const auto compare = [&](std::uint32_t other_place) {
         if (other_place <= place) return;
+        ++compared;
         const std::size_t j = grid.order()[other_place];
         const Vec3 offset = cell.shortest(shapes[i].xyz - shapes[j].xyz);
         const double depth = shapes[i].w + shapes[j].w - length(offset),
@@ -94,35 +99,45 @@ Overlap deepest_between(const Spheres& spheres, std::span<const Quad<double>> sh
       for (auto lower = level; lower != grid.levels().end(); ++lower) {
         grid.for_each_near(*lower, shapes[i].xyz, shapes[i].w, compare);
       }
+      // In the wrong unit each sphere overlaps all others, and any of those overlaps tells the story.
+      if (deepest.share > kRefusedOverlap && compared > kMostComparisons * shapes.size()) return deepest;
     }
   }
   return deepest;
 }
 
 Overlap deepest_in_surfaces(const Spheres& spheres, double time, std::span<const Quad<double>> shapes) {
-  Overlap deepest;
-  std::vector<std::uint32_t> faces;
+  const PeriodicCell& cell = spheres.model.world.cell;
+  std::vector<std::pair<const Surface*, PlacedSurface>> present;
+  std::vector<Bounds> boxes;
   for (const Surface& surface : spheres.model.surfaces) {
     // One that appears later lets pass whatever it cuts.
     if (surface.period.from > 0 || !surface.period.holds(time)) continue;
     const Pose pose = surface.motion.pose_at(time);
-    const PeriodicImages images(surface.shape, pose, spheres.model.world.cell);
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-      const double radius = shapes[i].w;
-      if (radius == 0 || spheres.is_fixed(i)) continue;
-      const Vec3 wrapped = spheres.model.world.cell.wrap(shapes[i].xyz);
-      images.for_each_near(wrapped, radius, [&](const Vec3& shift) {
-        if (spheres.is_body(i)) {
-          return compare_points(contacts_at(*spheres.ball(i), wrapped + shift, surface.shape, pose),
-                                {0, 0, i, 0, &surface}, deepest);
-        }
-        const Vec3 centre = pose.to_local(wrapped + shift);
-        faces.clear();
-        find_faces_near(surface.shape, centre, radius, faces);
-        for (const std::uint32_t face : faces) {
-          const double depth = radius - nearest_on(surface.shape, face, centre).distance;
-          if (depth > deepest.share * radius) deepest = {depth / radius, depth, i, 0, &surface};
-        }
+    present.emplace_back(&surface, PlacedSurface{pose, {surface.shape, pose, cell}});
+    boxes.push_back(solid_bounds(surface.shape, pose));
+  }
+  const SurfaceTree tree(boxes, cell);
+  Overlap deepest;
+  const auto compare = [&](std::size_t i, const Vec3& at, const Surface& surface, const Pose& pose) {
+    if (spheres.is_body(i)) {
+      return compare_points(contacts_at(*spheres.ball(i), at, surface.shape, pose), {0, 0, i, 0, &surface},
+                            deepest);
+    }
+    const double radius = shapes[i].w;
+    const Vec3 centre = pose.to_local(at);
+    for_each_face_near(surface.shape, centre, radius, [&](std::uint32_t face) {
+      const double depth = radius - nearest_on(surface.shape, face, centre).distance;
+      if (depth > deepest.share * radius) deepest = {depth / radius, depth, i, 0, &surface};
+    });
+  };
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (shapes[i].w == 0 || spheres.is_fixed(i)) continue;
+    const Vec3 wrapped = cell.wrap(shapes[i].xyz);
+    for (const std::uint32_t k : tree.near(wrapped, shapes[i].w)) {
+      const PlacedSurface& placed = present[k].second;
+      placed.images.for_each_near(wrapped, shapes[i].w, [&](const Vec3& shift) {
+        compare(i, wrapped + shift, *present[k].first, placed.pose);
       });
     }
   }

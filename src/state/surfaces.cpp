@@ -4,7 +4,7 @@ namespace trundle {
 
 void Surfaces::find_faces(const Vec3& centre, double reach, std::vector<Face>& faces) const {
   faces.clear();
-  for (std::uint32_t surface = 0; surface < placed.size(); ++surface)
+  for (const std::uint32_t surface : tree.near(centre, reach))
     for_each_face_near(surface, (*shapes)[surface], placed[surface], centre, reach,
                        [&](const Face& face) { faces.push_back(face); });
 }

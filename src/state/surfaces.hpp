@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/surface_tree.hpp"
 #include "state/body.hpp"
 #include "state/particles.hpp"
 #include "state/surface_body.hpp"
@@ -11,6 +12,7 @@ struct Surfaces {
   std::shared_ptr<const std::vector<Shape>> shapes;
   std::vector<PlacedSurface> placed;
   std::vector<SurfaceBody> bodies;
+  SurfaceTree tree;  ///< Over `placed`.
   /// A surface that appears would throw out whatever it cuts, so it lets that pass until it has come clear.
   std::vector<std::uint32_t> appeared;  ///< Since the lists were made.
   std::vector<Passing> passing;         ///< Ascending.

@@ -25,6 +25,7 @@ void drive_surface(const Model& model, const Clock& clock, std::size_t index, Su
 Surfaces make_surfaces(const Model& model) {
   Surfaces surfaces;
   std::vector<Shape> shapes;
+  std::vector<Bounds> boxes;
   for (const Surface& surface : model.surfaces) {
     const SurfaceMotion& motion = surface.motion;
     surfaces.bodies.push_back({surface.material, motion.moves() || motion.belt != Vec3{}});
@@ -32,6 +33,7 @@ Surfaces make_surfaces(const Model& model) {
     placed.exists = surface.period.holds(0);
     drive_surface(model, Clock(1), shapes.size(), surfaces);
     shapes.push_back(surface.shape);
+    boxes.push_back(solid_bounds(surface.shape, placed.pose));
     double reach = 0;
     if (const auto* plane = std::get_if<PlaneShape>(&surface.shape)) {
       // A plane that tilts is as fast as one likes, far enough out.
@@ -45,13 +47,21 @@ Surfaces make_surfaces(const Model& model) {
     surfaces.next_change = min(surfaces.next_change, surface.period.next_change(0));
   }
   surfaces.shapes = std::make_shared<const std::vector<Shape>>(std::move(shapes));
+  surfaces.tree = {boxes, model.world.cell};
   return surfaces;
 }
 
 void drive_surfaces(const Model& model, const Clock& clock, Surfaces& surfaces) {
+  bool any_moves = false;
   for (std::size_t index = 0; index < surfaces.bodies.size(); ++index) {
-    if (surfaces.bodies[index].moves) drive_surface(model, clock, index, surfaces);
+    if (!surfaces.bodies[index].moves) continue;
+    drive_surface(model, clock, index, surfaces);
+    any_moves = true;
   }
+  if (!any_moves) return;
+  surfaces.tree.refit([&](std::uint32_t k, Bounds& box) {
+    if (surfaces.bodies[k].moves) box = solid_bounds(model.surfaces[k].shape, surfaces.placed[k].pose);
+  });
 }
 
 void switch_surfaces(const Model& model, const Clock& clock, Surfaces& surfaces) {

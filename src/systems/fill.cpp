@@ -4,6 +4,7 @@
 
 #include "collision/periodic_images.hpp"
 #include "collision/sphere_grid.hpp"
+#include "collision/surface_tree.hpp"
 
 namespace trundle {
 namespace {
@@ -110,11 +111,16 @@ class Obstacles {
     std::ranges::for_each(present.others, keep_if_near);
     for (const Body& ball : present.bodies) keep_if_near({ball.position, ball.radius});
     grid_.build(spheres_, 0, cell_, Workers(1));
+    std::vector<Bounds> boxes;
     for (const Surface& surface : model.surfaces) {
       if (!surface.period.holds(present.time)) continue;
       const Pose pose = surface.motion.pose_at(present.time);
+      const Bounds box = solid_bounds(surface.shape, pose);
+      if (!box.empty() && !may_meet(box, region, cell_, largest_radius)) continue;
+      boxes.push_back(box);
       walls_.push_back({&surface.shape, pose, {surface.shape, pose, cell_}});
     }
+    tree_ = {boxes, cell_};
   }
 
   bool touch(const Vec3& centre, double radius) {
@@ -125,7 +131,8 @@ class Obstacles {
     });
     if (found) return true;
     faces_.clear();
-    for (const Wall& wall : walls_) {
+    for (const std::uint32_t k : tree_.near(centre, radius)) {
+      const Wall& wall = walls_[k];
       wall.images.for_each_near(centre, radius, [&](const Vec3& shift) {
         find_faces_near(*wall.shape, wall.pose.to_local(centre + shift), radius, faces_);
       });
@@ -144,6 +151,7 @@ class Obstacles {
   std::vector<Quad<double>> spheres_;
   SphereGrid grid_;
   std::vector<Wall> walls_;
+  SurfaceTree tree_;
   std::vector<std::uint32_t> faces_;
 };
 

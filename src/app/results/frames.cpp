@@ -9,8 +9,32 @@
 
 namespace trundle {
 
+namespace {
+
+// Many round surfaces share the triangles of a few, by their sizes. That makes all equally smooth, since a
+// chord strays from its circle by the radius over the square of the segments.
+std::vector<int> segments_of(std::span<const Surface> surfaces) {
+  constexpr double kSmoothSurfaces = 16;
+  constexpr int kFewestSegments = 12;
+  const auto radius_of = [](const Surface& surface) {
+    const bool is_round = std::holds_alternative<SphereShape>(surface.shape) ||
+                          std::holds_alternative<CylinderShape>(surface.shape);
+    return is_round ? bounds_of(surface.shape).high.x : 0;
+  };
+  double radii = 0;
+  for (const Surface& surface : surfaces) radii += radius_of(surface);
+  std::vector<int> segments;
+  for (const Surface& surface : surfaces) {
+    const double share = radii > 0 ? min(1.0, kSmoothSurfaces * radius_of(surface) / radii) : 1;
+    segments.push_back(std::max(kFewestSegments, 2 * static_cast<int>(0.5 * kMostSegments * sqrt(share))));
+  }
+  return segments;
+}
+
+}  // namespace
+
 Frames::Frames(const Model& model, std::filesystem::path folder, Bookmark& bookmark)
-    : model_(model), folder_(std::move(folder)), bookmark_(bookmark) {
+    : model_(model), folder_(std::move(folder)), bookmark_(bookmark), segments_(segments_of(model.surfaces)) {
   // Removing frames is how people make room on a full disk.
   std::erase_if(bookmark_.frame_files,
                 [&](const PvdEntry& entry) { return !std::filesystem::exists(folder_ / entry.file); });
@@ -85,7 +109,8 @@ bool Frames::write_surfaces(bool changing, double time, const std::string& file)
     const Vec3 middle =
         bookmark_.seen.empty() ? Vec3{} : pose.to_local(0.5 * (bookmark_.seen.low + bookmark_.seen.high));
     const double size = bookmark_.seen.empty() ? 0 : length(bookmark_.seen.size());
-    for (const Triangle& triangle : tessellate(surface.shape, middle, size > 0 ? size : 1)) {
+    for (const Triangle& triangle :
+         tessellate(surface.shape, middle, size > 0 ? size : 1, segments_[index])) {
       for (const Vec3& corner : triangle) corners.push_back(pose.to_world(corner));
     }
     surface_of_corner.resize(corners.size(), static_cast<std::int64_t>(index) + 1);

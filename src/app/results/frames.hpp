@@ -25,7 +25,8 @@ class Frames {
   const Model& model_;
   std::filesystem::path folder_;
   Bookmark& bookmark_;
-  std::size_t listed_ = 0;  // Entries in the collection.
+  std::vector<int> segments_;  // Round each surface.
+  std::size_t listed_ = 0;     // Entries in the collection.
   std::chrono::steady_clock::time_point flushed_;
   std::optional<bool> has_still_surfaces_;  // Known from the first frame on.
 };
