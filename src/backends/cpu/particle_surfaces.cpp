@@ -62,7 +62,7 @@ inline void ParticleSurfaces::list_faces(std::uint32_t particle, std::vector<Fac
   const Surfaces& surfaces = state_.surfaces;
   const Vec3& centre = grains_.position[particle].xyz;
   const double reach = grains_.radius(particle) + contacts_.skin;
-  for (std::uint32_t surface = 0; surface < surfaces.placed.size(); ++surface) {
+  for (const std::uint32_t surface : surfaces.tree.near(centre, reach)) {
     const PlacedSurface& placed = surfaces.placed[surface];
     if (!placed.exists || surfaces.is_passed(grains_.id[particle], surface)) continue;
     if (grids_.empty() || !grids_[surface]) {
