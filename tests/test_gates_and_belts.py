@@ -84,3 +84,49 @@ def test_a_belt_carries_a_box_at_its_own_speed(run):
 def test_the_precise_solver_refuses_both(refused, key):
     scene = {"world": {"duration": 1, "solver": "precise"}, "surface.s": {**SLAB, **key}}
     refused(scene, f"surface.s.{next(iter(key))}", "precise solver")
+
+
+@pytest.mark.parametrize("until", [0.2, 0.22])
+def test_a_turning_drum_takes_over_all_grains_from_a_still_one(run, until):
+    drum = {
+        "shape": "cylinder",
+        "radius": 0.02,
+        "length": 0.02,
+        "rotation": {"axis": [1, 0, 0], "angle": "90 deg"},
+    }
+    scene = {
+        "world": {"duration": 0.35},
+        "material.m": SOFT,
+        "surface.still": {**drum, "inside": True, "until": until},
+        "surface.turning": {**drum, "radius": 0.01993, "inside": True, "from": 0.2, "spin": [0, 3, 0]},
+        "grains.g": {"material": "m", "radius": 0.0024, "count": 60, "region": drum},
+    }
+    final = run(scene).final
+    assert np.hypot(final["x"], final["z"]).max() < 0.018
+    assert np.abs(final["y"]).max() < 0.008
+
+
+@pytest.mark.parametrize("table", ["ball.a", "body.a"])
+@pytest.mark.parametrize("slab", [SLAB, {"shape": "plane"}])
+def test_a_belt_that_takes_over_from_a_floor_carries_what_lies_there(run, table, slab):
+    shape = {"radius": 0.01} if table == "ball.a" else {"shape": "box", "size": [0.05, 0.05, 0.02]}
+    scene = {
+        "world": {"duration": 0.15},
+        "material.m": SOFT,
+        "surface.floor": {**slab, "until": 0.05},
+        "surface.belt": {**slab, "from": 0.05, "belt": [0.07, 0, 0]},
+        table: {"material": "m", "on": "floor", **shape},
+    }
+    thing = run(scene).body("a")
+    assert thing["z"] == pytest.approx(thing["z"][0], abs=1e-5)
+    assert thing["vx"][-1] == pytest.approx(0.02 if table == "ball.a" else 0.07, rel=0.01)
+
+
+def test_a_floor_that_appears_holds_a_ball_that_it_barely_touches(run):
+    scene = {
+        "world": {"duration": 0.1},
+        "material.m": SOFT,
+        "surface.floor": {"shape": "plane", "from": 0.001},
+        "ball.a": {"material": "m", "radius": 0.01, "position": [0, 0, 0.00999]},
+    }
+    assert run(scene).final["z"][0] == pytest.approx(0.01, abs=1e-4)

@@ -13,7 +13,8 @@ struct Surfaces {
   std::vector<PlacedSurface> placed;
   std::vector<SurfaceBody> bodies;
   SurfaceTree tree;  ///< Over `placed`.
-  /// A surface that appears would throw out whatever it cuts, so it lets that pass until it has come clear.
+  /// A surface that appears would throw out whatever it cuts deeply, so it lets that pass until it has come
+  /// clear.
   std::vector<std::uint32_t> appeared;  ///< Since the lists were made.
   std::vector<Passing> passing;         ///< Ascending.
   double top_speed = 0;                 ///< No face that `find_faces` left out comes nearer more quickly.
@@ -33,7 +34,7 @@ struct Surfaces {
   [[nodiscard]] bool is_passed(std::uint64_t id, std::uint32_t surface) const {
     return !passing.empty() && std::ranges::binary_search(passing, Passing{grain_id(id), surface});
   }
-  [[nodiscard]] std::vector<Passing> find_passing(const PeriodicCell& cell, const Particles& grains,
+  [[nodiscard]] std::vector<Passing> find_passing(const Model& model, const Particles& grains,
                                                   std::span<const Body> free_bodies = {}) const;
   void let_pass(std::vector<Passing> all);
 };

@@ -26,9 +26,7 @@ class CpuBackend final : public ParticleBackend {
   void add_load(std::size_t i, const Load& load) override { pairs_->add_load(i, load); }
 
   const Particles& gather(const Bounds& /*region*/) override { return grains_; }
-  std::vector<Passing> find_passing() override {
-    return state_.surfaces.find_passing(model_.world.cell, grains_);
-  }
+  std::vector<Passing> find_passing() override { return state_.surfaces.find_passing(model_, grains_); }
   OutletScan scan_outlets() override;
   void exchange(const Particles& newcomers) override;
   void synchronise(Ledger& ledger) override;

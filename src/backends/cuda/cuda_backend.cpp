@@ -85,7 +85,7 @@ class CudaBackend final : public ParticleBackend {
 
   std::vector<Passing> find_passing() override {
     take_up_edit();
-    return state_.surfaces.find_passing(model_.world.cell, surfaces_.fetch_cut());
+    return state_.surfaces.find_passing(model_, surfaces_.fetch_cut());
   }
 
   OutletScan scan_outlets() override {

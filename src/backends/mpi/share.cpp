@@ -169,8 +169,7 @@ std::vector<Row> Share::gather(const Bounds& region) {
 std::vector<Passing> Share::find_passing(const Bytes& surfaces) {
   take_surfaces(surfaces);
   std::vector<Passing> passing = backend_.find_passing();
-  if (team_.is_first())
-    extend(passing, state_.surfaces.find_passing(model_.world.cell, columns_of(changes_.newcomers)));
+  if (team_.is_first()) extend(passing, state_.surfaces.find_passing(model_, columns_of(changes_.newcomers)));
   return team_.gather(std::move(passing));
 }
 

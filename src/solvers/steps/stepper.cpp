@@ -140,8 +140,7 @@ void Stepper::rebuild_neighbours() {
   Surfaces& surfaces = state_.surfaces;
   if (surfaces.may_be_passed()) {
     std::vector<Passing> passing = particles_.find_passing();
-    std::ranges::copy(surfaces.find_passing(model_.world.cell, {}, state_.bodies.all),
-                      std::back_inserter(passing));
+    std::ranges::copy(surfaces.find_passing(model_, {}, state_.bodies.all), std::back_inserter(passing));
     surfaces.let_pass(std::move(passing));
   }
   particles_.rebuild_neighbours(skin, state_.ledger);
