@@ -222,3 +222,40 @@ def test_a_force_may_name_a_source_and_rest_waits_for_it(run):
 )
 def test_impossible_sources_are_refused(refused, keys, words):
     refused(pouring(**keys), "source.s", words)
+
+
+def cube_lines(low, high):
+    """An OBJ cube, whose faces count back from its last corner."""
+    corners = [f"v {x} {y} {z}" for x, y, z in itertools.product((low, high), repeat=3)]
+    faces = [(1, 2, 4, 3), (5, 7, 8, 6), (1, 5, 6, 2), (3, 4, 8, 7), (1, 3, 7, 5), (2, 6, 8, 4)]
+    return corners + ["f " + " ".join(str(k - 9) for k in face) for face in faces]
+
+
+FIN = ["v 0.8 0.2 0.2", "v 0.8 0.8 0.2", "v 1 0.8 0.2", "v 1 0.2 0.2", "f -4 -3 -2 -1"]
+CASING = {"surface.casing": {"shape": "box", "inside": True, "size": [1, 1, 1], "position": [0.5] * 3}}
+
+
+@pytest.mark.parametrize(
+    ("lines", "more", "least", "most"),
+    [
+        (cube_lines(0.2, 0.8), {}, 0.3, 0.5),
+        (cube_lines(0.2, 0.8) + FIN, {}, 0.3, 0.5),
+        (cube_lines(0.05, 0.95), {}, 0, 0.45),
+        (cube_lines(0.05, 0.95), CASING, 0.45, 0.5),
+        (cube_lines(-1, 2), CASING, 0, 0.5),
+        (cube_lines(0, 1) + cube_lines(0.2, 0.8), {}, 0.3, 0.5),
+        (cube_lines(-1, 2) + cube_lines(0.1, 0.9), {}, 0.4, 0.5),
+        (cube_lines(0.2, 0.8)[:-1], {}, 0, 0.5),
+    ],
+    ids=["solid", "finned", "container", "rotor", "wide", "both", "hollow", "open"],
+)
+@pytest.mark.parametrize("pours", [False, True])
+def test_grains_go_to_the_right_side_of_a_mesh(run, trundle, lines, more, least, most, pours):
+    trundle.write("\n".join(lines), "part.obj")
+    scene = filling(count=1000)
+    if pours:
+        scene = pouring(1e-5, region=CUBE, radius=0.001, rate="1e8 1/s", velocity=[0, 0, 0])
+    final = run(scene | more | {"surface.part": {"shape": "mesh", "file": "part.obj"}}).final
+    reach = np.abs(final.position - 0.5).max(axis=1)
+    assert least < reach.min() < least + 0.15
+    assert most - 0.01 < reach.max() < most

@@ -13,10 +13,13 @@ double mirrored(int index, int base) {
   return value;
 }
 
-// Halton's points fill the unit cube more evenly than random ones.
-Vec3 even_point(int index) { return {mirrored(index, 2), mirrored(index, 3), mirrored(index, 5)}; }
-
 }  // namespace
+
+Vec3 even_point(const Bounds& box, int index) {
+  const Vec3 size = box.size();
+  return box.low +
+         Vec3{mirrored(index, 2) * size.x, mirrored(index, 3) * size.y, mirrored(index, 5) * size.z};
+}
 
 Region::Region(const Bounds& box) : bounds_(box), volume_(box.volume()) {}
 
@@ -30,11 +33,9 @@ Region::Region(Shape shape, const Pose& pose, const std::optional<Bounds>& cut)
 void Region::survey() {
   constexpr int kSamples = 1 << 15;
   const auto* shape = std::get_if<MeshShape>(&*shape_);
-  const Vec3 size = bounds_.size();
   int inside = 0, unclear = 0;
   for (int k = 1; k <= kSamples; ++k) {
-    const Vec3 share = even_point(k);
-    const Vec3 point = bounds_.low + Vec3{share.x * size.x, share.y * size.y, share.z * size.z};
+    const Vec3 point = even_point(bounds_, k);
     if (shape == nullptr) {
       inside += shape_holds(point, 0) ? 1 : 0;
       continue;

@@ -33,4 +33,7 @@ class Region {
   bool is_closed_ = true;
 };
 
+/// Halton's points, from index 1 on, fill a box more evenly than random ones.
+Vec3 even_point(const Bounds& box, int index);
+
 }  // namespace trundle

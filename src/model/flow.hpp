@@ -18,6 +18,13 @@ struct GrainSet {
   std::uint64_t first_id = 0, last_id = 0;
 };
 
+/// The part of a mesh surface that has an inside, and the side of it on which a region's grains belong.
+struct ClosedMesh {
+  std::uint32_t surface;
+  std::shared_ptr<const Mesh> mesh;
+  Mesh::Side side;
+};
+
 /// Fills a region with grains, over time.
 struct Source {
   std::size_t grain_set;  ///< Which holds its name and ids.
@@ -30,6 +37,7 @@ struct Source {
   Vec3 velocity;
   TimeWindow period;
   std::optional<std::uint32_t> clump_shape;  ///< Among the model's, if the grains are clumps.
+  std::vector<ClosedMesh> closed_meshes{};
 
   [[nodiscard]] double mass_of(double radius) const { return density * sphere_volume(radius); }
   /// What a grain counts toward the rate.

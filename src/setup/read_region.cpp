@@ -3,6 +3,7 @@
 #include "setup/clump_grains.hpp"
 #include "setup/peers.hpp"
 #include "setup/read_flow.hpp"
+#include "systems/closed_meshes.hpp"
 #include "systems/fill.hpp"
 
 namespace trundle {
@@ -89,6 +90,7 @@ Source read_source(const Field& field, Model& model, InputFiles& files) {
     table.get("region").refuse(
         fmt::format("is too small for a grain of radius {}", si_text(source.sizes.most(), dim::kLength)));
   }
+  source.closed_meshes = find_closed_meshes(model, source.region, source.period.from);
   return source;
 }
 

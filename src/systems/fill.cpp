@@ -5,6 +5,7 @@
 #include "collision/periodic_images.hpp"
 #include "collision/sphere_grid.hpp"
 #include "collision/surface_tree.hpp"
+#include "systems/closed_meshes.hpp"
 
 namespace trundle {
 namespace {
@@ -99,7 +100,8 @@ class PlacedBySize {
 // What the scene held before.
 class Obstacles {
  public:
-  Obstacles(const Model& model, const Present& present, const Bounds& region, double largest_radius)
+  Obstacles(const Model& model, const Present& present, const Bounds& region,
+            std::span<const ClosedMesh> closed_meshes, double largest_radius)
       : cell_(model.world.cell) {
     const Vec3 middle = 0.5 * (region.low + region.high), half = 0.5 * region.size();
     const auto keep_if_near = [&](const Quad<double>& sphere) {
@@ -117,8 +119,13 @@ class Obstacles {
       const Pose pose = surface.motion.pose_at(present.time);
       const Bounds box = solid_bounds(surface.shape, pose);
       if (!box.empty() && !may_meet(box, region, cell_, largest_radius)) continue;
-      boxes.push_back(box);
-      walls_.push_back({&surface.shape, pose, {surface.shape, pose, cell_}});
+      const auto closed =
+          std::ranges::equal_range(closed_meshes, &surface - model.surfaces.data(), {}, &ClosedMesh::surface);
+      walls_.push_back(
+          {&surface.shape, pose, {surface.shape, pose, cell_}, closed.empty() ? nullptr : &closed[0]});
+      // A container also rules out what is far from it.
+      const bool contains = !closed.empty() && closed[0].side == Mesh::Side::kInside;
+      boxes.push_back(contains ? Bounds{} : box);
     }
     tree_ = {boxes, cell_};
   }
@@ -136,8 +143,12 @@ class Obstacles {
       wall.images.for_each_near(centre, radius, [&](const Vec3& shift) {
         find_faces_near(*wall.shape, wall.pose.to_local(centre + shift), radius, faces_);
       });
+      if (!faces_.empty()) return true;
+      if (wall.closed != nullptr &&
+          side_of(*wall.closed->mesh, wall.pose, wall.images, centre) != wall.closed->side)
+        return true;
     }
-    return !faces_.empty();
+    return false;
   }
 
  private:
@@ -145,6 +156,7 @@ class Obstacles {
     const Shape* shape;
     Pose pose;
     PeriodicImages images;
+    const ClosedMesh* closed;
   };
 
   const PeriodicCell& cell_;
@@ -170,12 +182,18 @@ std::optional<Bounds> room_for_centre(const Bounds& box, const PeriodicCell& cel
 
 std::vector<Vec3> fill_region(const Region& region, std::span<const double> radii, const Model& model,
                               const Present& present, Random& random) {
+  return fill_region(region, find_closed_meshes(model, region, present.time), radii, model, present, random);
+}
+
+std::vector<Vec3> fill_region(const Region& region, std::span<const ClosedMesh> closed_meshes,
+                              std::span<const double> radii, const Model& model, const Present& present,
+                              Random& random) {
   std::vector<Vec3> centres;
   if (radii.empty()) return centres;
   const PeriodicCell& cell = model.world.cell;
   const Bounds& box = region.bounds();
   PlacedBySize placed(box, cell);
-  Obstacles obstacles(model, present, box, radii[0]);
+  Obstacles obstacles(model, present, box, closed_meshes, radii[0]);
   const double most_tries = kTries * box.volume() / region.volume();
   for (const double radius : radii) {
     const std::optional<Bounds> room = room_for_centre(box, cell, radius);

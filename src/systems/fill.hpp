@@ -19,9 +19,13 @@ struct Present {
 std::optional<Bounds> room_for_centre(const Bounds& box, const PeriodicCell& cell, double radius);
 
 /// Places spheres of the given radii, which must descend, at random in a region. Each lies wholly inside,
-/// though it may cross a periodic face, and touches nothing. Returns fewer centres than radii if the region
-/// fills up.
+/// though it may cross a periodic face, touches nothing and is on the right side of each closed mesh. Returns
+/// fewer centres than radii if the region fills up.
 std::vector<Vec3> fill_region(const Region& region, std::span<const double> radii, const Model& model,
                               const Present& present, Random& random);
+/// For a region that is filled again and again: with what `find_closed_meshes` found.
+std::vector<Vec3> fill_region(const Region& region, std::span<const ClosedMesh> closed_meshes,
+                              std::span<const double> radii, const Model& model, const Present& present,
+                              Random& random);
 
 }  // namespace trundle

@@ -57,7 +57,8 @@ void draw_radii(const Source& source, double owed, SourceState& state) {
 void place_waiting(const Model& model, const Source& source, const Present& present, const Vec3& velocity,
                    SourceState& state, Particles& given) {
   const GrainSet& set = model.grain_sets[source.grain_set];
-  const std::vector<Vec3> centres = fill_region(source.region, state.waiting, model, present, state.random);
+  const std::vector<Vec3> centres =
+      fill_region(source.region, source.closed_meshes, state.waiting, model, present, state.random);
   if (state.count + centres.size() > set.last_id - set.first_id + 1) fail_for_too_many(set);
   for (std::size_t k = 0; k < centres.size(); ++k) {
     const double radius = state.waiting[k];
