@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 
 import numpy as np
 import pytest
@@ -193,9 +194,29 @@ def test_a_blocked_source_overlaps_nothing_and_says_so(run):
     scene = pouring(velocity=[0, 0, 0])
     scene["world"]["gravity"] = [0, 0, 0]
     results = run(scene)
-    (warning,) = results.summary["warnings"]
-    assert "source.s" in warning and "found room for only" in warning
+    early, final = results.summary["warnings"]
+    assert "source.s" in early and "fell behind" in early
+    given, owed = map(float, re.search(r"found room for only (\S+) kg of (\S+) kg", final).groups())
+    assert (given, owed) == pytest.approx((results.final["mass"].sum(), 0.02), rel=1e-3)
+    assert final in results.stderr
     assert least_gap(results.final) > 0
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"rate": "5 kg/s"},
+        {"rate": "9000 1/s", "radius": 0.003, "velocity": [0, 0, 0]},
+        {"rate": "1e9 1/s", "radius": 0.0045, "velocity": [1, 0, 0]},
+    ],
+)
+def test_a_rate_that_cannot_fit_is_refused_with_one_that_does(run, refused, keys):
+    message = refused(pouring(0.32, until=0.3, **keys), "source.s.rate", "do not fit")
+    rate, unit = re.search(r'"(\S+) (\S+)" would', message).groups()
+    results = run(pouring(0.32, until=0.3, **{**keys, "rate": f"{rate} {unit}"}))
+    grain = results.final["mass"] if unit == "kg/s" else np.ones(len(results.final))
+    assert grain.sum() == pytest.approx(0.3 * float(rate), abs=0.51 * grain.max())
+    refused(pouring(0.32, until=0.3, **{**keys, "rate": f"{1.6 * float(rate)} {unit}"}), "do not fit")
 
 
 def test_the_step_suits_grains_that_are_still_to_come(run):

@@ -9,6 +9,7 @@
 #include "setup/read_forces.hpp"
 #include "setup/read_walkers.hpp"
 #include "setup/solver_limits.hpp"
+#include "setup/source_rates.hpp"
 #include "solvers/steps/choose_step.hpp"
 #include "solvers/steps/force_rates.hpp"
 #include "trundle/errors.hpp"
@@ -121,6 +122,7 @@ Setup read_setup(const Document& document, Peers* peers) {
   } else {
     check_overlaps(model, 0, start.bodies, start.grains, read.lines, start.warnings);
   }
+  check_source_rates(model);
   if (!model.world.is_precision_given) model.world.precision = choose_precision(model, statistics);
   warn_of_chatter(model, statistics, start.warnings);
   warn_of_millimetres(scene, model, statistics, start.warnings);

@@ -27,31 +27,24 @@ double time_between_batches(const Source& source, double step) {
   throw RunError(set.origin.message("the source has made more grains than a run can hold"));
 }
 
-std::string shortfall_text(const Source& source, double time, double given, double owed) {
+std::string shortfall_text(const Source& source, double given, double owed) {
   const auto text = [&](double amount) {
     return source.by_mass ? si_text(amount, dim::kMass) : fmt::format("{:.0f} grains", amount);
   };
-  return fmt::format(
-      "by t = {:.6g} s the source had found room for only {} of {}; make its region larger, or its velocity "
-      "higher",
-      time, text(given), text(owed));
+  return fmt::format("found room for only {} of {}; make its region larger, or its velocity higher",
+                     text(given), text(owed));
+}
+
+bool is_far_behind(const Source& source, const SourceState& state, double owed) {
+  return owed - state.amount > kShortfall * owed + source.amount_of(source.sizes.most());
+}
+
+bool has_more_to_give(const Source& source, const SourceState& state, double owed) {
+  return !state.waiting.empty() || state.amount + 0.5 * source.amount_of(state.next_radius) <= owed;
 }
 
 bool is_due(const SourceState& source, const Clock& clock, bool lists_are_made) {
   return clock.has_reached(lists_are_made ? source.ready_time : source.next_time);
-}
-
-// No grain is passed over for a smaller one, which would shift the sizes that come out.
-void draw_radii(const Source& source, double owed, SourceState& state) {
-  double amount = state.amount, volume = 0;
-  while (amount + 0.5 * source.amount_of(state.next_radius) <= owed &&
-         volume < kLargestBatch * source.region.volume() && state.waiting.size() < kMostInBatch) {
-    amount += source.amount_of(state.next_radius);
-    volume += sphere_volume(state.next_radius);
-    state.waiting.push_back(state.next_radius);
-    state.next_radius = source.sizes.quantile(state.random.between(0, 1));
-  }
-  std::ranges::sort(state.waiting, std::greater<>());
 }
 
 void place_waiting(const Model& model, const Source& source, const Present& present, const Vec3& velocity,
@@ -78,6 +71,19 @@ void place_waiting(const Model& model, const Source& source, const Present& pres
 }
 
 }  // namespace
+
+// No grain is passed over for a smaller one, which would shift the sizes that come out.
+void draw_due_radii(const Source& source, double owed, SourceState& state) {
+  double amount = state.amount, volume = 0;
+  while (amount + 0.5 * source.amount_of(state.next_radius) <= owed &&
+         volume < kLargestBatch * source.region.volume() && state.waiting.size() < kMostInBatch) {
+    amount += source.amount_of(state.next_radius);
+    volume += sphere_volume(state.next_radius);
+    state.waiting.push_back(state.next_radius);
+    state.next_radius = source.sizes.quantile(state.random.between(0, 1));
+  }
+  std::ranges::sort(state.waiting, std::greater<>());
+}
 
 std::vector<SourceState> make_sources(const Model& model) {
   std::vector<SourceState> states;
@@ -108,25 +114,47 @@ Particles draw_from_sources(const Model& model, State& state, ParticleBackend& p
     const auto [from, until] = source.period;
     const bool is_last = clock.has_reached(until);
     const double owed = source.rate * ((is_last ? until : now) - from);
-    if (own.waiting.empty()) draw_radii(source, owed, own);
+    if (own.waiting.empty()) draw_due_radii(source, owed, own);
     // Like all velocities, theirs stand half a step back.
     place_waiting(model, source,
                   {now, state.bodies.all, particles.gather(source.region.bounds()), given.position},
                   source.velocity - clock.lag() * model.world.gravity, own, given);
     if (particles.size() + given.size() > kMostGrains) fail_for_too_many(set);
-    if (!own.has_warned && owed - own.amount > kShortfall * owed + source.amount_of(source.sizes.most())) {
+    if (!own.has_warned && is_far_behind(source, own, owed)) {
       own.has_warned = true;
-      state.warnings.push_back(set.origin.message(shortfall_text(source, now, own.amount, owed)));
+      state.warnings.push_back(set.origin.message(
+          fmt::format("at t = {:.6g} s the source fell behind its rate, for want of room", now)));
     }
     const double interval = time_between_batches(source, clock.step());
-    own.ready_time = is_last ? kInfinity : min(until, now + 0.5 * interval);
-    own.next_time = is_last ? kInfinity : min(until, now + interval);
+    // The last few grains may take a little longer to find room.
+    const bool is_done =
+        is_last && (!has_more_to_give(source, own, owed) || now > until + kShortfall * (until - from));
+    const double latest = is_last ? kInfinity : until;
+    own.ready_time = is_done ? kInfinity : min(latest, now + 0.5 * interval);
+    own.next_time = is_done ? kInfinity : min(latest, now + interval);
   }
   for (std::size_t i = 0; i < given.size(); ++i) {
     if (given.stands_for_grain(i)) state.ledger.work += own_energy(model, given, i, clock.lag());
     if (depends_on_motion(model.forces)) given.expected.push_back(given.sphere(i).motion);
   }
   return given;
+}
+
+std::vector<std::string> final_shortfalls(const Model& model, const State& state) {
+  std::vector<std::string> warnings;
+  for (std::size_t k = 0; k < model.sources.size(); ++k) {
+    const Source& source = model.sources[k];
+    const SourceState& own = state.flow.sources[k];
+    const auto [from, until] = source.period;
+    const double owed = source.rate * (min(until, state.clock.time()) - from);
+    if (state.clock.time() > until + state.clock.tick()
+            ? has_more_to_give(source, own, owed)
+            : own.has_warned && is_far_behind(source, own, owed)) {
+      warnings.push_back(model.grain_sets[source.grain_set].origin.message(
+          "in the end the source had " + shortfall_text(source, own.amount, owed)));
+    }
+  }
+  return warnings;
 }
 
 }  // namespace trundle

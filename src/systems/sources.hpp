@@ -6,6 +6,9 @@ namespace trundle {
 
 std::vector<SourceState> make_sources(const Model& model);
 
+/// Adds a batch to the radii that wait, if the source has given less than it has `owed` so far.
+void draw_due_radii(const Source& source, double owed, SourceState& state);
+
 /// Sources give small batches, when the lists are made anyway, or else when they have waited long enough.
 bool sources_are_due(const State& state, bool lists_are_made);
 
@@ -18,5 +21,8 @@ bool sources_are_due(const State& state, bool lists_are_made);
 /// them. If a source falls behind its rate for want of room, that goes to the warnings, once.
 Particles draw_from_sources(const Model& model, State& state, ParticleBackend& particles,
                             bool lists_are_made);
+
+/// For a run that has ended: a warning for each source that has given less than it should.
+std::vector<std::string> final_shortfalls(const Model& model, const State& state);
 
 }  // namespace trundle

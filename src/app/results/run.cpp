@@ -7,6 +7,7 @@
 #include "app/results/recorder.hpp"
 #include "app/results/results_folder.hpp"
 #include "app/results/summary.hpp"
+#include "systems/sources.hpp"
 
 namespace trundle {
 namespace {
@@ -62,6 +63,9 @@ std::vector<std::string> run_warnings(const Run& run) {
     warnings.push_back(world.origin.message(fmt::format(
         "not at rest when the duration of {} ended; lengthen it, or see that rolling_friction is above 0",
         si_text(*world.duration, dim::kTime))));
+  }
+  if (!world.duration || run.has_reached(*world.duration) || (world.until_rest && run.at_rest())) {
+    std::ranges::copy(final_shortfalls(run.model(), run.state()), std::back_inserter(warnings));
   }
   return warnings;
 }
