@@ -20,6 +20,8 @@ struct Totals {
   double elastic = 0;
   double dissipated = 0;
   double work = 0;  ///< Put in from outside.
+  /// The sum and the largest of the contacts' overlaps, each as a share of the smaller radius.
+  double summed_overlap = 0, deepest_overlap = 0;
 };
 
 /// One moment of an impact. The force is along the normal.

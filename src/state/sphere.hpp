@@ -161,6 +161,13 @@ TRUNDLE_PORTABLE inline void add_contact(double normal_energy, const laws::Histo
   totals.dissipated -= in_friction_springs;
 }
 
+/// Goes with `add_contact`. `radius` is the smaller of the two.
+TRUNDLE_PORTABLE inline void add_overlap(double depth, double radius, Totals& totals) {
+  if (depth <= 0) return;
+  totals.summed_overlap += depth / radius;
+  totals.deepest_overlap = max(totals.deepest_overlap, depth / radius);
+}
+
 /// Counts one sphere, which moves as `now`. Taking it back into a periodic cell against gravity is work.
 TRUNDLE_PORTABLE inline void add_sphere(const PeriodicCell& cell, const Vec3& gravity, const Sphere& sphere,
                                         const Motion& now, Totals& totals) {
@@ -190,6 +197,8 @@ TRUNDLE_PORTABLE inline void add_totals(const Totals& part, Totals& totals) {
   totals.elastic += part.elastic;
   totals.dissipated += part.dissipated;
   totals.work += part.work;
+  totals.summed_overlap += part.summed_overlap;
+  totals.deepest_overlap = max(totals.deepest_overlap, part.deepest_overlap);
 }
 
 }  // namespace trundle

@@ -31,6 +31,7 @@ struct Baseline {
   double least_radius = 0, energy_floor = 0;
   double longest_stride = 0, quickest_allowed = kInfinity;
   bool warned_of_stride = false, warned_of_contact = false, warned_of_force = false;
+  double bed_overlap = 0;  ///< The highest mean overlap that it has seen in a bed.
 };
 
 /// How the steps solver paces itself.

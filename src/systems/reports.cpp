@@ -38,17 +38,22 @@ void add_body_totals(const RunView& run, Totals& totals) {
     for (const SurfaceContact& contact : own.contacts) {
       const PairLaw& law = model.materials.pair(sphere.material, model.surfaces[contact.surface].material);
       add_contact(law.energy(contact.radius, contact.depth), contact.history, totals, contact.weight);
+      add_overlap(contact.depth, contact.radius, totals);
     }
   }
   for (const BodyPair& pair : state.bodies.pairs) {
     if (pair.depth == 0) continue;
     const Sphere a = state.bodies.sphere(pair.body), b = other_of(run, pair);
     const PairLaw& law = model.materials.pair(a.material, b.material);
-    if (pair.is_plain)
+    if (pair.is_plain) {
       add_contact(law.energy(laws::reduced_radius(a.radius, b.radius), pair.depth), pair.history, totals);
-    for (const BodyPair::Point& point : pair.points)
+      add_overlap(pair.depth, min(a.radius, b.radius), totals);
+    }
+    for (const BodyPair::Point& point : pair.points) {
       add_contact(law.energy(laws::reduced_radius(point.radius, point.other_radius), point.depth),
                   point.history, totals, point.weight);
+      add_overlap(point.depth, min(point.radius, point.other_radius), totals);
+    }
   }
 }
 

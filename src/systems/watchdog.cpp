@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "systems/overlap_report.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle {
@@ -86,6 +87,7 @@ void Watchdog::warn_of_force(double quickest) {
 // nowhere.
 void Watchdog::compare_energy() const {
   const Totals now = totals_of(run_);
+  if (is_bed(now)) baseline_.bed_overlap = max(baseline_.bed_overlap, mean_overlap(now));
   const double supplied = baseline_.totals.kinetic + baseline_.totals.elastic +
                           max(0.0, baseline_.totals.potential - now.potential) +
                           max(0.0, now.work - baseline_.totals.work);

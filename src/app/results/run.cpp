@@ -7,6 +7,7 @@
 #include "app/results/recorder.hpp"
 #include "app/results/results_folder.hpp"
 #include "app/results/summary.hpp"
+#include "systems/overlap_report.hpp"
 #include "systems/sources.hpp"
 
 namespace trundle {
@@ -66,6 +67,7 @@ std::vector<std::string> run_warnings(const Run& run) {
   }
   if (!world.duration || run.has_reached(*world.duration) || (world.until_rest && run.at_rest())) {
     std::ranges::copy(final_shortfalls(run.model(), run.state()), std::back_inserter(warnings));
+    if (const auto warning = overlap_warning(run)) warnings.push_back(*warning);
   }
   return warnings;
 }

@@ -5,6 +5,7 @@
 #include "app/report/report.hpp"
 #include "app/results/results_folder.hpp"
 #include "io/formats/output_file.hpp"
+#include "systems/overlap_report.hpp"
 
 namespace trundle {
 
@@ -21,7 +22,12 @@ void write_summary(const std::filesystem::path& folder, const Model& model, cons
                {"seconds", outcome.seconds},
                {"warnings", outcome.warnings},
                {"rest", Json::object()}};
-  if (!outcome.error.empty()) summary["error"] = outcome.error;
+  if (outcome.error.empty()) {
+    const auto [mean, deepest, highest_mean] = overlap_report(run);
+    summary["overlap"] = {{"mean", mean}, {"deepest", deepest}, {"highest_mean", highest_mean}};
+  } else {
+    summary["error"] = outcome.error;
+  }
   for (std::size_t i = 0; i < run.state.bodies.all.size(); ++i) {
     const BodyState body = body_state(run, i);
     summary["rest"][body.name] = body.rest_since ? Json(*body.rest_since) : Json();

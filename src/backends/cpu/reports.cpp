@@ -61,12 +61,14 @@ void CpuBackend::add_totals(Totals& totals) const {
       add_contact(
           pair.energy(laws::reduced_radius(grains_.radius(i), grains_.radius(j)), depth_between(i, j)),
           history, part);
+      add_overlap(depth_between(i, j), min(grains_.radius(i), grains_.radius(j)), part);
     });
     for (const NearParticle& near : contacts_.surfaces[b].near) {
       for (const SurfaceContact& contact : contacts_.surfaces[b].contacts_of(near)) {
         const PairLaw& pair =
             model_.materials.pair(grains_.material(near.particle), model_.surfaces[contact.surface].material);
         add_contact(pair.energy(contact.radius, contact.depth), contact.history, part);
+        add_overlap(contact.depth, contact.radius, part);
       }
     }
     parts[b] = part;

@@ -84,7 +84,9 @@ void serialise_run(Parts& parts, Run& run) {
     parts("surfaces", 1, [&](Archive& archive) { archive(state.surfaces); });
     if (parts.is_reading()) drive_surfaces(model, state.clock, state.surfaces);
     parts("ledger", 1, [&](Archive& archive) { archive(state.ledger, state.power); });
-    parts("monitors", 1, [&](Archive& archive) { archive(state.impacts, state.warnings, state.baseline); });
+    parts("monitors", 1, [&](Archive& archive) {
+      archive(state.impacts, state.warnings, state.baseline, state.baseline.bed_overlap);
+    });
     parts("flow", 1, [&](Archive& archive) { serialise_flow(archive, state.flow); });
     parts("bodies", 1, [&](Archive& archive) {
       serialise_bodies(archive, state.bodies);

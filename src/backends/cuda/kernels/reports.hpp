@@ -81,11 +81,13 @@ struct SumTotals {
           pair_laws.pair(sphere.material, other.material)
               .energy(laws::reduced_radius(sphere.radius, other.radius), depth_between(cell, sphere, other));
       add_contact(energy, pairs.histories.get(entry), totals);
+      add_overlap(depth_between(cell, sphere, other), min(sphere.radius, other.radius), totals);
     });
     if (const NearGrain* near = kicks.near.of(i)) {
       for (const SurfaceContact& contact : kicks.near.contacts_of(*near)) {
         const FlatLaw& pair = pair_laws.pair(sphere.material, bodies[contact.surface].material);
         add_contact(pair.energy(contact.radius, contact.depth), contact.history, totals);
+        add_overlap(contact.depth, contact.radius, totals);
       }
     }
     return {totals};
