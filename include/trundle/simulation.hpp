@@ -105,6 +105,8 @@ class TRUNDLE_API Simulation {
   [[nodiscard]] std::vector<BodyId> bodies() const;
   [[nodiscard]] BodyId find_body(std::string_view name) const;
   [[nodiscard]] BodyState body(BodyId id) const;
+  /// Without `surface_force` and `rest_since`, and so without the search for contacts that follows a change.
+  [[nodiscard]] BodyState motion(BodyId id) const;
   /// Takes the position, velocity, spin and rotation.
   void set_body(BodyId id, const BodyState& state);
   /// With the keys of a [ball] table.

@@ -34,6 +34,7 @@ void bind_bodies(nb::module_& module, nb::class_<Guarded>& simulation) {
       .def("find_body",
            [](Guarded& self, std::string_view name) { return number_of(self.borrow()->find_body(name)); })
       .def("body", [](Guarded& self, std::uint64_t id) { return self.borrow()->body(BodyId{id}); })
+      .def("motion", [](Guarded& self, std::uint64_t id) { return self.borrow()->motion(BodyId{id}); })
       .def("set_body", [](Guarded& self, std::uint64_t id,
                           const BodyState& state) { self.borrow()->set_body(BodyId{id}, state); })
       .def("add_ball",

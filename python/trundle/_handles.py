@@ -27,7 +27,8 @@ class _Handle:
 class _Motion:
     """A vector of a body's state that can be read and assigned."""
 
-    def __init__(self, unit: str, size: int = 3) -> None:
+    def __init__(self, unit: str, size: int = 3, *, can_overlap: bool = False) -> None:
+        self._can_overlap = can_overlap
         self._unit = unit
         self._size = size
 
@@ -39,12 +40,14 @@ class _Motion:
     @overload
     def __get__(self, body: "Body", owner: type) -> Array: ...
     def __get__(self, body: "Body | None", owner: type) -> Self | Array:
-        return self if body is None else read_only(getattr(body._state(), self._name))
+        return self if body is None else read_only(getattr(body._motion(), self._name))
 
     def __set__(self, body: "Body", value: Vector) -> None:
-        before, after = body._state(), body._state()
+        before, after = body._motion(), body._motion()
         setattr(after, self._name, vector_in_si(value, self._unit, self._name, self._size))
         body._native.set_body(body._id, after)
+        if not self._can_overlap:
+            return
         try:
             body._state()  # The engine checks a change when it is next read.
         except InputError:
@@ -57,18 +60,21 @@ class Body(_Handle):
 
     __slots__ = ()
 
-    position = _Motion("m")
+    position = _Motion("m", can_overlap=True)
     velocity = _Motion("m/s")
     spin = _Motion("rad/s")
-    rotation = _Motion("m/m", size=4)
+    rotation = _Motion("m/m", size=4, can_overlap=True)
     """A quaternion: w, x, y, z."""
 
     def _state(self) -> _core.BodyState:
         return self._native.body(self._id)
 
+    def _motion(self) -> _core.BodyState:
+        return self._native.motion(self._id)
+
     @property
     def name(self) -> str:
-        return self._state().name
+        return self._motion().name
 
     @property
     def id(self) -> int:

@@ -1,5 +1,7 @@
 """Stepping, and reading and changing the state."""
 
+import time
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -197,6 +199,22 @@ def test_spheres_go_out_and_come_back(gas):
     spheres.spin = spheres.spin[1:]
     with pytest.raises(InputError, match="spin"):
         simulation.set_spheres(spheres)
+
+
+def test_assigning_every_velocity_costs_as_much_for_each_of_many_balls_as_of_few():
+    def seconds_for_each(count):
+        scene = Scene().set("world.gravity", [0, 0, 0])
+        for k in range(count):
+            scene.add(f"ball.b{k}", radius=0.01, position=[k % 30, k // 30, 0], velocity=[1, 0, 0])
+        simulation = Simulation(scene, threads=1)
+        start = time.process_time()
+        for k, ball in enumerate(simulation.bodies()):
+            ball.velocity = ball.velocity + np.array([0, k, 0])
+        seconds = time.process_time() - start
+        assert_array_equal(simulation.spheres().velocity, [[1, k, 0] for k in range(count)])
+        return seconds / count
+
+    assert seconds_for_each(1000) < 4 * seconds_for_each(50)
 
 
 def test_an_empty_scene_has_empty_arrays():

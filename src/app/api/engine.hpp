@@ -30,6 +30,7 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
            const ProgressCallback& on_progress);
 
   Editable& edit();
+  [[nodiscard]] bool has_open_changes() const { return editing_.has_value(); }
   /// A checkpoint holds only motion, so a run resumes only after the same additions and removals.
   void note(const std::string& change, const Node& keys = {}) { note_change(change, keys, fingerprint_); }
   Fingerprint& fingerprint() { return fingerprint_; }

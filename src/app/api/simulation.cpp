@@ -92,6 +92,22 @@ BodyId Simulation::find_body(std::string_view name) const {
 
 BodyState Simulation::body(BodyId id) const { return body_state(engine_->settled(), engine_->index_of(id)); }
 
+BodyState Simulation::motion(BodyId id) const {
+  if (!engine_->has_open_changes()) {
+    BodyState state = body(id);
+    state.surface_force = {};
+    state.rest_since.reset();
+    return state;
+  }
+  const Body& own = engine_->balls()[engine_->index_of(id)];
+  const auto& [w, v] = own.rotation;
+  return {own.name,
+          to_public(engine_->model().world.cell.wrap(own.position)),
+          to_public(own.velocity),
+          to_public(own.spin),
+          {w, v.x, v.y, v.z}};
+}
+
 void Simulation::set_body(BodyId id, const BodyState& state) {
   const std::size_t index = engine_->index_of(id);
   const std::string whose = engine_->balls()[index].title();
