@@ -146,3 +146,19 @@ def test_bad_ground_is_refused(refused, tmp_path, ground, words):
     (tmp_path / "hole.png").write_bytes(png(np.array([[[9, 255], [9, 0]], [[9, 255], [9, 255]]]), 8, True))
     (tmp_path / "wide.png").write_bytes(png(np.ones((2, 5000)), 8))
     refused(scene(ground), *words)
+
+
+@pytest.mark.parametrize("pours", [False, True])
+def test_a_narrow_pit_in_wide_ground_is_found(refused, pours):
+    pit = "-10 mm * exp(-((x - 1.0547 m)^2 + (y - 2.0703 m)^2) / (5 mm)^2)"
+    extent = {"x": [-10, 10], "y": [-10, 10]}
+    height = f"0.1 m * sin(x / 1 m) {pit}"
+    scene = {
+        "world": {"duration": 0.1},
+        "surface.ground": {"shape": "terrain", "extent": extent, "height": height},
+    }
+    if pours:
+        scene["source.s"] = {"radius": 0.02, "rate": "1 1/s", "region": {"min": [0, 0, 1], "max": [1, 1, 2]}}
+    else:
+        scene["ball.a"] = {"radius": 0.02, "position": [0, 0, 1]}
+    refused(scene, "tightest hollow, at x = 1.05")

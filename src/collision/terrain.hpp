@@ -14,6 +14,7 @@ class Terrain {
   Terrain(ReliefFunction relief, const Extent& extent, std::size_t cells_x = 1, std::size_t cells_y = 1);
 
   [[nodiscard]] Relief relief(const Vec3& place) const { return relief_(place.x, place.y); }
+  [[nodiscard]] const ReliefFunction& relief() const { return relief_; }
   [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] const TerrainSurvey& survey() const { return survey_; }
 

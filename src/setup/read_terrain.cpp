@@ -64,22 +64,42 @@ Field source_of(const Table& table) {
   return *source;
 }
 
+void refuse_flaws(const Terrain& terrain, const Origin& source) {
+  if (const auto& place = terrain.survey().undefined_at) {
+    source.refuse(fmt::format(
+        "the height, slope or curvature is not a finite number at {}; change the ground or its 'extent'",
+        place_text(*place)));
+  }
+  if (const auto& place = terrain.survey().crease_at) {
+    source.refuse(fmt::format(
+        "the height or slope jumps at {}, but a terrain must be smooth; round it off, or use a mesh",
+        place_text(*place)));
+  }
+}
+
 }  // namespace
 
 TerrainShape read_terrain(const Table& table, const lang::Library& library, InputFiles& files) {
   const Field source = source_of(table);
   auto terrain = std::make_shared<const Terrain>(terrain_from(source, table, library, files));
-  if (const auto& place = terrain->survey().undefined_at) {
-    source.refuse(fmt::format(
-        "the height, slope or curvature is not a finite number at {}; change the ground or its 'extent'",
-        place_text(*place)));
-  }
-  if (const auto& place = terrain->survey().crease_at) {
-    source.refuse(fmt::format(
-        "the height or slope jumps at {}, but a terrain must be smooth; round it off, or use a mesh",
-        place_text(*place)));
-  }
+  refuse_flaws(*terrain, source.origin());
   return {std::move(terrain)};
+}
+
+void survey_terrains_for(double radius, Model& model) {
+  constexpr double kUsualCells = 256, kMostCells = 2048;
+  for (Surface& surface : model.surfaces) {
+    auto* shape = std::get_if<TerrainShape>(&surface.shape);
+    if (shape == nullptr || shape->terrain->relief().target<ReliefFormula>() == nullptr) continue;
+    const Extent extent = shape->terrain->extent();
+    if (radius == 0 || max(extent.size().x, extent.size().y) <= kUsualCells * radius) continue;
+    const auto cells = [&](double side) {
+      return static_cast<std::size_t>(std::clamp(std::ceil(side / radius), kUsualCells, kMostCells));
+    };
+    shape->terrain = std::make_shared<const Terrain>(shape->terrain->relief(), extent, cells(extent.size().x),
+                                                     cells(extent.size().y));
+    refuse_flaws(*shape->terrain, {surface.origin.where, surface.origin.key + ".height"});
+  }
 }
 
 }  // namespace trundle

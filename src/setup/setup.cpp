@@ -7,6 +7,7 @@
 #include "setup/read_body.hpp"
 #include "setup/read_flow.hpp"
 #include "setup/read_forces.hpp"
+#include "setup/read_terrain.hpp"
 #include "setup/read_walkers.hpp"
 #include "setup/solver_limits.hpp"
 #include "setup/source_rates.hpp"
@@ -116,6 +117,7 @@ Setup read_setup(const Document& document, Peers* peers) {
     if (peers != nullptr) peers->complete(own);
   });
   check_spheres(model, statistics);
+  survey_terrains_for(statistics.largest_radius, model);
   check_spheres_for_solver(model, start.bodies, start.grains);
   if (peers != nullptr) {
     peers->check_overlaps(model, start, std::move(read.lines));

@@ -76,6 +76,10 @@ void check_fits(const Model& model, std::span<const Body> bodies, const Particle
     for (const Body& ball : bodies) {
       if (!ball.fixed && !ball.solid) check_fit(surface, ball.radius, key_of(ball.origin, "radius"));
     }
+    for (const Source& source : model.sources) {
+      if (!source.clump_shape)
+        check_fit(surface, source.sizes.most(), key_of(model.grain_sets[source.grain_set].origin, "radius"));
+    }
     std::optional<std::size_t> largest;
     for (std::size_t i = 0; i < grains.size(); ++i) {
       if (!grains.is_fixed(i) && (!largest || grains.radius(i) > grains.radius(*largest))) largest = i;
