@@ -344,3 +344,14 @@ def test_the_manuals_scenes_run(run):
     assert results.summary["time"] < 3
     assert results.body("tin")["z"][-1] == approx(0.15, abs=1e-3)
     assert len(run("[world]\nduration = 0\n" + gravel).table("clumps")) == 100
+
+
+def test_a_settled_bed_of_clumps_loads_again_and_lies_still(run):
+    shape = {"shape": "clump", "spheres": [[-1, 0, 0, 1], [1, 0, 0, 1], [0, 1, 0, 0.6]]}
+    scene = material(young=1e6, restitution=0.1) | jar()
+    first = run(world(0.8) | scene | grains(20, radius=0.01, **shape))
+    scene |= {"grains.bed": {"file": str(first.folder / "clumps.csv"), **shape}}
+    before, again = first.table("clumps"), run(world(0) | scene).table("clumps")
+    columns = ("id", "x", "y", "z", "radius", "mass", "vx", "wy", "qw", "qx", "qy", "qz")
+    assert again[columns] == approx(before[columns], abs=1e-12)
+    assert run(world(0.05) | scene).table("clumps").position == approx(before.position, abs=3e-4)
