@@ -49,3 +49,14 @@ def test_many_small_pegs_are_drawn_with_few_triangles(run):
         for k in range(400)
     }
     assert (run(world(0) | pegs, frames=1).folder / "frames/surfaces.vtp").stat().st_size < 8e6
+
+
+def test_each_of_many_balls_gets_its_own_force_and_no_other(run):
+    scene = weightless(0.01, step=1e-4) | material(young=1e5) | grains(3)
+    for k in range(600):
+        scene[f"ball.b{k}"] = {"material": "m", "radius": 0.01, "mass": 1, "position": [1 + k, 0, 0]}
+        scene[f"force.f{k}"] = {"on": f"b{k}", "force": [0, 0, k]}
+    scene["force.ends"] = {"on": ["b599", "bed", "b0"], "force": "mass * vec(0, 1 m/s2, 0)"}
+    final = run(scene).final
+    assert final["vz"] == pytest.approx([0, 0, 0, *0.01 * np.arange(600)])
+    assert final["vy"] == pytest.approx([0.01] * 4 + [0] * 598 + [0.01])

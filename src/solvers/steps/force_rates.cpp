@@ -2,6 +2,7 @@
 
 #include "collision/near_pairs.hpp"
 #include "laws/friction_limits.hpp"
+#include "systems/forces/selected.hpp"
 
 namespace trundle {
 namespace {
@@ -18,13 +19,13 @@ struct Member {
 template <class Visit>
 void for_each_member(const Model& model, const Selection& on, std::span<const Body> bodies,
                      const Particles& grains, const Visit& visit) {
-  for (std::size_t i = 0; i < grains.size(); ++i) {
+  for (std::size_t i = 0, count = may_act_on_grains(model, on) ? grains.size() : 0; i < count; ++i) {
     if (!grains.stands_for_grain(i) || !on.has(grain_id(grains.id[i]))) continue;
     const Grain grain = grains.grain(model, i);
     visit(Member{grain.id, grain.position, grain.motion.velocity, grain.motion.spin, grain.mass, grain.radius,
                  grain.fixed});
   }
-  for (const Body& ball : bodies) {
+  for (const Body& ball : stretch_of(on, bodies)) {
     if (on.has(ball.id))
       visit(Member{ball.id, ball.position, ball.velocity, ball.spin, ball.mass, ball.radius, ball.fixed});
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "state/state.hpp"
+#include "systems/forces/selected.hpp"
 
 namespace trundle {
 
@@ -17,6 +18,17 @@ class AllSpheres {
   [[nodiscard]] Bodies& bodies() const { return bodies_; }
   [[nodiscard]] bool is_hidden(std::size_t i) const {
     return i < first_body() && !grains_.stands_for_grain(i);
+  }
+
+  /// The part of the indices from `begin` to `end` that holds all of a selection's.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> narrow(const Selection& on, std::size_t begin,
+                                                           std::size_t end) const {
+    if (begin < first_body() && may_act_on_grains(model_, on)) return {begin, end};
+    if (end <= first_body()) return {end, end};
+    const Body* first = &body(std::max(begin, first_body()));
+    const std::span<const Body> own = stretch_of(on, {first, &body(end - 1) + 1});
+    const std::size_t start = first_body() + static_cast<std::size_t>(own.data() - bodies_.all.data());
+    return {start, start + own.size()};
   }
 
   [[nodiscard]] std::uint64_t id(std::size_t i) const {

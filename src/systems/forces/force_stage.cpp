@@ -72,7 +72,10 @@ double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
   }
   if (!model_.forces.functions.empty()) call_functions(clock);
   for_batches([&](std::size_t begin, std::size_t end, Batch& batch) {
-    for (const AppliedForce& force : model_.forces.applied) apply_formula(force, clock, begin, end, batch);
+    for (const AppliedForce& force : model_.forces.applied) {
+      if (const auto [first, last] = spheres_.narrow(force.on, begin, end); first < last)
+        apply_formula(force, clock, first, last, batch);
+    }
     if (!pushes_.empty()) add_pushes(begin, end);
     const double from_wind = has_drag ? drags_.apply(begin, end, expected(), clock.kick()) : 0;
     batch.power = {from_wind, from_wind};
