@@ -17,7 +17,7 @@ def test_a_ball_at_rest_has_the_overlap_of_its_weight(run):
 def test_a_soft_bed_is_told_what_would_be_stiff_enough(run, law):
     def bed(**keys):
         weak = material(**{**law, **keys}, restitution=0.02, friction=0)
-        return run(world(1) | weak | jar() | grains(200, high=(0.06, 0.06, 0.1))).summary
+        return run(world(1) | weak | jar() | grains(200, high=(0.06, 0.06, 0.13))).summary
 
     soft = bed()
     assert 0.1 < soft["overlap"]["mean"] < soft["overlap"]["deepest"]
@@ -29,7 +29,7 @@ def test_a_soft_bed_is_told_what_would_be_stiff_enough(run, law):
 
 
 def test_a_bed_that_has_run_out_is_remembered(run):
-    scene = world(1.5) | material(young=8e3, restitution=0.02) | grains(200, high=(0.06, 0.06, 0.1))
+    scene = world(1.5) | material(young=8e3, restitution=0.02) | grains(200, high=(0.06, 0.06, 0.13))
     scene |= {"surface.jar": {**jar()["surface.jar"], "until": 1}}
     summary = run(scene).summary
     assert summary["overlap"]["mean"] < 0.02 and summary["overlap"]["highest_mean"] > 0.1

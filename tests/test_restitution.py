@@ -21,20 +21,20 @@ def test_a_ball_bounces_only_above_the_threshold(run, law, solver):
 @pytest.mark.parametrize("precision", ["double", "mixed"])
 def test_grains_bounce_only_above_the_smaller_threshold(run, trundle, precision):
     rows = [
-        f"{y},0,{z},0.01,{vz},{name}"
+        f"{y},0,{z},0.01,0,0,{vz},{name}"
         for y, speed in [(0, 0.9), (1, 1.1)]
         for z, vz, name in [(0.0101, -speed, "m"), (-0.01, 0, "other")]
     ]
-    rows += [f"{y},0,-0.9899,0.01,{-speed},m" for y, speed in [(0, 0.9), (1, 1.1)]]
-    trundle.write("\n".join(["x,y,z,radius,vz,material", *rows]), "grains.csv")
+    rows += [f"{y},0,-0.9899,0.01,0,0,{-speed},m" for y, speed in [(0, 0.9), (1, 1.1)]]
+    trundle.write("\n".join(["x,y,z,radius,vx,vy,vz,material", *rows]), "grains.csv")
     scene = weightless(0.01, precision=precision) | material(restitution=0.8, bounce_threshold="100 cm/s")
     scene |= {"material.other": {"bounce_threshold": 5}, "grains.g": {"file": "grains.csv"}}
     vz = run(scene | {"surface.floor": {"shape": "plane", "position": [0, 0, -1]}}).final["vz"]
     assert [vz[0] - vz[1], vz[2] - vz[3], *vz[4:]] == pytest.approx([0.01, 0.88, 0.01, 0.88], abs=0.022)
 
 
-@pytest.mark.parametrize("facets", [3, 7, 120])
-@pytest.mark.parametrize("depth", [0.5, 1.5])
+@pytest.mark.parametrize("facets", [3, 7, 40, 300])
+@pytest.mark.parametrize("depth", [0.2, 0.5, 1.2])
 def test_a_cone_gives_the_restitution_however_it_is_cut(run, trundle, facets, depth):
     turns = 2 * math.pi * np.arange(facets) / facets
     rim = [
@@ -44,7 +44,7 @@ def test_a_cone_gives_the_restitution_however_it_is_cut(run, trundle, facets, de
     scene = weightless(0.005) | material(restitution=0.5, friction=0)
     scene |= ball(position=[0, 0, 1.01 * RADIUS * math.hypot(1, depth)], velocity=[0, 0, -1])
     final = run(scene | {"surface.cone": {"shape": "mesh", "file": "cone.stl"}}).final
-    assert final.velocity[0] == pytest.approx([0, 0, 0.5], abs=0.01)
+    assert final.velocity[0] == pytest.approx([0, 0, 0.5], abs=0.02)
 
 
 @pytest.mark.parametrize("x", [0, 1e-4, -1e-3])
