@@ -71,11 +71,28 @@ TRUNDLE_PORTABLE inline void put_deepest_first(std::span<ContactPoint> points) {
   }
 }
 
+// Near the tip of a cone, a sphere touches a whole ring of facets. Each would count only as deep as it stands
+// above the next, which gives it a dashpot but no stiffness. A few that are well apart stand for the ring
+// instead, at their full depths.
+template <class Faces>
+TRUNDLE_PORTABLE std::size_t thin_out(const Faces& set, const Vec3& centre, double radius,
+                                      std::span<ContactPoint> points) {
+  constexpr double kNearestCosine = 0.94;  // Of 20 degrees.
+  std::size_t kept = 1;
+  for (const ContactPoint& point : points.subspan(1)) {
+    bool is_apart = true;
+    for (const ContactPoint& other : points.first(kept))
+      is_apart = is_apart && dot(other.normal, point.normal) < kNearestCosine;
+    if (is_apart) points[kept++] = set.nearest(point.face, centre, radius);
+  }
+  return kept;
+}
+
 // Deepest first, a point counts only as deep as it stands above the tangent planes of those already
 // taken. So a flush neighbour counts nothing, and the far side of a shallow crease comes in gradually. A
 // point that lies on a deeper face is just that face's edge. Returns how many count; they come first.
 template <class Faces>
-[[gnu::noinline]] TRUNDLE_PORTABLE std::size_t merge(const Faces& set, double radius,
+[[gnu::noinline]] TRUNDLE_PORTABLE std::size_t merge(const Faces& set, const Vec3& centre, double radius,
                                                      std::span<ContactPoint> points) {
   put_deepest_first(points);
   const double negligible = 1e-3 * points[0].depth + 1e-12 * radius;
@@ -95,7 +112,8 @@ template <class Faces>
   for (const ContactPoint& point : points.subspan(1)) {
     if (point.depth != 0) points[kept++] = point;
   }
-  return kept;
+  constexpr std::size_t kMostInCorner = 6;
+  return kept > kMostInCorner ? thin_out(set, centre, radius, points.first(kept)) : kept;
 }
 
 }  // namespace seams
@@ -120,7 +138,7 @@ TRUNDLE_INLINE void collide(const Vec3& centre, double radius, const FaceSet<Any
     } while (++k < count && set.faces[k].surface == first.surface && set.faces[k].shift == first.shift);
   }
   if (manifold.size() < 2) return;
-  for (const std::size_t kept = seams::merge(set, radius, {&manifold[0], manifold.size()});
+  for (const std::size_t kept = seams::merge(set, centre, radius, {&manifold[0], manifold.size()});
        manifold.size() > kept;)
     manifold.pop_back();
 }
