@@ -140,8 +140,8 @@ laws::ContactLaw<Wide<Real>> gather_laws(const ContactInput<Real>& input, const 
     });
   };
   const WideQuad<Real> p = quad(0), q = quad(1), r = quad(2), s = quad(3);
-  return {p.xyz.x, p.xyz.y, p.xyz.z, p.w,     q.xyz.x, q.xyz.y, q.xyz.z,
-          q.w,     r.xyz.x, r.xyz.y, r.xyz.z, r.w,     s.xyz.x, s.xyz.y};
+  return {p.xyz.x, p.xyz.y, p.xyz.z, p.w, q.xyz.x, q.xyz.y, q.xyz.z, q.w,
+          r.xyz.x, r.xyz.y, r.xyz.z, r.w, s.xyz.x, s.xyz.y, s.xyz.z, s.w};
 }
 
 /// For scenes with a user's normal law, which each pair of materials may have its own of.
