@@ -76,7 +76,7 @@ def source(side):
     x = side.sign * 0.175
     region = {"min": [x - 0.101, -0.101, 0.001], "max": [x + 0.101, 0.101, 0.203]}
     keys = {"material": "m", "radius": RADIUS, "velocity": [-side.sign * 2.5, 0.3, -0.2], "region": region}
-    return {f"source.{side.name}": keys | {"rate": "400 1/s"}}
+    return {f"source.{side.name}": keys | {"rate": "400 1/s", "until": 0.003}}
 
 
 def spring(side):

@@ -34,7 +34,9 @@ def test_an_overlap_is_found_among_many_surfaces(refused):
 
 def test_radii_in_the_wrong_unit_are_refused_without_comparing_all_pairs(refused, trundle):
     np.savetxt(
-        trundle.folder / "bed.txt", np.random.default_rng(0).random((100_000, 4)) + [0, 0, 0, 9], "%.4f"
+        trundle.folder / "bed.txt",
+        np.random.default_rng(0).random((100_000, 4)) + np.array([0, 0, 0, 9]),
+        "%.4f",
     )
     refused(world(0) | {"grains.g": {"file": "bed.txt"}}, "Check the file's unit")
 

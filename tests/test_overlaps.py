@@ -13,10 +13,12 @@ def test_a_ball_at_rest_has_the_overlap_of_its_weight(run):
     assert summary["warnings"] == []
 
 
-@pytest.mark.parametrize("law", [{"young": 8e3}, {"normal": "linear", "stiffness": 12}])
+@pytest.mark.parametrize("law", [{"young": 8e3}, {"normal": "linear", "stiffness": 16}])
 def test_a_soft_bed_is_told_what_would_be_stiff_enough(run, law):
     def bed(**keys):
-        weak = material(**{**law, **keys}, restitution=0.02, friction=0)
+        weak = material(**{**law, **keys}, restitution=0.02, friction=0) | {
+            "drag.brake": {"magnitude": 0.015}
+        }
         return run(world(1) | weak | jar() | grains(200, high=(0.06, 0.06, 0.13))).summary
 
     soft = bed()
