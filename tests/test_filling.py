@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 
 import numpy as np
 import pytest
@@ -193,9 +194,29 @@ def test_a_blocked_source_overlaps_nothing_and_says_so(run):
     scene = pouring(velocity=[0, 0, 0])
     scene["world"]["gravity"] = [0, 0, 0]
     results = run(scene)
-    (warning,) = results.summary["warnings"]
-    assert "source.s" in warning and "found room for only" in warning
+    early, final = results.summary["warnings"]
+    assert "source.s" in early and "fell behind" in early
+    given, owed = map(float, re.search(r"found room for only (\S+) kg of (\S+) kg", final).groups())
+    assert (given, owed) == pytest.approx((results.final["mass"].sum(), 0.02), rel=1e-3)
+    assert final in results.stderr
     assert least_gap(results.final) > 0
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"rate": "5 kg/s"},
+        {"rate": "9000 1/s", "radius": 0.003, "velocity": [0, 0, 0]},
+        {"rate": "1e9 1/s", "radius": 0.0045, "velocity": [1, 0, 0]},
+    ],
+)
+def test_a_rate_that_cannot_fit_is_refused_with_one_that_does(run, refused, keys):
+    message = refused(pouring(0.32, until=0.3, **keys), "source.s.rate", "do not fit")
+    rate, unit = re.search(r'"(\S+) (\S+)" would', message).groups()
+    results = run(pouring(0.32, until=0.3, **{**keys, "rate": f"{rate} {unit}"}))
+    grain = results.final["mass"] if unit == "kg/s" else np.ones(len(results.final))
+    assert grain.sum() == pytest.approx(0.3 * float(rate), abs=0.51 * grain.max())
+    refused(pouring(0.32, until=0.3, **{**keys, "rate": f"{1.6 * float(rate)} {unit}"}), "do not fit")
 
 
 def test_the_step_suits_grains_that_are_still_to_come(run):
@@ -222,3 +243,40 @@ def test_a_force_may_name_a_source_and_rest_waits_for_it(run):
 )
 def test_impossible_sources_are_refused(refused, keys, words):
     refused(pouring(**keys), "source.s", words)
+
+
+def cube_lines(low, high):
+    """An OBJ cube, whose faces count back from its last corner."""
+    corners = [f"v {x} {y} {z}" for x, y, z in itertools.product((low, high), repeat=3)]
+    faces = [(1, 2, 4, 3), (5, 7, 8, 6), (1, 5, 6, 2), (3, 4, 8, 7), (1, 3, 7, 5), (2, 6, 8, 4)]
+    return corners + ["f " + " ".join(str(k - 9) for k in face) for face in faces]
+
+
+FIN = ["v 0.8 0.2 0.2", "v 0.8 0.8 0.2", "v 1 0.8 0.2", "v 1 0.2 0.2", "f -4 -3 -2 -1"]
+CASING = {"surface.casing": {"shape": "box", "inside": True, "size": [1, 1, 1], "position": [0.5] * 3}}
+
+
+@pytest.mark.parametrize(
+    ("lines", "more", "least", "most"),
+    [
+        (cube_lines(0.2, 0.8), {}, 0.3, 0.5),
+        (cube_lines(0.2, 0.8) + FIN, {}, 0.3, 0.5),
+        (cube_lines(0.05, 0.95), {}, 0, 0.45),
+        (cube_lines(0.05, 0.95), CASING, 0.45, 0.5),
+        (cube_lines(-1, 2), CASING, 0, 0.5),
+        (cube_lines(0, 1) + cube_lines(0.2, 0.8), {}, 0.3, 0.5),
+        (cube_lines(-1, 2) + cube_lines(0.1, 0.9), {}, 0, 0.4),
+        (cube_lines(0.2, 0.8)[:-1], {}, 0, 0.5),
+    ],
+    ids=["solid", "finned", "container", "rotor", "wide", "both", "hollow", "open"],
+)
+@pytest.mark.parametrize("pours", [False, True])
+def test_grains_go_to_the_right_side_of_a_mesh(run, trundle, lines, more, least, most, pours):
+    trundle.write("\n".join(lines), "part.obj")
+    scene = filling(count=1000)
+    if pours:
+        scene = pouring(1e-5, region=CUBE, radius=0.001, rate="1e8 1/s", velocity=[0, 0, 0])
+    final = run(scene | more | {"surface.part": {"shape": "mesh", "file": "part.obj"}}).final
+    reach = np.abs(final.position - 0.5).max(axis=1)
+    assert least < reach.min() < least + 0.15
+    assert most - 0.01 < reach.max() < most

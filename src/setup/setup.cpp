@@ -7,8 +7,10 @@
 #include "setup/read_body.hpp"
 #include "setup/read_flow.hpp"
 #include "setup/read_forces.hpp"
+#include "setup/read_terrain.hpp"
 #include "setup/read_walkers.hpp"
 #include "setup/solver_limits.hpp"
+#include "setup/source_rates.hpp"
 #include "solvers/steps/choose_step.hpp"
 #include "solvers/steps/force_rates.hpp"
 #include "trundle/errors.hpp"
@@ -115,12 +117,14 @@ Setup read_setup(const Document& document, Peers* peers) {
     if (peers != nullptr) peers->complete(own);
   });
   check_spheres(model, statistics);
+  survey_terrains_for(statistics.largest_radius, model);
   check_spheres_for_solver(model, start.bodies, start.grains);
   if (peers != nullptr) {
     peers->check_overlaps(model, start, std::move(read.lines));
   } else {
     check_overlaps(model, 0, start.bodies, start.grains, read.lines, start.warnings);
   }
+  check_source_rates(model);
   if (!model.world.is_precision_given) model.world.precision = choose_precision(model, statistics);
   warn_of_chatter(model, statistics, start.warnings);
   warn_of_millimetres(scene, model, statistics, start.warnings);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/surface_tree.hpp"
 #include "state/body.hpp"
 #include "state/particles.hpp"
 #include "state/surface_body.hpp"
@@ -11,7 +12,9 @@ struct Surfaces {
   std::shared_ptr<const std::vector<Shape>> shapes;
   std::vector<PlacedSurface> placed;
   std::vector<SurfaceBody> bodies;
-  /// A surface that appears would throw out whatever it cuts, so it lets that pass until it has come clear.
+  SurfaceTree tree;  ///< Over `placed`.
+  /// A surface that appears would throw out whatever it cuts deeply, so it lets that pass until it has come
+  /// clear.
   std::vector<std::uint32_t> appeared;  ///< Since the lists were made.
   std::vector<Passing> passing;         ///< Ascending.
   double top_speed = 0;                 ///< No face that `find_faces` left out comes nearer more quickly.
@@ -31,7 +34,7 @@ struct Surfaces {
   [[nodiscard]] bool is_passed(std::uint64_t id, std::uint32_t surface) const {
     return !passing.empty() && std::ranges::binary_search(passing, Passing{grain_id(id), surface});
   }
-  [[nodiscard]] std::vector<Passing> find_passing(const PeriodicCell& cell, const Particles& grains,
+  [[nodiscard]] std::vector<Passing> find_passing(const Model& model, const Particles& grains,
                                                   std::span<const Body> free_bodies = {}) const;
   void let_pass(std::vector<Passing> all);
 };

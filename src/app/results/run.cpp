@@ -7,7 +7,9 @@
 #include "app/results/recorder.hpp"
 #include "app/results/results_folder.hpp"
 #include "app/results/summary.hpp"
+#include "systems/overlap_report.hpp"
 #include "systems/rest.hpp"
+#include "systems/sources.hpp"
 
 namespace trundle {
 namespace {
@@ -59,15 +61,18 @@ bool record_run(const Model& model, Run& run, const RunOrder& order, Bookmark bo
 std::vector<std::string> run_warnings(const Run& run) {
   std::vector<std::string> warnings = run.state().warnings;
   const World& world = run.model().world;
-  if (!world.until_rest) return warnings;
-  const bool is_late = run.has_reached(*world.duration);
-  if (!is_late && !run.has_ended_at_rest()) return warnings;
-  if (const auto fallen = tell_of_fallen(run)) warnings.push_back(world.origin.message(*fallen));
-  if (is_late && !run.at_rest()) {
-    warnings.push_back(
-        world.origin.message(fmt::format("not at rest when the duration of {} ended: {}",
-                                         si_text(*world.duration, dim::kTime), tell_of_unrest(run))));
+  const bool is_late = world.duration && run.has_reached(*world.duration);
+  if (world.duration && !is_late && !run.has_ended_at_rest()) return warnings;
+  if (world.until_rest) {
+    if (const auto fallen = tell_of_fallen(run)) warnings.push_back(world.origin.message(*fallen));
+    if (is_late && !run.at_rest()) {
+      warnings.push_back(
+          world.origin.message(fmt::format("not at rest when the duration of {} ended: {}",
+                                           si_text(*world.duration, dim::kTime), tell_of_unrest(run))));
+    }
   }
+  std::ranges::copy(final_shortfalls(run.model(), run.state()), std::back_inserter(warnings));
+  if (const auto warning = overlap_warning(run)) warnings.push_back(*warning);
   return warnings;
 }
 

@@ -7,10 +7,6 @@
 namespace trundle::sdf {
 namespace {
 
-// Gazebo bounces only above the threshold. Trundle has none, so one that ordinary impacts pass counts as
-// zero.
-constexpr double kReachableThreshold = 10;
-
 // Gazebo takes a negative coefficient as infinite. Scenes hold finite numbers, and nothing slides at this
 // one.
 double read_coefficient(const Element& element, double otherwise) {
@@ -24,8 +20,7 @@ void read_sliding(const Element& friction, Report& report, SurfaceParameters& su
   surface.mu = read_coefficient(ode["mu"], surface.mu);
   if (!ode["mu2"].text().empty()) surface.mu2 = read_coefficient(ode["mu2"], 0);
   for (const Element& slip : {ode["slip1"], ode["slip2"], friction["torsional"]["ode"]["slip"]}) {
-    if (slip.number_or(0) != 0)
-      report.warn(slip, "force-dependent slip is dropped: contacts stick until they slide");
+    if (slip.number_or(0) != 0) report.reject_part(slip, "force-dependent slip");
   }
 }
 
@@ -100,10 +95,11 @@ Contact mix(const SurfaceParameters& a, const SurfaceParameters& b) {
                                             : in_series(a.surface_radius, b.surface_radius);
   if (contact.radius > 0) contact.twisting_friction = min(a.torsion, b.torsion);
   if (a.elastic_modulus == 0 || b.elastic_modulus == 0) contact.stiffness = in_series(a.kp, b.kp);
-  // ODE never bounces with a negative threshold.
-  if (const double threshold = min(a.bounce_threshold, b.bounce_threshold);
-      threshold >= 0 && threshold < kReachableThreshold)
+  // No impact reaches the default threshold, and ODE never bounces with a negative one.
+  const double threshold = min(a.bounce_threshold, b.bounce_threshold);
+  if (threshold >= 0 && threshold < SurfaceParameters{}.bounce_threshold)
     contact.restitution = min(a.restitution, b.restitution);
+  if (contact.restitution > 0) contact.bounce_threshold = threshold;
   return contact;
 }
 
