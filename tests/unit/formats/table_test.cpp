@@ -23,9 +23,7 @@ TEST_F(Table, ReadsTheSameHoweverItWasSaved) {
       "id,x,y,z,r,other_density\n-,m,[m],m,dm\n1,1.5,2,3,2.5,0\n2,4,5,6,10,0\n",
       "# Columns: diameter x y z\n0.5 1.5 2 3\n2 4 5 6\n",
       ",Points:0,Points:1,Points:2,radius,note\n0,1.5,2,3,0.25,\"two\nlines\"\n1,4,5,6,1,\n",
-      "\"Point "
-      "ID\",\"Points_0\",\"Points_1\",\"Points_2\",\"Points_Magnitude\",\"radius\"\n0,1.5,2,3,3.9,0.25\n1,4,"
-      "5,6,8.8,1\n",
+      "\"Point ID\",Points_0,Points_1,Points_2,Points_Magnitude,radius\n0,1.5,2,3,3.9,0.25\n1,4,5,6,8.8,1\n",
       "#format x_y_z_r_matId\n1.5\t2\t3\t0.25\t0\n4\t5\t6\t1\t0\n",
       "note,x,y,z,r\n\"two\nlines\",1.5,2,3,0.25\n,4,5,6,1\n",
       "#format id_x_y_z_r\n7 1.5 2 3 0.25\n8 4 5 6 1\n",

@@ -8,7 +8,7 @@
 namespace trundle::cuda {
 
 inline constexpr std::uint32_t kBlockThreads = 128;
-inline constexpr std::size_t kMostSumBytes = 64;
+inline constexpr std::size_t kMostSumBytes = 96;
 
 inline std::uint32_t blocks_for(std::uint32_t threads) { return (threads - 1) / kBlockThreads + 1; }
 
