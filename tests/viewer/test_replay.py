@@ -125,11 +125,13 @@ def test_a_folder_is_replayed_from_the_server(run, view, page):
 
 
 def test_a_result_shows_itself_in_a_notebook(run, page):
-    page.emulate_media(reduced_motion="reduce")
-    page.set_content(Results(run(ROOT / "examples/putt.toml").folder)._repr_html_())
+    # It plays to its end: a frame's own process may start before it learns of a wish for less motion.
+    page.emulate_media(reduced_motion="no-preference")
+    results = Results(run(ROOT / "examples/putt.toml").folder)
+    page.set_content(results._repr_html_())
     frame = page.frame_locator("iframe")
     expect(frame.get_by_role("heading", name="putt")).to_be_visible()
-    expect(labelled(card(frame, "Body"), "t")).to_have_text("0 s")
+    expect(labelled(card(frame, "Body"), "t")).to_have_text(f"{results.summary['time']:.4g} s")
 
 
 def test_the_proofs_are_plotted_and_a_failure_stands_out(trundle, page):
