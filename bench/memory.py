@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -14,10 +15,10 @@ from bench.workloads import WORKLOADS
 SPHERES = 256_000
 SPHERE_LIMIT, CLUMP_LIMIT = 450, 1800  # Bytes, in mixed precision.
 
-CLUMPS_ACROSS, CLUMP_LAYERS = 72, 16
-CLUMPS = CLUMPS_ACROSS**2 * CLUMP_LAYERS  # They have about as many spheres.
+CLUMPS_ACROSS, CLUMP_LAYERS, TILES_ACROSS = 12, 36, 4  # The first two are of one tile.
+CLUMPS = (TILES_ACROSS * CLUMPS_ACROSS) ** 2 * CLUMP_LAYERS  # They have about as many spheres.
 CLUMP_RADIUS, CLUMP_PITCH, CLUMP_DENSITY = 0.004, 0.00804, 2500
-CLUMP_STEPS = 4000  # In which they land and settle.
+SETTLING_STEPS, CLUMP_STEPS = 8000, 500
 DENSE = 0.5
 
 
@@ -53,8 +54,23 @@ def sphere_bytes(options: Options) -> float:
     return peak_bytes(prepare_job(bed, options), bed.lead + bed.steps) / SPHERES
 
 
+def tiled(job: Job, tile: Path, width: float) -> Job:
+    """The bed of a `clumps.csv`, repeated side by side, as `bed` is made of a settled tile."""
+    columns = ["x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx", "qy", "qz"]
+    clumps = np.genfromtxt(tile, delimiter=",", names=True)
+    rows = np.column_stack([clumps[name] for name in columns])
+    shifts = width * np.indices((TILES_ACROSS, TILES_ACROSS)).reshape(2, -1).T
+    path = job.options.scratch / "tiled.txt"
+    copies = np.vstack([rows + np.pad(shift, (0, len(columns) - 2)) for shift in shifts])
+    np.savetxt(path, copies, header=" ".join(columns), comments="")
+    cell: dict[str, object] = {f"world.periodic.{axis}": [0, TILES_ACROSS * width] for axis in "xy"}
+    return replace(job, settings=job.settings | cell | {"grains.all.file": str(path)})
+
+
 def clump_bytes(options: Options) -> float:
-    job = prepare_clump_bed(options, CLUMPS_ACROSS)
+    tile = prepare_clump_bed(options, CLUMPS_ACROSS)
+    output_of(tile.command(SETTLING_STEPS))
+    job = tiled(tile, tile.results / "clumps.csv", CLUMPS_ACROSS * CLUMP_PITCH)
     peak = peak_bytes(job, CLUMP_STEPS)
     if not (fraction := clump_bed_fraction(job)) > DENSE:
         raise BenchError(f"the clumps fill only {fraction:.2f} of their bed, so they have too few contacts")

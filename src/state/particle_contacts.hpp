@@ -68,6 +68,7 @@ struct Contacts {
   void make_room(std::uint32_t contacts, std::size_t history_quads) {
     count = contacts;
     if (const std::size_t needed = contacts + kSpare; candidate.size() < needed) {
+      *this = {};  // First, so that the old and the new are not held at once.
       *this = {std::vector<std::uint32_t>(needed + needed / 16, UINT32_MAX),
                std::vector<Quad<Real>>((needed + needed / 16) * history_quads), contacts};
     }

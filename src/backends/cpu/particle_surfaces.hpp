@@ -59,9 +59,9 @@ class ParticleSurfaces {
   void list_block(std::size_t block, std::span<const Carried> carried,
                   std::span<const std::uint8_t> is_ghost);
   void make_cache(std::size_t block);
-  bool follow_foothold(SurfaceBlock& block, Cache& cache, std::uint32_t near) const;
-  void find_contacts(SurfaceBlock& block, Cache& cache, std::uint32_t near) const;
-  void add_rows(SurfaceBlock& block, Cache& cache, std::uint32_t near, Rows& rows) const;
+  bool follow_foothold(SurfaceBlock& block, Cache& cache, std::uint32_t k) const;
+  void find_contacts(SurfaceBlock& block, Cache& cache, std::uint32_t k) const;
+  void add_rows(SurfaceBlock& block, Cache& cache, std::uint32_t k, Rows& rows) const;
   void resist_clumps();
   void resist_spheres(std::size_t block);
   [[nodiscard]] SurfaceInput input_for(const Cache& cache) const;
