@@ -70,7 +70,14 @@ inline StiffnessRate add_forces_on_ball(const StepContext& context, const Sphere
         evaluate_contact(context, proxy_at(contact), own.rigid ? &*own.rigid : nullptr, contact);
     own.rigid ? own.rigid->add(contact.force, contact.normal, contact.lever(), own.load)
               : own.load.add(contact.force, contact.normal, laws::arm(whole.radius, contact.depth));
-    quickest.include(contact.stiffness_rate());
+    StiffnessRate rate = contact.stiffness_rate();
+    // Mass is shared by depth, as suits Hertz's law. A linear contact is no quicker for being shallow.
+    if (own.contacts.size() > 1 && !own.rigid &&
+        context.model.materials.pair(whole.material, context.surfaces.bodies[contact.surface].material)
+            .features.linear)
+      rate.quickest = min(rate.quickest,
+                          contact.stiffness * whole.inverse_mass * static_cast<double>(own.contacts.size()));
+    quickest.include(rate);
     if (is_new) contact.log.begin(context.clock, contact.depth, closing_speed);
     contact.log.record(contact.depth, contact.force.normal);
     if (!contact.seated) contact.log.trace(context.clock, contact.force.normal);
