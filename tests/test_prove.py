@@ -36,6 +36,7 @@ WRONG = {
     "formula-pair": ["pair_force.a.force=-1 N*m^2/kg^2 * mass1 * mass1 / distance^2"],
     "walker-steering": ["walker.w.turn_gain=3.003"],
     "walker-side-force": ["walker.w.relaxation_time=0.501"],
+    "walker-way": ["walker.w.radius=0.25"],
 }
 
 

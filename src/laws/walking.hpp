@@ -1,43 +1,29 @@
 // A walker controls its turn rate w and its forward speed v. The side force follows from them, so nothing is
 // divided by speed and a walker who stands can still turn (W. T. Powers, 1999).
 //
-//   w = gain * wrap(bearing of the goal - heading - reference), limited      rad/s
-//   reference = the set bearing + avoidance * (L - R), the last part limited rad
-//   v' = (pace - v) / relaxation                                             m/s^2
-//   side force = m v w                                                       N
+//   w = gain * wrap(bearing of the way - heading - the set bearing + veer), limited   rad/s
+//   v' = (pace - v) / relaxation                                                      m/s^2
+//   side force = m v w                                                                N
 //
-// L and R sum the proximity of what is ahead to the left and right. Angles count anticlockwise, seen from
-// above.
+// The veer avoids others. It is found from the direction of the way and not from the heading, and by default
+// is under a right angle, so no heading is a trap. Angles count anticlockwise, seen from above.
 #pragma once
 
 #include <algorithm>
 
 #include "core/math/scalar.hpp"
+#include "laws/walking_keys.hpp"
 
 namespace trundle::laws {
 
-struct WalkingLaw {
-  double speed = 1.34;  ///< m/s. The mean free speed in Weidmann's survey (1993).
-  double stand_off = 0.3;
-  double bearing = 0;
-  double turn_gain = 4;   ///< 1/s.
-  double turn_limit = 4;  ///< rad/s.
-  double relaxation = 0.5;
-  double approach_time = 1.5;
-  double headway = 0.5;  ///< s.
-  double avoidance = 4;  ///< rad for a proximity of 1.
-  double avoidance_limit = 1;
-  double personal_space = 0.5;  ///< m. The distance at which proximity has fallen to a half.
-  double sight = 3;
-};
-
 /// What a walker knows at one time. Bearings count from its heading.
 struct Senses {
-  double goal_bearing = 0;
-  double distance = 0;  ///< To the goal, along the route.
-  double left = 0, right = 0;
-  double gap = 0;  ///< The clearance to the nearest walker that it must give way to.
+  double goal_bearing = 0;  ///< Of the first stretch of its way.
+  double distance = 0;      ///< To the goal, along the way.
+  double way_left = 0;      ///< Before it must stand. Infinite on the way to an outlet.
   double speed = 0;
+  double free_speed = 0;
+  double delay = 0;  ///< The time since it last made progress.
 };
 
 /// Of something `ahead` metres in front, at the squared distance `squared`: cos(bearing) / (1 + (d /
@@ -47,11 +33,12 @@ TRUNDLE_INLINE T proximity(const T& ahead, const T& squared, const T& space_squa
   return max(ahead, T(0)) * space_squared / (sqrt(squared) * (space_squared + squared));
 }
 
-inline double heading_error(const WalkingLaw& law, const Senses& senses) {
-  const double shift =
-      std::clamp(law.avoidance * (senses.left - senses.right), -law.avoidance_limit, law.avoidance_limit);
-  const double error = senses.goal_bearing - law.bearing - shift;
-  return abs(error) <= kPi ? error : std::remainder(error, 2 * kPi);
+/// On the goal itself the bearing is noise, so the error fades out over the last of the way.
+inline double heading_error(const WalkingLaw& law, const Senses& senses, const Outlook& outlook) {
+  constexpr double kOnTheSpot = 0.03;  // m.
+  const double error = senses.goal_bearing - law.bearing + outlook.veer;
+  return std::clamp(senses.distance / kOnTheSpot - 1, 0.0, 1.0) *
+         (abs(error) <= kPi ? error : std::remainder(error, 2 * kPi));
 }
 
 /// The mean over a step, in which the error falls exponentially. To hold a bearing other than 0 the walker
@@ -63,10 +50,29 @@ inline double turn_rate(const WalkingLaw& law, const Senses& senses, double erro
   return error * law.turn_gain / (1 + 0.5 * law.turn_gain * step) + circling;
 }
 
-/// The speed that the walker wants.
-inline double pace(const WalkingLaw& law, const Senses& senses) {
-  return max(0.0, min(law.speed,
-                      min((senses.distance - law.stand_off) / law.approach_time, senses.gap / law.headway)));
+/// The share of the free speed that is left among `density` people a square metre: Weidmann's curve (1993),
+/// but for a shuffle that keeps a crush from freezing.
+inline double share_of_speed(double density) {
+  constexpr double kRate = 1.913, kJam = 5.4, kShuffle = 0.1;
+  return density < 0.05 ? 1 : max(kShuffle, 1 - std::exp(-kRate * (1 / density - 1 / kJam)));
+}
+
+/// The speed that the walker wants. Those whom it need not give way to it nudges, and the harder the longer
+/// it is held up. It steps back from a gap below 0.
+inline double pace(const WalkingLaw& law, const Senses& senses, const Outlook& outlook) {
+  constexpr double kNudge = 0.2, kPatience = 2, kAnger = 10;  // A share of the free speed, s and s.
+  const double nudge = senses.free_speed * min(1.0, kNudge + max(0.0, senses.delay - kPatience) / kAnger);
+  if (outlook.gap < 0) return max(-senses.free_speed, outlook.gap / law.headway);
+  const double in_crowd =
+      max(senses.free_speed * share_of_speed(outlook.density), senses.delay > kPatience ? nudge : 0.0);
+  return max(0.0, min(min(in_crowd, senses.way_left / law.approach_time),
+                      min(outlook.gap / law.headway, max(nudge, outlook.gap_to_any / law.headway))));
+}
+
+/// The share of the pace that it keeps with a heading error: it turns round before it walks on.
+inline double share_while_turning(double error) {
+  const double x = std::clamp(2 - abs(error) / (kPi / 4), 0.0, 1.0);
+  return x * x * (3 - 2 * x);
 }
 
 /// The share of a difference in speed that is left after `duration`; second order, and never negative.

@@ -8,7 +8,7 @@ namespace trundle {
 /// Appends the walkers of [walker] and [crowd] to the start's balls, and their gaits to the model.
 void read_walkers(const Table& scene, Model& model, Start& start);
 
-/// Completes the gaits, once all that a goal may name has its id.
+/// Completes the gaits, once all that a goal may name has its id. Refuses a goal that cannot be reached.
 void read_goals(const Table& scene, Model& model, const Start& start);
 
 }  // namespace trundle

@@ -107,8 +107,8 @@ Setup read_setup(const Document& document, Peers* peers) {
     model.grain_sets.push_back(read_grains(field, model, files, start, read));
   }
   for (Body& body : start.bodies) body.id = ++start.last_id;
-  read_goals(scene, model, start);
   read_flow(scene, files, model, start);
+  read_goals(scene, model, start);
   model.forces = read_forces(scene, model, start);
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());

@@ -2,6 +2,7 @@
 
 #include "core/chunks.hpp"
 #include "state/bodies.hpp"
+#include "state/crowd.hpp"
 #include "state/flow.hpp"
 #include "state/particle_contacts.hpp"
 #include "state/precise/solution.hpp"
@@ -10,20 +11,6 @@
 #include "state/surfaces.hpp"
 
 namespace trundle {
-
-struct Walker {
-  std::uint64_t id = 0;
-  std::optional<Vec3> goal;      ///< Where it was last seen.
-  std::uint32_t next_point = 0;  ///< Of its route.
-  bool has_arrived = false;
-  Vec3 facing{};
-  double pace = 0;  ///< The speed that it strives for.
-};
-
-struct Crowd {
-  std::vector<Walker> walkers;             ///< By ascending id.
-  std::map<std::string, double> arrivals;  ///< When each first reached its goal, by name.
-};
 
 /// What the watchdog compares a run with.
 struct Baseline {

@@ -1,5 +1,7 @@
 #include "systems/outlets.hpp"
 
+#include "systems/walkers/progress.hpp"
+
 namespace trundle {
 
 namespace {
@@ -31,6 +33,7 @@ Leavers look_in_outlets(const Model& model, State& state, ParticleBackend& parti
   // Before a particle has moved by a skin, the lists are made again.
   found.least_radius = max(found.least_radius, 2 * state.stepping.skin.width);
   found.include(scan_outlets(model, state.bodies.all, leavers.bodies));
+  walking::note_departures(model, leavers.bodies, state);
   add_tallies(found.tallies, state.flow.outlets);
 
   double stride = found.least_radius;

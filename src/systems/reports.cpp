@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "contact/surface_force.hpp"
+#include "laws/walking.hpp"
 
 namespace trundle {
 

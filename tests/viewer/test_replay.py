@@ -143,3 +143,17 @@ def test_the_proofs_are_plotted_and_a_failure_stands_out(trundle, page):
     expect(curve).to_contain_text("fails")
     curve.locator(".u-over").hover()
     expect(labelled(curve, "Point")).to_contain_text("m at ")
+
+
+def test_a_report_of_walkers_has_their_exits_and_a_map_of_density(run, show):
+    results = run(ROOT / "examples/offices.toml", "--set", "world.duration=15", "--set", "output.every=1")
+    page = show(results)
+    page.get_by_role("tab", name="Summary").click()
+    west = card(page, "Exits").get_by_role("row", name="west")
+    expect(west.get_by_role("cell").nth(1)).to_have_text(str(results.summary["exits"]["west"]["people"]))
+    density = card(page, "Density")
+    picture = labelled(density, "Map of density")
+    mean = picture.screenshot()
+    labelled(density, "Which density").select_option("Peak")
+    expect(density).to_contain_text(f"to {results.table('density')['peak'].max():g}")
+    assert picture.screenshot() != mean

@@ -4,6 +4,7 @@ import type { GrainFrame } from "./data/grain_frame";
 import { Run } from "./data/run";
 import type { RecordingData } from "./data/types";
 import { button, type Child, div, el, iconButton, messageOf, pageHeader, span } from "./dom";
+import { densityCard } from "./panels/density";
 import { Plots } from "./panels/plots";
 import { omissionsCard, outcomeCards, pairsCard } from "./panels/summary";
 import { Tabs } from "./panels/tabs";
@@ -43,7 +44,8 @@ class Replay {
     const onSelect = (name: string | undefined): void => this.select(name);
     const redraw = (): void => this.redraw();
     const omissions = omissionsCard(run, data.thinned, data.kind === "report");
-    const summary = div("", omissions, ...outcomeCards(run), pairsCard(run));
+    const density = data.density && densityCard(run.scene, data.density);
+    const summary = div("", omissions, ...outcomeCards(run, density), pairsCard(run));
     this.time = run.start;
     this.viewport = new Viewport(run, samples, { onChange: redraw, onSelect });
     this.plots = new Plots(() => run, { onSeek: (time) => this.seek(time), onSelect });

@@ -43,7 +43,7 @@ Json read_json(const std::filesystem::path& path, int format) {
 // Without the time on the clock, so that the same run gives the same report.
 Json lasting_summary(Json summary, const std::set<std::string>& bodies) {
   summary.erase("seconds");
-  for (const char* key : {"rest", "arrived", "friction_needed"}) {
+  for (const char* key : {"rest", "arrived", "stalled", "friction_needed"}) {
     if (!summary.contains(key)) continue;
     Json of_shown = Json::object();
     for (const auto& [name, value] : summary[key].items()) {
@@ -84,6 +84,13 @@ Recording::Recording(const std::filesystem::path& folder, std::size_t room) {
 
 void Recording::read_tables(const std::filesystem::path& folder, std::size_t room) {
   const std::set<std::string> bodies = body_names(data_["scene"]);
+  if (const std::filesystem::path file = folder / "density.csv"; std::filesystem::exists(file)) {
+    constexpr std::size_t kDensityValues = 500'000;
+    const TableExtract map = read_table(file, room * kDensityValues, {});
+    data_["density"] = map.table.json();
+    if (map.is_cut)
+      data_["thinned"].push_back(fmt::format("the first {} rows of density.csv", map.table.size()));
+  }
   for (const TableRoom& kind : kTables) {
     const std::string file = fmt::format("{}.csv", kind.name);
     const auto is_wanted = [&](const std::string& name) {

@@ -27,10 +27,10 @@ namespace fs = std::filesystem;
 // carries the lock.
 constexpr const char* kMarker = ".trundle";
 // They are taken away in this order, so that whatever a kill leaves of them is not taken for whole.
-constexpr std::array kResultFiles{"summary.json", kCheckpointName, "bodies.csv",        "totals.csv",
-                                  "surfaces.csv", "impacts.csv",   "impact_curves.csv", "loads.csv",
-                                  "walkers.csv",  "outlets.csv",   "final.csv",         "clumps.csv",
-                                  "frames.pvd",   "scene.json",    "report.html"};
+constexpr std::array kResultFiles{
+    "summary.json",      kCheckpointName, "bodies.csv",  "totals.csv",  "surfaces.csv", "impacts.csv",
+    "impact_curves.csv", "loads.csv",     "walkers.csv", "outlets.csv", "final.csv",    "clumps.csv",
+    "frames.pvd",        "scene.json",    "report.html", "people.csv",  "density.csv"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");

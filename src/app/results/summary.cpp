@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/report/report.hpp"
+#include "app/results/people.hpp"
 #include "app/results/results_folder.hpp"
 #include "io/formats/output_file.hpp"
 #include "systems/overlap_report.hpp"
@@ -35,7 +36,7 @@ void write_summary(const std::filesystem::path& folder, const Model& model, cons
     if (const auto needed = run.state.bodies.dynamics[i].friction_needed)
       summary["friction_needed"][body.name] = *needed;
   }
-  if (!model.gaits.empty()) summary["arrived"] = run.state.crowd.arrivals;
+  if (!model.gaits.empty()) summarise_people(model, run.state, summary);
   for (const Spring& spring : model.forces.springs) {
     if (const std::optional<double> time = broken_at(run.state, spring))
       summary["broken"][spring.name] = *time;

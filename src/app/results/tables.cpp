@@ -1,6 +1,7 @@
 #include "app/results/tables.hpp"
 
 #include "app/results/bodies.hpp"
+#include "app/results/people.hpp"
 
 namespace trundle {
 namespace {
@@ -109,6 +110,7 @@ void write_final_spheres(const std::filesystem::path& folder, const Model& model
   write_whole_csv(folder / "final.csv", "id,x,y,z,radius,mass,vx,vy,vz,wx,wy,wz,material,fixed",
                   [&](CsvWriter& file) { add_final_rows(model, run, file); });
   write_final_clumps(folder, run);
+  write_people(folder, model, run.state);
 }
 
 }  // namespace trundle

@@ -48,11 +48,22 @@ void serialise_clumps(Archive& archive, const Model& model, std::vector<Clump>& 
   });
 }
 
-void serialise_crowd(Archive& archive, Crowd& crowd) {
+void serialise_crowd(Archive& archive, const Model& model, Crowd& crowd) {
   serialise_each(archive, crowd.walkers, [&](Walker& walker) {
     archive(walker.id, walker.goal, walker.next_point, walker.has_arrived, walker.facing, walker.pace);
+    auto& [veer, density, gap, gap_to_any, left, right] = walker.outlook;
+    archive(veer, density, gap, gap_to_any, left, right);
+    archive(walker.way.point, walker.way.after, walker.way.node, walker.least_way, walker.gained_at);
   });
-  archive(crowd.arrivals);
+  serialise_each(archive, crowd.departures, [&](Departure& gone) {
+    archive(gone.id, gone.outlet, gone.time);
+    archive.require(gone.outlet < model.outlets.size());
+  });
+  serialise_each(archive, crowd.landmarks,
+                 [&](Landmark& mark) { archive(mark.is_body, mark.which, mark.lasts, mark.pose); });
+  serialise_each(archive, crowd.occupancy, [&](Occupancy& square) { archive(square.sum, square.peak); });
+  archive(crowd.arrivals, crowd.looks, crowd.next_look, crowd.warned_of_stall, crowd.censuses,
+          crowd.next_census);
 }
 
 void serialise_stepping(Archive& archive, Stepping& stepping) {
@@ -95,7 +106,7 @@ void serialise_run(Parts& parts, Run& run) {
       serialise_bodies(archive, state.bodies);
       archive(state.last_id, state.broken_springs);
     });
-    parts("walkers", 1, [&](Archive& archive) { serialise_crowd(archive, state.crowd); });
+    parts("walkers", 1, [&](Archive& archive) { serialise_crowd(archive, model, state.crowd); });
     parts("steps solver", 1, [&](Archive& archive) { serialise_stepping(archive, state.stepping); });
     parts("precise solver", 1, [&](Archive& archive) { serialise_solution(archive, model, state.precise); });
     parts("clumps", 1, [&](Archive& archive) { serialise_clumps(archive, model, state.particles.clumps); });

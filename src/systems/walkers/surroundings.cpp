@@ -1,121 +1,275 @@
 #include "systems/walkers/surroundings.hpp"
 
-namespace trundle {
+#include "laws/walking.hpp"
+
+namespace trundle::walking {
 namespace {
 
-constexpr double kSkin = 0.8;  // m.
+using Kind = Sighted::Kind;
 
-// Something dead ahead counts as on the left, so that two who meet head on both keep to the right.
-void add_proximity(double weight, double across, double& left, double& right) {
-  const double on_left = weight * static_cast<int>(across >= 0);
-  left += on_left;
-  right += weight - on_left;
-}
+// People are counted in a lane ahead that is this long and twice this wide, in radii. Their weight falls to 0
+// at its end and its sides.
+constexpr double kLaneLength = 12, kLaneHalfWidth = 7;
+
+// The distances to the nearest walls on either hand.
+struct Sides {
+  double left = kInfinity, right = kInfinity;
+
+  void add(const Vec3& course, const Vec3& offset) {
+    const double ahead = dot(offset, course), across = turn(course, offset);
+    if (ahead > 1.5 * abs(across) || ahead < -0.5 * abs(across)) return;
+    double& nearest = across >= 0 ? left : right;
+    nearest = min(nearest, length(offset));
+  }
+};
+
+// Adds up what one walker sees: first the walls, then the bodies. Avoiding is reckoned about the course that
+// it wants, and not about its heading. Whatever is dead ahead counts as on the left, so two who meet keep
+// right.
+class Glance {
+ public:
+  Glance(const Surroundings::Onlooker& onlooker, const Sighted& own, Walker& walker)
+      : onlooker_(onlooker),
+        law_(onlooker.gait.law),
+        own_(own),
+        walker_(walker),
+        outlook_(walker.outlook),
+        course_(own.aim) {
+    if (law_.bearing != 0)
+      course_ = std::cos(law_.bearing) * course_ - std::sin(law_.bearing) * left_of(course_);
+    const double no_gap = law_.sight + law_.speed * law_.headway;
+    outlook_ = {.gap = no_gap, .gap_to_any = no_gap};
+  }
+
+  [[nodiscard]] const Vec3& course() const { return course_; }
+
+  void add_proximity(const Vec3& offset) {
+    const Vec3& facing = onlooker_.facing;
+    (turn(facing, offset) >= 0 ? outlook_.left : outlook_.right) +=
+        laws::proximity(dot(offset, facing), max(length_squared(offset), 1e-30), square(law_.personal_space));
+  }
+
+  void add_wall(const Segment& wall, const Vec3& offset) {
+    const Vec3 further = own_.position + (5 * own_.radius) * course_;
+    is_at_wall_ = is_at_wall_ || length_squared(offset) < square(3 * own_.radius);
+    beside_.add(course_, offset);
+    further_.add(course_, wall.nearest(further) - further);
+  }
+
+  void add_gap(const Sighted& other, const Vec3& offset, bool is_earlier) {
+    constexpr double kShoulders = 0.85;  // People who walk turn their shoulders to pass.
+    constexpr double kForesight = 0.3;   // s, for which the other is taken to walk on.
+    const double ahead = dot(offset, onlooker_.facing), across = turn(onlooker_.facing, offset);
+    const double touching = own_.radius + other.radius;
+    if (ahead <= 0 || abs(across) >= touching || other.kind == Kind::kThing) return;
+    // Seen across a periodic face, the other is that much further along its way.
+    const double way = other.way - dot(offset - (other.position - own_.position), other.aim);
+    const bool walks = other.kind == Kind::kWalking;
+    const bool gives_way =
+        (way < own_.way || (way == own_.way && is_earlier)) && (walks || has_gathered(other));
+    if (gives_way && walks) make_room(other, offset);
+    const double width = walks ? kShoulders * touching : touching;
+    if (abs(across) >= width) return;
+    const double gap = max(0.0, ahead - sqrt(width * width - across * across)) +
+                       kForesight * max(0.0, dot(other.velocity, onlooker_.facing));
+    outlook_.gap_to_any = min(outlook_.gap_to_any, gap);
+    if (!gives_way) return;
+    // It nears those who have gathered as gently as the goal, or it would bump them on.
+    outlook_.gap = min(outlook_.gap, walks ? gap : gap * law_.headway / law_.approach_time);
+    if (walks && gap < touching) walker_.gained_at = max(walker_.gained_at, other.gained_at);
+  }
+
+  void add_ahead(const Sighted& other, const Vec3& offset) {
+    constexpr double kRoundGathering = 0.5;
+    const double ahead = dot(offset, course_), across = turn(course_, offset);
+    if (ahead <= 0 || (law_.bearing == 0 && ahead > own_.way + own_.radius + other.radius)) return;
+    if (other.kind != Kind::kThing) {
+      const double side = across / (kLaneHalfWidth * own_.radius);
+      const double weight = max(0.0, 1 - square(ahead / (kLaneLength * own_.radius))) *
+                            max(0.0, 1 - side * side) * square(other.radius / own_.radius);
+      people_ += weight;
+      more_on_left_ += weight * std::clamp(2 * side, -1.0, 1.0);
+    }
+    if (has_gathered(other)) {
+      urge_ -= kRoundGathering * across / length(offset);
+      if (other.way < own_.way && length(offset) < 2.5 * own_.radius + other.radius) is_at_gathering_ = true;
+    }
+    avoid(other, offset);
+  }
+
+  void finish() {
+    constexpr double kToThinnerSide = 1.25, kRoundCorner = 0.5;
+    // With no goal there is no course, and a user's law can only turn from what is before its face.
+    if (!walker_.goal)
+      outlook_.veer = std::clamp(law_.avoidance * (outlook_.right - outlook_.left), -law_.avoidance_limit,
+                                 law_.avoidance_limit);
+    constexpr double kSearchTime = 3;  // s, for which it seeks a place nearer to the goal.
+    if (own_.kind == Kind::kGathered && !is_at_gathering_) walker_.least_way = kInfinity;
+    if (is_at_gathering_ && (own_.kind == Kind::kGathered || own_.delay > kSearchTime)) {
+      walker_.least_way = kAsNearAsItCan;
+      outlook_.gap = 0;
+      return;
+    }
+    if (own_.kind != Kind::kWalking) return;
+    // Walls that run on beside the lane narrow it. Those of a door do not.
+    const double left = open_share(max(beside_.left, further_.left)),
+                 right = open_share(max(beside_.right, further_.right));
+    constexpr double kUsualRadius = 0.2,
+                     kArea = 8.0 / 9 * kLaneLength * kLaneHalfWidth * kUsualRadius * kUsualRadius;
+    // Half of the walker itself is in the lane.
+    outlook_.density = (people_ + min(0.5, people_)) / (kArea * max(0.5, left + right));
+    if (law_.avoidance == 0) return;
+    // Without these a wide stream would shrink to a file at each corner.
+    const double excess = (more_on_left_ - 0.7 * people_ * (left - right) / (left + right)) / (people_ + 1);
+    const double slowed = 1 - laws::share_of_speed(outlook_.density);
+    urge_ -= kToThinnerSide * excess * slowed;
+    if (slowed > 0.05 && walker_.way.node != Way::kStraight) urge_ += kRoundCorner * slowed * open_side();
+    const double most = widest_veer(beside_.left), least = -widest_veer(beside_.right);
+    const double veer = least > most ? 0.5 * (least + most) : std::clamp(law_.avoidance * urge_, least, most);
+    outlook_.veer = veer * std::clamp(own_.way / own_.radius, 0.0, 1.0);
+  }
+
+ private:
+  [[nodiscard]] bool has_gathered(const Sighted& other) const {
+    return (other.kind == Kind::kArrived || other.kind == Kind::kGathered) && other.goal == own_.goal;
+  }
+
+  // Of the lane's weight, that which lies on one side and short of a wall.
+  [[nodiscard]] double open_share(double wall) const {
+    const double x = std::clamp(wall / (kLaneHalfWidth * own_.radius), 0.01, 1.0);
+    return 0.75 * x - 0.25 * x * x * x;
+  }
+
+  // 1 if the floor is open only to the left of the corner that it makes for, -1 if to the right, and 0 at a
+  // door.
+  [[nodiscard]] double open_side() const {
+    const double beyond = length(walker_.way.point - own_.position) + 5 * own_.radius;
+    const auto is_open = [&](double side) {
+      return onlooker_.plan.is_clear(
+                 own_.position, own_.position + beyond * (0.8 * course_ + (0.6 * side) * left_of(course_)))
+                 ? 1
+                 : 0;
+    };
+    return is_open(1) - is_open(-1);
+  }
+
+  // Less the nearer the wall is, and below 0 for one that it brushes.
+  [[nodiscard]] double widest_veer(double wall) const {
+    return std::clamp(0.5 * (wall / own_.radius - 1.25), -law_.avoidance_limit, law_.avoidance_limit);
+  }
+
+  // It steps back from one whom it holds up, and soonest in a doorway. Those behind it then step back too.
+  void make_room(const Sighted& other, const Vec3& offset) {
+    const double patience = is_at_wall_ && dot(other.aim, own_.aim) < 0 ? 1 : 2;  // s.
+    const double room = dot(other.aim, offset) >= 0 ? other.retreat
+                        : other.delay > patience    ? own_.radius
+                                                    : 0;
+    if (room == 0) return;
+    const double short_by = own_.radius + other.radius + room - length(offset);
+    if (short_by > 0) outlook_.gap = min(outlook_.gap, -min(short_by, own_.radius));
+  }
+
+  // Only what it gains on counts, and by how nearly their paths meet.
+  void avoid(const Sighted& other, const Vec3& offset) {
+    constexpr double kLongestForesight = 0.5;  // s.
+    const double ahead = dot(offset, course_), closing = onlooker_.free_speed - dot(other.velocity, course_);
+    if (closing <= 0) return;
+    const double miss = turn(course_, offset + min(ahead / closing, kLongestForesight) * other.velocity);
+    const double berth = own_.radius + other.radius + 0.6 * law_.personal_space;
+    if (abs(miss) >= berth) return;
+    const double distance = length(offset);
+    const double nearness = max(own_.radius, distance - max(0.0, other.radius - own_.radius));
+    const double weight =
+        min(2.0, closing / onlooker_.free_speed) * (1 - square(miss / berth)) *
+        laws::proximity(nearness * ahead / distance, square(nearness), square(law_.personal_space));
+    urge_ += miss >= 0 ? -weight : weight;
+  }
+
+  const Surroundings::Onlooker& onlooker_;
+  const laws::WalkingLaw& law_;
+  const Sighted& own_;
+  Walker& walker_;
+  laws::Outlook& outlook_;
+  Vec3 course_;
+  Sides beside_, further_;
+  bool is_at_wall_ = false, is_at_gathering_ = false;
+  double people_ = 0, more_on_left_ = 0;
+  double urge_ = 0;  // To veer to the left.
+};
 
 }  // namespace
 
-void Surroundings::update(const StepContext& context, std::span<const Body> bodies,
-                          std::span<const std::uint32_t> walkers, const Workers& workers) {
-  const PeriodicCell& cell = context.model.world.cell;
-  const auto has_stayed = [](const Body& body, const Vec3& then) {
-    return length_squared(body.position - then) <= square(0.5 * kSkin);
-  };
-  const double walls_moved = (context.clock.time() - listed_time_) * context.surfaces.top_speed;
-  if (walls_moved <= 0.5 * kSkin && std::ranges::equal(bodies, listed_at_, has_stayed)) return;
-  listed_time_ = context.clock.time();
-  listed_at_.resize(bodies.size());
-  std::ranges::transform(bodies, listed_at_.begin(), &Body::position);
-
+void Surroundings::sort(const PeriodicCell& cell, double sight, const Workers& workers) {
   // Bodies are seen by their centres, so all are entered at one size, which sets that of the cells.
-  const double size = 0.25 * (context.model.gaits[0].law.sight + kSkin);
-  std::vector<Quad<double>> centres;
-  centres.reserve(bodies.size());
-  for (const Body& body : bodies) centres.push_back({body.position, body.radius > 0 ? size : 0});
-  grid_.build(centres, 0, cell, workers);
-  lists_.resize(walkers.size());
-  workers.for_stretches(
-      walkers.size(), [&](std::size_t begin, std::size_t end) __attribute__((flatten)) {
-        for (std::size_t k = begin; k < end; ++k) {
-          Lists& lists = lists_[k];
-          lists.body = walkers[k];
-          const Vec3 at = centres[lists.body].xyz;
-          const double reach = context.model.gaits[*bodies[lists.body].gait].law.sight + kSkin;
-          lists.bodies.clear();
-          grid_.for_each_near(at, max(0.0, reach - size), [&](std::uint32_t place) {
-            const std::uint32_t other = grid_.order()[place];
-            if (other != lists.body &&
-                length_squared(cell.shortest(centres[other].xyz - at)) <= reach * reach)
-              lists.bodies.push_back(other);
-          });
-          std::ranges::sort(
-              lists.bodies);  // So the order of the sums does not depend on when the list was made.
-          context.surfaces.find_faces(at, reach, lists.faces);
-        }
-      });
+  size_ = sight / 6;
+  centres_.clear();
+  for (const Sighted& each : sighted) centres_.push_back({each.position, each.radius > 0 ? size_ : 0});
+  grid_.build(centres_, 0, cell, workers);
+  sorted_.clear();
+  for (const std::uint32_t index : grid_.order()) sorted_.push_back(centres_[index]);
 }
 
-// Only a third of the list is ahead and in sight. Picking those out without a branch halves the time.
-std::span<const Surroundings::Ahead> Surroundings::look_ahead(const Lists& lists, const PeriodicCell& cell,
-                                                              const Vec3& facing, double sight) const {
+// Only a third of those in the cells are in the circle and ahead. They are picked out without a branch.
+std::span<const Surroundings::Ahead> Surroundings::find_ahead(const Vec3& eye, const Vec3& lead, double reach,
+                                                              const Vec3& facing,
+                                                              const PeriodicCell& cell) const {
   thread_local std::vector<Ahead> found;
-  if (found.size() < lists.bodies.size()) found.resize(lists.bodies.size());
+  if (found.size() <= sorted_.size()) found.resize(sorted_.size() + 1);
   const bool repeats = cell.repeats();
-  const double x = sighted[lists.body].x, y = sighted[lists.body].y, along_x = facing.x, along_y = facing.y;
   Ahead* out = found.data();
-  for (const std::uint32_t index : lists.bodies) {
-    Vec3 offset{sighted[index].x - x, sighted[index].y - y, 0};
-    if (repeats) offset = cell.shortest(offset);
-    *out = {offset.x, offset.y, index};
-    out += static_cast<int>(offset.x * along_x + offset.y * along_y > 0) &
-           static_cast<int>(square(offset.x) + square(offset.y) <= sight * sight);
-  }
+  grid_.for_each_near(eye + lead, max(0.0, reach - size_),
+                      [&, eye, lead, facing, reach](std::uint32_t place) {
+                        Vec3 offset{sorted_[place].xyz.x - eye.x, sorted_[place].xyz.y - eye.y, 0};
+                        if (repeats) offset = cell.shortest(offset);
+                        const double x = offset.x, y = offset.y;
+                        *out = {x, y, place};
+                        out += static_cast<int>(square(x - lead.x) + square(y - lead.y) <= square(reach)) &
+                               (static_cast<int>(x * facing.x + y * facing.y > 0) |
+                                static_cast<int>(x * lead.x + y * lead.y >= 0));
+                      });
   return {found.data(), out};
 }
 
-void Surroundings::sense(const StepContext& context, std::size_t walker, const Body& body, const Vec3& facing,
-                         std::uint32_t goal, laws::Senses& senses) const {
-  const laws::WalkingLaw& law = context.model.gaits[*body.gait].law;
-  const Lists& lists = lists_[walker];
-  const Sighted& own = sighted[lists.body];
-  double left = 0, right = 0;
-  senses.gap = law.sight + law.speed * law.headway;  // As good as none.
-  for (const auto& [x, y, index] : look_ahead(lists, context.model.world.cell, facing, law.sight)) {
-    const double ahead = x * facing.x + y * facing.y, across = y * facing.x - x * facing.y;
-    if (index != goal)
-      add_proximity(laws::proximity(ahead, x * x + y * y, square(law.personal_space)), across, left, right);
-    const Sighted& other = sighted[index];
-    const double width = own.radius + other.radius;
-    if (abs(across) >= width) continue;
-    // Seen across a periodic face, the other is that much further along its way.
-    const double way =
-        other.way - (x - (other.x - own.x)) * other.aim_x - (y - (other.y - own.y)) * other.aim_y;
-    if (way < own.way) senses.gap = min(senses.gap, ahead - sqrt(width * width - across * across));
+void Surroundings::look(const Onlooker& onlooker, const PeriodicCell& cell, Walker& walker) const {
+  const Sighted& own = sighted[onlooker.body];
+  const double sight = onlooker.gait.law.sight;
+  const bool has_own_law = onlooker.gait.turn_law || onlooker.gait.speed_law;
+  Glance glance(onlooker, own, walker);
+  // One of a crowd who has been jostled well inside its stand-off steps back.
+  const laws::WalkingLaw& law = onlooker.gait.law;
+  if (const double inside = -own.way - 0.5 * own.radius;
+      own.kind == Kind::kArrived && inside > 0 && onlooker.gait.is_crowd && onlooker.gait.makes_for_goal() &&
+      own.way + law.stand_off > own.radius)
+    walker.outlook.gap = -inside * law.headway / law.approach_time;
+  if (own.kind != Kind::kWalking && own.kind != Kind::kGathered && !has_own_law) return;
+  // The usual law needs only a circle ahead.
+  const Vec3 lead = has_own_law ? Vec3{} : (0.35 * sight) * glance.course();
+  const double reach = has_own_law ? sight : 0.65 * sight;
+
+  thread_local std::vector<Segment> of_this_thread;
+  std::vector<Segment>& walls = of_this_thread;
+  onlooker.plan.find_walls(own.position + lead, reach, walls);
+  const auto is_hidden = [&](const Vec3& offset) {
+    const Segment line{own.position, own.position + offset};
+    return std::ranges::any_of(walls, [&](const Segment& wall) { return wall.crosses(line); });
+  };
+  double nearest_wall = kInfinity;  // Squared.
+  for (const Segment& wall : walls) {
+    const Vec3 offset = wall.nearest(own.position) - own.position;
+    nearest_wall = min(nearest_wall, length_squared(offset));
+    glance.add_wall(wall, offset);
+    if (has_own_law && !is_hidden(0.999 * offset)) glance.add_proximity(offset);
   }
-  senses.left = left;
-  senses.right = right;
-  sense_walls(context, lists, body, facing, senses);
+  for (const auto& [x, y, place] : find_ahead(own.position, lead, reach, onlooker.facing, cell)) {
+    const Vec3 offset{x, y, 0};
+    const std::uint32_t index = grid_.order()[place];
+    if (index == onlooker.body || (x * x + y * y > nearest_wall && is_hidden(offset))) continue;
+    glance.add_gap(sighted[index], offset, index < onlooker.body);
+    if (index == onlooker.goal_body) continue;
+    glance.add_ahead(sighted[index], offset);
+    if (has_own_law) glance.add_proximity(offset);
+  }
+  glance.finish();
 }
 
-// The nearest points are those at which a sphere as large as the walker's sight would touch each surface.
-void Surroundings::sense_walls(const StepContext& context, const Lists& lists, const Body& body,
-                               const Vec3& facing, laws::Senses& senses) const {
-  constexpr double kSteepestFloor = 0.7;  // The height of its normal.
-  thread_local Manifold touches;
-  const Gait& gait = context.model.gaits[*body.gait];
-  const auto* goal = std::get_if<Gait::ToSurface>(&gait.goal);
-  for (auto first = lists.faces.begin(), last = first; first != lists.faces.end(); first = last) {
-    last = std::find_if(first, lists.faces.end(),
-                        [&](const Face& face) { return face.surface != first->surface; });
-    if (goal != nullptr && goal->index == first->surface) continue;
-    collide({nullptr, gait.law.sight, {body.position}}, context.surfaces.set_of({first, last}), touches);
-    for (const ContactPoint& touch : touches) {
-      const Vec3 offset = touch.point - body.position;
-      if (abs(touch.normal.z) > kSteepestFloor || offset.z <= -0.999 * body.radius) continue;
-      add_proximity(laws::proximity(dot(offset, facing), max(length_squared(offset), 1e-30),
-                                    square(gait.law.personal_space)),
-                    cross(facing, offset).z, senses.left, senses.right);
-    }
-  }
-}
-
-}  // namespace trundle
+}  // namespace trundle::walking

@@ -14,7 +14,7 @@ export interface Impact {
 
 type Columns = Record<string, Float32Array | Float64Array>;
 
-function decode(table: TableData): Columns {
+export function decode(table: TableData): Columns {
   return Object.fromEntries(
     Object.entries(table.columns).map(([name, { bits, data }]) => [
       name,

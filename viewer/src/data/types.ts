@@ -77,6 +77,8 @@ export interface Summary {
   warnings: string[];
   rest: Record<string, number | null>;
   arrived?: Record<string, number>;
+  exits?: Record<string, { people: number; first: number; last: number; flow: number | null }>;
+  stalled?: Record<string, [number, number]>;
   broken?: Record<string, number>;
 }
 
@@ -93,6 +95,7 @@ export interface RecordingData {
   scene: SceneData;
   summary?: Summary;
   tables: TablesData;
+  density?: TableData;
   /** The times of the frames of grains. */
   frames: number[];
   thinned: string[];

@@ -29,8 +29,8 @@ function restCard(run: Run, summary: Summary): Child {
       const time = timeOf(walks ? summary.arrived : summary.rest, name);
       const last = series.t.at(-1) ?? run.start;
       const place = [..."xyz"].map((axis) => series.column(axis).at(-1) ?? Number.NaN);
-      const state =
-        time !== null ? quantityText(time, "s") : last < run.end ? "left" : walks ? "–" : "moving";
+      const going = Object.hasOwn(summary.stalled ?? {}, name) ? "stalled" : walks ? "–" : "moving";
+      const state = time !== null ? quantityText(time, "s") : last < run.end ? "left" : going;
       // What is rounding beside the largest coordinate reads as 0.
       const noise = 1e-9 * Math.hypot(...place);
       return [name, state, ...place.map((value) => numberText(Math.abs(value) < noise ? 0 : value))];
@@ -39,6 +39,17 @@ function restCard(run: Run, summary: Summary): Child {
   return (
     rows.length > 0 && card("Where things end", [], table(["Name", when, "x (m)", "y (m)", "z (m)"], rows))
   );
+}
+
+function exitsCard({ exits }: Summary): Child {
+  const rows = Object.entries(exits ?? {}).map(([name, { people, first, last, flow }]) => [
+    name,
+    people.toLocaleString("en"),
+    quantityText(first, "s"),
+    quantityText(last, "s"),
+    flow === null ? "–" : numberText(flow),
+  ]);
+  return rows.length > 0 && card("Exits", [], table(["Name", "People", "First", "Last", "People/s"], rows));
 }
 
 function pairDetails({ between, keys }: PairData, open: boolean): HTMLElement {
@@ -54,7 +65,7 @@ export function pairsCard({ scene: { pairs } }: Run): Child {
   return pairs.length > 0 && card("Contact laws", [], ...pairs.map((pair, i) => pairDetails(pair, i < 2)));
 }
 
-export function outcomeCards(run: Run): Child[] {
+export function outcomeCards(run: Run, density?: Child): Child[] {
   const { summary } = run;
   if (!summary)
     return [
@@ -67,6 +78,8 @@ export function outcomeCards(run: Run): Child[] {
     warnings.length > 0 &&
       card("Warnings", [], ...warnings.map((text) => el("p", { className: "note" }, text))),
     runCard(summary),
+    exitsCard(summary),
+    density,
     restCard(run, summary),
     breaks.length > 0 && card("Broken springs", [], table(["Name", "At"], breaks)),
   ];

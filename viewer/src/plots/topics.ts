@@ -70,13 +70,13 @@ function ledger({ totals }: Run): Curve[] {
 }
 
 // Grains leave one by one, so the rate is taken over a twentieth of the run.
-function flowRate(series: Series): number[] {
+function flowRate(series: Series, what: string): number[] {
   const { t } = series;
-  const mass = series.column("mass");
+  const amount = series.column(what);
   const reach = Math.ceil(t.length / 40);
   return t.map((_, row) => {
     const [from, to] = [Math.max(0, row - reach), Math.min(t.length - 1, row + reach)];
-    return to > from ? (mass[to] - mass[from]) / (t[to] - t[from]) : 0;
+    return to > from ? (amount[to] - amount[from]) / (t[to] - t[from]) : 0;
   });
 }
 
@@ -94,6 +94,13 @@ const OF_WALKERS = [
   column("Forward force", "N", "walkers", "forward_force"),
   column("Side force", "N", "walkers", "side_force"),
 ];
+
+const MASS = column("Mass", "kg", "outlets", "mass");
+const COUNT = column("Count", "", "outlets", "count");
+const MASS_FLOW = scalar("Flow", "kg/s", "outlets", (series) => flowRate(series, "mass"));
+const PEOPLE_FLOW = scalar("People a second", "", "outlets", (series) => flowRate(series, "count"));
+const OF_OUTLETS = [MASS, COUNT, MASS_FLOW];
+const OF_EXITS = [COUNT, PEOPLE_FLOW, MASS, MASS_FLOW];
 
 const names = (things: { name: string }[]): string[] => things.map(({ name }) => name);
 
@@ -119,11 +126,7 @@ export const TOPICS: Topic[] = [
   {
     title: "Outlet",
     subjects: ({ scene }) => names(scene.outlets),
-    quantities: () => [
-      column("Mass", "kg", "outlets", "mass"),
-      column("Count", "", "outlets", "count"),
-      scalar("Flow", "kg/s", "outlets", flowRate),
-    ],
+    quantities: ({ scene }) => (scene.bodies.some(({ walks }) => walks) ? OF_EXITS : OF_OUTLETS),
   },
   {
     title: "Totals",

@@ -1,5 +1,6 @@
 // Walkers who steer by turn rate.
 #include "app/proofs/law.hpp"
+#include "core/math/quaternion.hpp"
 
 namespace trundle::proofs {
 namespace {
@@ -99,6 +100,50 @@ Evidence no_force_at_rest(Lab& lab) {
       });
 }
 
+// It stands, and turns to its way. That leads past a thin wall, whose end lies `end` to the left of the line
+// to the goal. The whole scene is turned by `angle`.
+double heading_at_wall(const Lab& lab, double end, double angle, double step, double time) {
+  const auto place = [&](double x, double y) { return rotate(rotation_by({0, 0, angle}), Vec3{x, y, 0}); };
+  const Vec3 goal = place(20, 0), middle = place(10, end - 50);
+  Simulation simulation =
+      lab.simulate(Keys{{"world.step", step}} +
+                   walker("w", {{"speed", 0}, {"heading", angle}, {"goal", {goal.x, goal.y}}}) +
+                   within("surface.wall", {{"shape", "box"},
+                                           {"size", {1e-3, 100, 2}},
+                                           {"position", {middle.x, middle.y, 1}},
+                                           {"rotation", {std::cos(angle / 2), 0, 0, std::sin(angle / 2)}}}));
+  return heading_of(ball_at(simulation, time)) - angle;
+}
+
+// Circles round corners are polygons, which are wider by up to an eighth of the radius.
+Evidence heads_for_corner(Lab& lab) {
+  return equal(evenly({"end of the wall", "m"}, 0, 20, 9), {"heading", "rad"}, 3e-3, [&](double end) {
+    return Reading{heading_at_wall(lab, end, 0, 0.01, 5),
+                   std::atan2(end, 10) + std::asin(0.2 / std::hypot(end, 10))};
+  });
+}
+
+Evidence turn_to_corner_converges(Lab& lab) {
+  const double last = heading_at_wall(lab, 5, 0, 0.01, 10);
+  return converges(2, 0.02, {"error of the heading", "rad"}, [&](double step) {
+    return Reading{heading_at_wall(lab, 5, 0, step, 0.4), last * (1 - std::exp(-kGain * 0.4))}.error();
+  });
+}
+
+Evidence way_turns_with_scene(Lab& lab) {
+  return equal(cases(8), {"heading in the turned scene", "rad"}, 1e-9, [&](double) {
+    const double end = lab.uniform(0, 10);
+    return Reading{heading_at_wall(lab, end, lab.uniform(-2, 2), 0.01, 1),
+                   heading_at_wall(lab, end, 0, 0.01, 1)};
+  });
+}
+
+Evidence straight_if_clear(Lab& lab) {
+  return equal(evenly({"end of the wall", "m"}, -3, -0.21, 5), {"heading", "rad"}, 0, [&](double end) {
+    return Reading{heading_at_wall(lab, end, 0, 0.01, 1), 0};
+  });
+}
+
 }  // namespace
 
 std::vector<Law> walking_laws() {
@@ -106,12 +151,18 @@ std::vector<Law> walking_laws() {
            {"the heading error decays at the set gain", error_decays},
            {"the heading of a walker who stands is second order in the step", decay_converges},
            {"a mirrored group walks the mirrored paths", mirrors},
+
            {"a bearing of 90 degrees circles the goal", circles}},
           {"walker-side-force",
            {"in a steady turn it grows with the speed", turns_with_force},
            {"it is second order in the step", force_converges},
            {"it is mass times speed times turn rate", force_follows_turn},
-           {"a walker who turns on the spot has none", no_force_at_rest}}};
+           {"a walker who turns on the spot has none", no_force_at_rest}},
+          {"walker-way",
+           {"behind a wall, the way is the tangent to its nearer end", heads_for_corner},
+           {"the turn to it is second order in the step", turn_to_corner_converges},
+           {"it turns with the scene", way_turns_with_scene},
+           {"a wall that leaves room does not bend it", straight_if_clear}}};
 }
 
 }  // namespace trundle::proofs

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "model/model.hpp"
+#include "state/body.hpp"
+
+namespace trundle {
+
+/// Refuses a walker whom walls that never move or vanish keep from a goal, or a point of a route, that
+/// stands.
+void refuse_unreachable_goals(const Model& model, std::span<const Body> bodies);
+
+}  // namespace trundle
