@@ -8,11 +8,16 @@ from pathlib import Path
 from validation.cooling import haff
 from validation.discharge import beverloo
 from validation.heaps import creep, heap
+from validation.pedestrian_flow import doors, weidmann
 from validation.random_packing import packing
+from validation.rimea import rimea
 from validation.runs import Runner
 
 ROOT = Path(__file__).resolve().parents[1]
-EXPERIMENTS = {experiment.__name__: experiment for experiment in (beverloo, packing, haff, heap, creep)}
+EXPERIMENTS = {
+    experiment.__name__: experiment
+    for experiment in (beverloo, packing, haff, heap, creep, weidmann, doors, rimea)
+}
 
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
@@ -20,7 +25,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"any of {', '.join(EXPERIMENTS)} (default: all)")
     add("--short", action="store_true", help="run the small forms that the tests run, and keep no plots")
-    add("--seed", type=int, default=0, help="for the grains' sizes, places and velocities (default: 0)")
+    add("--seed", type=int, default=0, help="for all that is drawn at random (default: 0)")
     add("--trundle", type=Path, default=ROOT / "build/trundle", metavar="PROGRAM")
     add("--threads", type=int, default=1)
     arguments = parser.parse_args(words)
