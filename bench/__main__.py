@@ -10,7 +10,6 @@ from pathlib import Path
 from bench import (
     comparison,
     crowd,
-    crowd_flow,
     forces,
     gpu,
     instruction_sets,
@@ -51,7 +50,6 @@ BENCHMARKS: dict[str, Callable[[Options], None]] = {
     "chain": forces.run_chain,
     "formula": forces.run_formula,
     "crowd": crowd.run,
-    "crowd-flow": crowd_flow.run,
 }
 
 
