@@ -141,7 +141,7 @@ def test_the_bed_of_clumps_starts_loose_and_ends_dense(options):
     job = memory.prepare_clump_bed(options, across=3)
     output_of(job.command(1))
     assert memory.clump_bed_fraction(job) < 0.2
-    output_of(job.command(memory.CLUMP_STEPS))
+    output_of(job.command(memory.SETTLING_STEPS))
     assert memory.DENSE < memory.clump_bed_fraction(job) < 0.7
 
 
