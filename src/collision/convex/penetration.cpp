@@ -9,10 +9,10 @@ namespace {
 // flat on each other keep one normal.
 class Search {
  public:
-  Search(const Convex& a, const Convex& b) : a_(a), b_(b) {}
+  Search(const Convex& a, const Convex& b, const Leeway& leeway) : a_(a), b_(b), leeway_(leeway) {}
 
   [[nodiscard]] const Penetration& best() const { return best_; }
-  [[nodiscard]] bool apart() const { return best_.depth <= 0; }
+  [[nodiscard]] bool apart() const { return best_.depth <= -leeway_.margin; }
 
   void consider(const Vec3& axis) {
     constexpr double kClearlyLess = 0.98;
@@ -20,12 +20,14 @@ class Search {
     if (apart() || size < 1e-12) return;
     for (const Vec3& normal : {axis / size, axis / -size}) {
       const double depth = depth_along(a_, b_, normal);
-      if (depth < kClearlyLess * best_.depth) best_ = {normal, depth};
+      if (depth < min(kClearlyLess * best_.depth, best_.depth / kClearlyLess) - leeway_.slack)
+        best_ = {normal, depth};
     }
   }
 
  private:
   const Convex &a_, &b_;
+  Leeway leeway_;
   Penetration best_{{}, kInfinity};
 };
 
@@ -124,8 +126,8 @@ void consider_round_parts(const Convex& cylinder, const Convex& other, Search& s
 
 }  // namespace
 
-std::optional<Penetration> least_penetration(const Convex& a, const Convex& b) {
-  Search search(a, b);
+std::optional<Penetration> least_penetration(const Convex& a, const Convex& b, const Leeway& leeway) {
+  Search search(a, b, leeway);
   for (const Vec3& normal : b.face_normals()) search.consider(normal);
   for (const Vec3& normal : a.face_normals()) search.consider(normal);
   if (search.apart()) return std::nullopt;
@@ -134,7 +136,8 @@ std::optional<Penetration> least_penetration(const Convex& a, const Convex& b) {
   }
   // No way out is shorter than the depth of a point that one has within the other.
   const auto is_proven = [&](const Convex& one, const Convex& other, const Vec3& inward) {
-    return -other.nearest(one.support(inward)).distance >= 0.99 * search.best().depth;
+    const double depth = search.best().depth;
+    return -other.nearest(one.support(inward)).distance >= min(0.99 * depth, 1.01 * depth) - leeway.slack;
   };
   if ((a.is_cylinder() || b.is_cylinder()) && !search.apart() && !is_proven(a, b, -search.best().normal) &&
       !is_proven(b, a, search.best().normal)) {

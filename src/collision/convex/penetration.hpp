@@ -17,7 +17,12 @@ inline double depth_along(const Convex& a, const Convex& b, const Vec3& normal) 
   return a.top(-normal) + b.top(normal);
 }
 
+struct Leeway {
+  double margin = 0;  ///< Shapes with a narrower gap count too, with a depth below 0.
+  double slack = 0;   ///< Depths that differ by less are alike.
+};
+
 /// The shortest way to part two shapes, if they overlap, by the method of separating axes.
-std::optional<Penetration> least_penetration(const Convex& a, const Convex& b);
+std::optional<Penetration> least_penetration(const Convex& a, const Convex& b, const Leeway& leeway = {});
 
 }  // namespace trundle

@@ -1,0 +1,173 @@
+#include "collision/convex/lowest_points.hpp"
+
+#include <algorithm>
+
+namespace trundle {
+namespace {
+
+// Below this slope a line lies level on a surface, and its ends carry it.
+constexpr double kLevelSlope = 1e-9;
+
+// Between a place that falls and one that rises, by the Illinois method.
+template <class Slope>
+double find_bottom(double low, double falling, double high, double rising, const Slope& slope_at) {
+  double middle = low;
+  for (int round = 0, last = 0; round < 40; ++round) {
+    middle = (low * rising - high * falling) / (rising - falling);
+    const double slope = slope_at(middle);
+    if (abs(slope) < 1e-12) break;
+    const int side = slope < 0 ? -1 : 1;
+    (side < 0 ? low : high) = middle;
+    (side < 0 ? falling : rising) = slope;
+    if (side == last) (side < 0 ? rising : falling) *= 0.5;
+    last = side;
+  }
+  return middle;
+}
+
+// Calls `visit(place)` for each bottom from 0 to `end` that a look at so many stretches shows.
+template <class Slope, class Visit>
+void for_each_bottom(double end, int stretches, const Slope& slope_at, const Visit& visit) {
+  double from = 0, before = slope_at(0.0);
+  for (int k = 1; k <= stretches; ++k) {
+    const double to = end * k / stretches, after = slope_at(to);
+    if (abs(after) <= kLevelSlope) continue;
+    if (before < -kLevelSlope && after > 0) visit(find_bottom(from, before, to, after, slope_at));
+    from = to;
+    before = after;
+  }
+}
+
+struct Sounding {
+  const Convex& body;
+  const StandingFace& face;
+  double margin;
+  NearPoints& points;
+  std::size_t first = points.size();
+
+  void add(const Vec3& point) const {
+    const Nearest nearest = face.nearest(point);
+    if (nearest.distance < margin) points.push_back({point, nearest.normal, nearest.distance});
+  }
+
+  void add_once(const Vec3& point, double nearness) const {
+    const auto is_here = [&](const NearPoint& old) { return length(old.point - point) < nearness; };
+    if (std::ranges::none_of(std::span(points).subspan(first), is_here)) add(point);
+  }
+
+  template <class Visit>
+  void along_line(const Vec3& from, const Vec3& to, int stretches, const Visit& visit) const {
+    const Vec3 direction = normalized(to - from);
+    for_each_bottom(
+        length(to - from), stretches,
+        [&](double along) { return dot(face.nearest(from + along * direction).normal, direction); },
+        [&](double along) { visit(from + along * direction); });
+  }
+};
+
+void add_rim_points(const Sounding& sounding, const Vec3& middle, bool is_flat) {
+  const Convex& body = sounding.body;
+  const Nearest below = sounding.face.nearest(middle);
+  if (below.distance > 1.5 * body.radius() + sounding.margin) return;
+  const double tilt = length(cross(body.axis(), below.normal));
+  const Vec3 u = tilt > 1e-7 ? body.spoke_toward(-below.normal) : body.spoke(0), v = cross(body.axis(), u);
+  const auto spoke = [&](double angle) { return std::cos(angle) * u + std::sin(angle) * v; };
+  // An end that is nearly flat may land on any part of its rim.
+  const bool may_lie = tilt < 0.2;
+  if (is_flat || may_lie) sounding.add(middle + u);
+  for (std::size_t i = 1; i < Convex::kRimPoints && may_lie; ++i) {
+    const Vec3 own = body.spoke(i);
+    const double scale = 1 / square(body.radius());
+    sounding.add(middle + (scale * dot(own, body.spoke(0))) * u + (scale * dot(own, body.spoke(3))) * v);
+  }
+  if (is_flat) return;
+  constexpr double kStart = 3;  // Away from the likeliest bottom, at 0.
+  for_each_bottom(
+      2 * kPi, 2 * Convex::kRimPoints,
+      [&](double angle) {
+        const Vec3 own = spoke(kStart + angle);
+        return dot(sounding.face.nearest(middle + own).normal, cross(body.axis(), own)) / body.radius();
+      },
+      [&](double angle) { sounding.add_once(middle + spoke(kStart + angle), 1e-6 * body.radius()); });
+}
+
+// From a bottom along `u`, goes down along `v` and `u` in turn. A ridge has no bottom along it.
+void add_bump(const Sounding& sounding, Vec3 point, const Vec3& u, const Vec3& v) {
+  for (int round = 0; round < 6; ++round) {
+    const Vec3& stride = round % 2 == 0 ? v : u;
+    bool is_found = false;
+    sounding.along_line(point - stride, point + stride, 2, [&](const Vec3& bottom) {
+      point = bottom;
+      is_found = true;
+    });
+    if (!is_found) return;
+  }
+  if (sounding.body.nearest(point).distance < 1e-6 * length(u)) sounding.add_once(point, 0.1 * length(v));
+}
+
+// No hump is narrower than the hollows at its foot, so their radius is the spacing of the search.
+void add_humps(const Sounding& sounding, double spacing) {
+  const Convex& body = sounding.body;
+  const auto stretches = [&](const Vec3& side) {
+    return static_cast<int>(std::clamp(std::ceil(length(side) / spacing), 4.0, 128.0));
+  };
+  const auto add_line = [&](const Vec3& from, const Vec3& to) {
+    sounding.along_line(from, to, stretches(to - from), [&](const Vec3& point) { sounding.add(point); });
+  };
+  const Vec3 down = -sounding.face.nearest(body.centre()).normal;
+  const Polygon face = body.facing(down);
+  const auto corners = face.corners();
+  if (face.is_line()) {
+    // The ground's normal at a hump decides which line of the side touches it.
+    const Vec3 half = body.half_length() * body.axis();
+    return sounding.along_line(
+        body.centre() - half, body.centre() + half, stretches(2.0 * half), [&](const Vec3& on_axis) {
+          sounding.add(on_axis + body.spoke_toward(-sounding.face.nearest(on_axis).normal));
+        });
+  }
+  Vec3 origin = corners[0], u = corners[1] - origin, v = corners[3] - origin;
+  if (body.is_cylinder()) {
+    u = 2.0 * body.spoke(0);
+    v = 2.0 * body.spoke(3);
+    origin = body.centre() + body.half_length() * face.normal - 0.5 * (u + v);
+  }
+  for (const Vec3& corner : body.corners()) {
+    for (const Vec3& direction : body.edge_directions()) {
+      const double half = dot(corner - body.centre(), direction);
+      const Vec3 middle = corner - half * direction;
+      if (half > 0 && dot(middle - body.centre(), down) >= -sounding.margin)
+        add_line(corner, middle - half * direction);
+    }
+  }
+  const int columns = stretches(u), rows = stretches(v);
+  for (int row = 0; row < rows; ++row) {
+    const Vec3 from = origin + ((row + 0.5) / rows) * v;
+    sounding.along_line(from, from + u, columns, [&](const Vec3& point) {
+      add_bump(sounding, point, (1.0 / columns) * u, (1.0 / rows) * v);
+    });
+  }
+}
+
+}  // namespace
+
+void add_lowest_points(const Convex& body, const StandingFace& face, double margin, NearPoints& points) {
+  const auto* sphere = std::get_if<SphereShape>(face.shape);
+  if (sphere != nullptr && !sphere->inside) {
+    const Nearest nearest = body.nearest(face.pose.position);
+    const double gap = nearest.distance - sphere->radius;
+    if (gap < margin) points.push_back({nearest.point, -nearest.normal, gap});
+    return;
+  }
+  const Sounding sounding{body, face, margin, points};
+  for (const Vec3& corner : body.corners()) sounding.add(corner);
+  const auto* ground = std::get_if<TerrainShape>(face.shape);
+  const bool is_curved = ground != nullptr || sphere != nullptr ||
+                         (std::holds_alternative<CylinderShape>(*face.shape) && face.index == 2);
+  if (body.is_cylinder()) {
+    for (const double end : {-body.half_length(), body.half_length()})
+      add_rim_points(sounding, body.centre() + end * body.axis(), !is_curved);
+  }
+  if (ground != nullptr) add_humps(sounding, ground->terrain->survey().hollow.radius);
+}
+
+}  // namespace trundle

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/math/vec3.hpp"
+
+namespace trundle {
+
+/// A point at which two shapes touch, or nearly do.
+struct NearPoint {
+  Vec3 point;   ///< On the first shape.
+  Vec3 normal;  ///< Toward the first shape.
+  double gap;   ///< Below 0 where they overlap.
+  /// The radii on which the two sides roll here; 0 for a face, an edge or a corner.
+  double radius = 0, other_radius = 0;
+  std::uint32_t face = 0;  ///< Which of a list of faces it is on.
+};
+
+using NearPoints = std::vector<NearPoint>;
+
+}  // namespace trundle
