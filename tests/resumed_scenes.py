@@ -110,7 +110,7 @@ def lengthened_scene():
         for k in range(4)
     }
     return {
-        "world": {"duration": 2},
+        "world": {"duration": 2, "solver": "steps"},
         "material.m": {"young": 1e9, "restitution": 0.9, "rolling_resistance": 0.002},
         "surface.table": {"shape": "box", "size": [1, 0.5, 1], "position": [0, 0, 0.5], "inside": True},
         **balls,

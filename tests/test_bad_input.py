@@ -103,7 +103,7 @@ def test_a_long_step_and_a_shallow_overlap_get_warnings(run):
 
 def test_a_crushed_ball_ends_the_run_and_the_results_are_kept(run):
     press = surface(shape="plane", normal=[0, 0, -1], position=[0, 0, 0.05], velocity=[0, 0, -1])
-    results = run(SOUND | world(0.1) | press, frames=11, status=3)
+    results = run(SOUND | world(0.1, solver="steps") | press, frames=11, status=3)
     assert "ball 'a'" in results.stderr
     assert "t = 0.04" in results.stderr
     assert results.summary["status"] == "failed"

@@ -33,7 +33,7 @@ def test_a_rolling_ball_stops_where_it_should_in_any_direction(run, keys, slowin
     distance = 0.3**2 / (2 * slowing)
     assert results.final["x", "y"][0] == approx([0.6 * distance, -0.8 * distance], rel=1e-3)
     assert results.summary["rest"]["a"] == approx(0.3 / slowing, rel=1e-3)
-    assert results.summary["time"] == approx(0.3 / slowing, rel=1e-3)
+    assert 0 <= results.summary["time"] - results.summary["rest"]["a"] <= 2 * results.summary["step"]
     assert results.summary["warnings"] == []
     assert results.body("a")["vx"].min() == 0
 

@@ -65,7 +65,9 @@ def test_a_lone_model_gets_gazebos_defaults_and_a_ground(convert):
     }
     assert scene["contact"]["m"]["ground_plane"] == {
         "normal": "linear",
-        "stiffness": 1e7,
+        "stiffness": 5e11,
+        "softened_stiffness": 1e7,
+        "separate_twisting": True,
         "restitution": 0,
         "friction": 1,
         "twisting_friction": 0,
@@ -315,10 +317,11 @@ def test_two_surfaces_mix_by_gazebos_rules_in_either_order(convert, a, b, expect
         assert {key: scene["contact"]["a"]["b"][key] for key in expected} == approx(expected)
 
 
-def test_stiffness_is_capped_by_the_reduced_mass(convert):
+def test_springs_are_softened_by_the_reduced_mass(convert):
     contacts = convert(world(GROUND, ball("light", mass=0.5), ball("heavy", mass=100)))["contact"]
-    assert contacts["light"]["heavy"]["stiffness"] == approx(1e7 * 0.5 * 100 / 100.5, rel=1e-12)
-    assert contacts["heavy"]["ground_plane"]["stiffness"] == 1e9
+    assert contacts["light"]["heavy"]["softened_stiffness"] == approx(1e7 * 0.5 * 100 / 100.5, rel=1e-12)
+    assert contacts["heavy"]["ground_plane"]["softened_stiffness"] == 1e9
+    assert contacts["heavy"]["ground_plane"]["stiffness"] == 5e11
 
 
 def test_more_masses_than_materials_share_them(convert):

@@ -204,7 +204,6 @@ def test_all_unsupported_models_are_listed_at_once(trundle, refused):
 @pytest.mark.parametrize(
     ("part", "words"),
     [
-        (ball("b"), "<kp> is capped"),
         (rubbing(tags("ode", mu=0.3)), "<mu2>"),
         (rubbing(tags("bullet", friction=0.1)), "bullet's <friction> has no effect"),
         (rubbing(tags("bullet", rolling_friction=0.1)), "bullet's <rolling_friction> has no effect"),

@@ -47,7 +47,7 @@ SCENES = {
 
 @pytest.mark.parametrize("name", SCENES)
 def test_the_path_is_that_of_the_shortest_step(run, name):
-    scene = {"world": {"duration": 0.6}, "material.m": RESIN, **SCENES[name]}
+    scene = {"world": {"duration": 0.6, "solver": "steps"}, "material.m": RESIN, **SCENES[name]}
     lengthened = run(scene)
     fine = run(scene, "--set", f"world.step={lengthened.summary['step']!r}")
     assert lengthened.summary["steps"] < fine.summary["steps"] / 3
@@ -59,7 +59,11 @@ def test_the_path_is_that_of_the_shortest_step(run, name):
 
 @pytest.mark.parametrize("law", [{}, {"damping": "hunt-crossley"}, {"normal": "linear", "stiffness": 1e7}])
 def test_every_bounce_has_the_restitution(run, law):
-    scene = {"world": {"duration": 2}, "material.m": {**RESIN, "restitution": 0.7, **law}, **FLOOR}
+    scene = {
+        "world": {"duration": 2, "solver": "steps"},
+        "material.m": {**RESIN, "restitution": 0.7, **law},
+        **FLOOR,
+    }
     impacts = run({**scene, "ball.a": {**BALL, "position": [0, 0, 0.5]}}).impacts
     quick = impacts.where(impacts["approach_speed"] > 0.3)
     assert len(quick) >= 6
@@ -68,7 +72,9 @@ def test_every_bounce_has_the_restitution(run, law):
 
 def test_the_time_of_rest_is_known_to_the_shortest_step(run):
     rolls = {**ON_FLOOR, "velocity": [0.1, 0, 0], "rolling": True}
-    summary = run({"world": {"until": "rest"}, "material.m": RESIN, **FLOOR, "ball.a": rolls}).summary
+    summary = run(
+        {"world": {"until": "rest", "solver": "steps"}, "material.m": RESIN, **FLOOR, "ball.a": rolls}
+    ).summary
     fine = run(
         {"world": {"until": "rest", "step": summary["step"]}, "material.m": RESIN, **FLOOR, "ball.a": rolls}
     )
@@ -77,6 +83,7 @@ def test_the_time_of_rest_is_known_to_the_shortest_step(run):
 
 LOOKED_AT = {
     "lengthened steps": SCENES["a glancing hit"],
+    "the rigid solver": SCENES["a glancing hit"] | {"material.m": {**RESIN, "rolling_resistance": 0.2}},
     "a formula": SCENES["a glancing hit"] | {"force.f": {"force": "vec(0.1 N, 0, 0)", "until": 0.05}},
     "grains": FLOOR
     | {
@@ -105,7 +112,11 @@ def test_outputs_and_a_longer_wait_change_no_bit(run, name):
 
 
 def test_rows_are_on_time_and_change_no_bit(run):
-    scene = {"world": {"duration": 0.6123456}, "material.m": RESIN, **SCENES["a glancing hit"]}
+    scene = {
+        "world": {"duration": 0.6123456, "solver": "steps"},
+        "material.m": RESIN,
+        **SCENES["a glancing hit"],
+    }
     odd = run(scene, "--set", "output.every=0.000712345")
     times = odd.totals["t"]
     assert times[:-1] == pytest.approx(0.000712345 * np.arange(len(times) - 1), abs=1e-12)
@@ -114,9 +125,11 @@ def test_rows_are_on_time_and_change_no_bit(run):
 
 
 def test_a_break_comes_to_rest_in_few_steps(trundle):
-    results = trundle.run(ROOT / "examples" / "break.toml")
+    results = trundle.run(ROOT / "examples" / "break.toml", "--set", "world.solver=steps")
     summary = results.summary
     assert None not in summary["rest"].values()
     assert summary["steps"] < summary["time"] / summary["step"] / 30
     assert results.ledger_error() < 1e-3
-    assert "longer between impacts" in trundle.check(ROOT / "examples" / "break.toml")
+    assert "longer between impacts" in trundle.check(
+        ROOT / "examples" / "break.toml", "--set", "world.solver=steps"
+    )

@@ -1,5 +1,7 @@
 #include "model/contact_keys.hpp"
 
+#include <functional>
+
 #include "laws/friction_limits.hpp"
 
 namespace trundle {
@@ -47,6 +49,8 @@ ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const
                          &ContactKeys::bounce_threshold}) {
     mix(key, min<double>);
   }
+  mix(&ContactKeys::softened_stiffness, min<double>);
+  mix(&ContactKeys::separate_twisting, std::logical_or<>());
   mix(&ContactKeys::rolling, [](const auto& first, const auto& second) {
     return solid_rolling_friction(first) >= solid_rolling_friction(second) ? first : second;
   });

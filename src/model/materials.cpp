@@ -132,6 +132,15 @@ Materials::Materials(std::vector<Material> named, PairKeys own_keys) : materials
           materials_[a], a == kRigid, materials_[b], own == own_keys.end() ? ContactKeys{} : own->second);
     }
   }
+  const auto is_softened = [](const PairLaw& pair) {
+    return pair.features.linear && pair.keys.softened_stiffness.value_or(kInfinity) < pair.law.stiffness;
+  };
+  if (std::ranges::any_of(pairs_, is_softened)) true_pairs_ = pairs_;
+  for (PairLaw& pair : pairs_) {
+    if (!is_softened(pair)) continue;
+    pair.law.stiffness = *pair.keys.softened_stiffness;
+    pair.law.shear_stiffness = laws::kLinearShearRatio * pair.law.stiffness;
+  }
 }
 
 MaterialIndex Materials::named(const std::string& name, const Origin& origin) const {

@@ -29,8 +29,10 @@ struct ContactKeys {
   std::optional<DampingLaw> damping;
   std::optional<double> stiffness, restitution, friction, tangential_damping, slip_damping, twisting_friction;
   std::optional<double> cohesion, bounce_threshold;
+  std::optional<double> softened_stiffness;  ///< The most `stiffness` that springs get.
   std::optional<Rolling> rolling;
   std::optional<Patch> patch;
+  std::optional<bool> separate_twisting;  ///< Twisting has a limit of its own, whatever slides.
 };
 
 struct Material {
@@ -89,6 +91,11 @@ class Materials {
   [[nodiscard]] const Material& operator[](MaterialIndex index) const { return materials_[index]; }
   [[nodiscard]] const PairLaw& pair(MaterialIndex a, MaterialIndex b) const { return pairs_[a * size() + b]; }
 
+  /// The same, but never softened.
+  [[nodiscard]] const PairLaw& true_pair(MaterialIndex a, MaterialIndex b) const {
+    return (true_pairs_.empty() ? pairs_ : true_pairs_)[a * size() + b];
+  }
+
   /// Of a walker that names none.
   [[nodiscard]] MaterialIndex of_walkers() const { return static_cast<MaterialIndex>(size() - 1); }
 
@@ -99,7 +106,7 @@ class Materials {
 
  private:
   std::vector<Material> materials_;
-  std::vector<PairLaw> pairs_;
+  std::vector<PairLaw> pairs_, true_pairs_;  // The second is empty if none is softened.
 };
 
 }  // namespace trundle

@@ -22,6 +22,7 @@ struct World {
   Precision precision = Precision::kDouble;
   bool is_precision_given = false;  ///< If not, it has been chosen to suit the scene.
   bool is_precise = false;          ///< Which solver runs.
+  std::optional<bool> is_rigid;     ///< Empty if the scene leaves the choice to Trundle.
   double tolerance = 1e-10;
   std::uint64_t seed = 0;
   std::optional<double> step;  ///< As given.

@@ -7,6 +7,7 @@
 
 #include "setup/describe_ball.hpp"
 #include "setup/describe_pair.hpp"
+#include "solvers/rigid/choice.hpp"
 #include "solvers/steps/choose_step.hpp"
 
 namespace trundle {
@@ -20,6 +21,15 @@ std::string vector_text(const Vec3& a, Dimension dimension) {
   return fmt::format("[{:.6g}, {:.6g}, {:.6g}] {}", a.x, a.y, a.z, unit_text(dimension));
 }
 
+std::string solver_text(const Setup& setup) {
+  const auto& [model, start] = setup;
+  if (model.world.is_precise) return "";
+  const std::string reason =
+      rigid::choose_solver(model, Statistics(model, start.bodies, start.grains), start.bodies).reason;
+  return row("solver", (start.plan.is_rigid ? "rigid" : "steps") +
+                           (reason.empty() ? "" : ", as " + reason + "  (chosen)"));
+}
+
 std::string pace_text(const Setup& setup) {
   const World& world = setup.model.world;
   const double step = setup.start.plan.step;
@@ -27,6 +37,9 @@ std::string pace_text(const Setup& setup) {
     return row("solver", "precise") +
            row("tolerance", fmt::format("{}", world.tolerance), world.tolerance == World().tolerance);
   }
+  if (setup.start.plan.is_rigid)
+    return row("step",
+               si_text(step, dim::kTime) + ", and shorter at impacts" + (world.step ? "" : "  (chosen)"));
   if (const std::optional<StepLimits>& limits = setup.start.plan.limits) {
     const double at_unit_speed = min(limits->longest, min(limits->pair_step, limits->surface_step));
     return row("step",
@@ -59,7 +72,7 @@ std::string world_text(const Setup& setup) {
     text +=
         row("duration", si_text(*world.duration, dim::kTime) + (world.until_rest ? ", or until rest" : ""));
   }
-  text += pace_text(setup);
+  text += solver_text(setup) + pace_text(setup);
   text += row("gravity", vector_text(world.gravity, dim::kAcceleration), world.gravity == World().gravity);
   text += precision_text(setup);
   for (std::size_t axis = 0; axis < 3; ++axis) {

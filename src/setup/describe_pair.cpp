@@ -41,6 +41,7 @@ std::vector<PairRow> pair_rows(const Materials& materials, MaterialIndex a, Mate
     row("modulus E*", si_text(pair.modulus, dim::kPressure), !materials[a].young && !materials[b].young);
   if (pair.features.formula) row("normal_force", keys.normal_force->text());
   if (pair.features.linear) number("stiffness", keys.stiffness, 0, dim::kStiffness);
+  if (keys.softened_stiffness) row("softened_stiffness", si_text(*keys.softened_stiffness, dim::kStiffness));
   row("damping", kDampingLawNames[static_cast<std::size_t>(keys.damping.value_or(DampingLaw::kConstant))],
       !keys.damping);
   number("restitution", keys.restitution, pair.restitution());
@@ -53,6 +54,7 @@ std::vector<PairRow> pair_rows(const Materials& materials, MaterialIndex a, Mate
       si_text(rolling.value, dim::kNone) + (rolling.value == 0 ? ", so nothing stops a rolling ball" : ""),
       !keys.rolling);
   number("twisting_friction", keys.twisting_friction, pair.law.twisting_friction);
+  if (keys.separate_twisting) row("separate_twisting", *keys.separate_twisting ? "true" : "false");
   if (keys.cohesion) row("cohesion", fmt::format("{:.4g} J/m^2", *keys.cohesion));
   if (keys.patch) {
     row(keys.patch->is_fixed ? "patch_radius" : "surface_radius", si_text(keys.patch->radius, dim::kLength));

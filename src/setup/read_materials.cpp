@@ -7,11 +7,23 @@
 namespace trundle {
 namespace {
 
-const std::vector<std::string> kContactKeyNames{"normal",           "normal_force",       "stiffness",
-                                                "restitution",      "bounce_threshold",   "damping",
-                                                "friction",         "tangential_damping", "slip_damping",
-                                                "rolling_friction", "rolling_resistance", "twisting_friction",
-                                                "patch_radius",     "surface_radius",     "cohesion"};
+const std::vector<std::string> kContactKeyNames{"normal",
+                                                "normal_force",
+                                                "stiffness",
+                                                "restitution",
+                                                "bounce_threshold",
+                                                "damping",
+                                                "friction",
+                                                "tangential_damping",
+                                                "slip_damping",
+                                                "rolling_friction",
+                                                "rolling_resistance",
+                                                "twisting_friction",
+                                                "patch_radius",
+                                                "surface_radius",
+                                                "cohesion",
+                                                "separate_twisting",
+                                                "softened_stiffness"};
 
 // Reads one of two keys that say the same thing in different ways, as {value, is the second}.
 template <class Either>
@@ -52,6 +64,8 @@ ContactKeys read_contact_keys(const Table& table, const lang::Library& library) 
       .rolling =
           read_either<ContactKeys::Rolling>(table, "rolling_friction", "rolling_resistance", dim::kNone),
       .patch = read_either<ContactKeys::Patch>(table, "surface_radius", "patch_radius", dim::kLength)};
+  keys.softened_stiffness = table.number_if("softened_stiffness", dim::kStiffness, Range::kPositive);
+  if (table.find("separate_twisting")) keys.separate_twisting = table.flag_or("separate_twisting", false);
   if (const auto field = table.find("normal"))
     keys.normal = static_cast<NormalLaw>(field->choice({kNormalLawNames[0], kNormalLawNames[1]}, "law"));
   if (const auto field = table.find("damping")) {
@@ -63,7 +77,7 @@ ContactKeys read_contact_keys(const Table& table, const lang::Library& library) 
     keys.normal_force = read_normal_formula(*field, library);
   }
   if (keys.normal && keys.normal != NormalLaw::kLinear)
-    table.forbid({"stiffness"}, "is for normal = \"linear\" only");
+    table.forbid({"stiffness", "softened_stiffness"}, "is for normal = \"linear\" only");
   return keys;
 }
 

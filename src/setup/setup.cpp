@@ -11,6 +11,7 @@
 #include "setup/read_walkers.hpp"
 #include "setup/solver_limits.hpp"
 #include "setup/source_rates.hpp"
+#include "solvers/rigid/choice.hpp"
 #include "solvers/steps/choose_step.hpp"
 #include "solvers/steps/force_rates.hpp"
 #include "trundle/errors.hpp"
@@ -24,6 +25,16 @@ void warn_of_chatter(const Model& model, const Statistics& statistics, std::vect
       return warnings.push_back(model.materials[met.sphere].origin.message(
           "Hunt-Crossley damping is for impacts, and makes piles chatter; the default law does not"));
     }
+  }
+}
+
+void warn_of_softening(const Model& model, const Statistics& statistics, std::vector<std::string>& warnings) {
+  for (const MaterialPair& met : statistics.pairs) {
+    const PairLaw& pair = model.materials.pair(met.sphere, met.other);
+    if (pair.law.stiffness == model.materials.true_pair(met.sphere, met.other).law.stiffness) continue;
+    return warnings.push_back(
+        model.materials[met.sphere].origin.message("this scene does not run on the rigid solver, so its "
+                                                   "contacts have their softened_stiffness and sink deeper"));
   }
 }
 
@@ -63,6 +74,9 @@ void check_spheres(const Model& model, const Statistics& statistics) {
     const std::string& fault = model.materials.pair(met.sphere, met.other).fault;
     if (!fault.empty()) throw InputError(fault);
   }
+  if (const std::string what = rigid::what_it_cannot_take(model, statistics);
+      model.world.is_rigid == true && !what.empty())
+    model.world.origin.refuse("solver = \"rigid\" does not take " + what + "; leave the key out");
   // In a shorter cell two spheres could touch on both sides at once.
   const double shortest = 2 * (statistics.largest_radius + statistics.second_largest_radius);
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -84,6 +98,8 @@ StepPlan check_changes(const Model& model, double time, const std::vector<Body>&
   check_spheres(model, statistics);
   check_spheres_for_solver(model, bodies, grains);
   check_overlaps(model, time, bodies, grains, {}, repeated_warnings);
+  if (rigid::choose_solver(model, statistics, bodies).is_rigid)
+    return rigid::choose_step(model, time, bodies);
   return choose_step(model, statistics, quickest_force_rate(model, time, bodies, grains), repeated_warnings);
 }
 
@@ -129,6 +145,11 @@ Setup read_setup(const Document& document, Peers* peers) {
   warn_of_chatter(model, statistics, start.warnings);
   warn_of_millimetres(scene, model, statistics, start.warnings);
   warn_of_stray_materials(model, start, statistics, start.warnings);
+  if (peers == nullptr && rigid::choose_solver(model, statistics, start.bodies).is_rigid) {
+    start.plan = rigid::choose_step(model, 0, start.bodies);
+    return setup;
+  }
+  warn_of_softening(model, statistics, start.warnings);
   const double rate = quickest_force_rate(model, 0, start.bodies, start.grains);
   start.plan = choose_step(model, statistics, peers != nullptr ? peers->highest(rate) : rate, start.warnings);
   return setup;

@@ -131,8 +131,11 @@ void choose_solver(const Table& scene, World& world) {
   world.is_precise = some_surface_holds(scene);
   if (const std::optional<Field> field = scene.find("world")) {
     const Table table(*field);
-    if (const auto solver = table.find("solver"))
-      world.is_precise = solver->choice({"steps", "precise"}, "solver") == 1;
+    if (const auto solver = table.find("solver")) {
+      const std::size_t choice = solver->choice({"steps", "precise", "rigid"}, "solver");
+      world.is_precise = choice == 1;
+      world.is_rigid = choice == 2;
+    }
     if (world.is_precise) {
       read_precise_world(table, world);
     } else {

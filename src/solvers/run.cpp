@@ -2,6 +2,7 @@
 
 #include "backends/cpu/cpu_backend.hpp"
 #include "solvers/precise/precise_solver.hpp"
+#include "solvers/rigid/rigid_solver.hpp"
 #include "solvers/steps/stepper.hpp"
 #include "systems/drivers.hpp"
 #include "systems/rest.hpp"
@@ -50,6 +51,8 @@ void Run::make_backend(const Hardware& hardware) {
 Solver& Run::renew_solver() {
   if (model_.world.is_precise)
     return *(solver_ = std::make_unique<precise::PreciseSolver>(model_, state_, *particles_));
+  if (state_.stepping.plan.is_rigid)
+    return *(solver_ = std::make_unique<rigid::RigidSolver>(model_, state_, *particles_, workers_));
   return *(solver_ = std::make_unique<Stepper>(model_, state_, *particles_, workers_));
 }
 
@@ -105,8 +108,16 @@ Editable Run::begin_edit() {
 }
 
 void Run::end_edit(const StepPlan& plan) {
+  const bool keeps_solver = plan.is_rigid == state_.stepping.plan.is_rigid;
   state_.stepping.plan = plan;
-  solver_->end_edit();
+  if (keeps_solver) return solver_->end_edit();
+  // Contacts mean something else to the other solver, which finds them anew.
+  state_.rigid = {};
+  state_.bodies.pairs.clear();
+  for (BodyDynamics& own : state_.bodies.dynamics) own = {.id = own.id, .rest_since = own.rest_since};
+  state_.clock.set_tick(plan.step);
+  const std::unique_ptr<Solver> last = std::move(solver_);
+  renew_solver().take_over(*last);
 }
 
 State Run::snapshot() const {

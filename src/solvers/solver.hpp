@@ -29,6 +29,15 @@ class Solver {
   /// The energy that the changes add counts as work.
   virtual void begin_edit() = 0;
   virtual void end_edit() = 0;
+
+  /// In place of the `end_edit` of another solver, whose scene has changed so that it suits this one.
+  void take_over(const Solver& other) {
+    balance_before_edit_ = other.balance_before_edit_;
+    end_edit();
+  }
+
+ protected:
+  double balance_before_edit_ = 0;
 };
 
 }  // namespace trundle

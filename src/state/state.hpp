@@ -5,6 +5,7 @@
 #include "state/flow.hpp"
 #include "state/particle_contacts.hpp"
 #include "state/precise/solution.hpp"
+#include "state/rigid_progress.hpp"
 #include "state/skin.hpp"
 #include "state/step_plan.hpp"
 #include "state/surfaces.hpp"
@@ -91,6 +92,7 @@ struct State {
 
   Stepping stepping;
   precise::Solution precise;
+  rigid::Progress rigid;
 };
 
 }  // namespace trundle

@@ -24,6 +24,7 @@ struct StepLimits {
 struct StepPlan {
   double step = 0;  ///< It suits whatever the scene can foresee. 0 for the precise solver.
   std::optional<StepLimits> limits;
+  bool is_rigid = false;  ///< The solver for stiff bodies takes the steps.
 };
 
 }  // namespace trundle

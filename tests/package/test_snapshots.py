@@ -8,7 +8,8 @@ from numpy.testing import assert_array_equal
 from resumed_scenes import SCENES, lengthened_scene, precise_scene
 from trundle import InputError, RunError, Scene, Simulation
 
-ALL = SCENES | {"lengthened": lengthened_scene(), "precise": precise_scene()}
+RIGID = lengthened_scene() | {"world": {"duration": 2, "solver": "rigid"}}
+ALL = SCENES | {"rigid": RIGID, "lengthened": lengthened_scene(), "precise": precise_scene()}
 
 
 def state_of(simulation):

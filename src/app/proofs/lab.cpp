@@ -15,6 +15,7 @@ Keys within(const std::string& table, Keys keys) {
 Simulation Lab::simulate(const Keys& keys) const {
   Scene scene;
   scene.set("world.gravity", Vector{});
+  scene.set("world.solver", "steps");
   for (const auto& [key, content] : keys) scene.set(key, content);
   for (const std::string& setting : settings_) scene.assign(setting);
   return Simulation(scene, 1);

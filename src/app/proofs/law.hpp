@@ -31,6 +31,7 @@ std::vector<Law> elastic_laws();
 std::vector<Law> damping_laws();
 std::vector<Law> elastic_friction_laws();
 std::vector<Law> rigid_friction_laws();
+std::vector<Law> stiff_body_laws();
 std::vector<Law> slip_damping_laws();
 std::vector<Law> cohesion_laws();
 std::vector<Law> spring_laws();

@@ -239,6 +239,8 @@ void read_precise(Archive& file, const Model& model, State& state) {
 
 void read_format_1(Archive& file, Run& run) {
   run.serialise(true, [&](State& state, ParticleBackend& particles) {
+    state.stepping.plan.is_rigid = false;  // It goes on with the solver that it began with.
+    state.rigid = {};
     run.model().world.is_precise ? read_precise(file, run.model(), state)
                                  : read_steps(file, run.model(), state, particles);
   });

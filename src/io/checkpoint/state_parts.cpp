@@ -78,6 +78,33 @@ void serialise_solution(Archive& archive, const Model& model, precise::Solution&
   for (const std::size_t force : regime.acting) archive.require(force < model.forces.applied.size());
 }
 
+void serialise_contacts(Archive& archive, const State& state, rigid::Contacts& contacts) {
+  serialise_each(archive, contacts.points, [&](rigid::Point& point) {
+    archive(point.lever, point.normal, point.gap, point.held, point.bend, point.force);
+  });
+  serialise_each(archive, contacts.patches, [&](rigid::Patch& patch) {
+    archive(patch.other, patch.on_surface, patch.first, patch.count, patch.apart, patch.normal, patch.tangent,
+            patch.centre);
+    archive(patch.spread, patch.depth, patch.radius, patch.rolling_lever, patch.least_bounce, patch.friction,
+            patch.slip_bend, patch.turn_rate);
+    archive.require(patch.count > 0 && std::size_t{patch.first} + patch.count <= contacts.points.size() &&
+                    patch.other < (patch.on_surface ? state.surfaces.placed.size() : state.bodies.size()));
+  });
+}
+
+void serialise_progress(Archive& archive, State& state) {
+  rigid::Progress& progress = state.rigid;
+  archive(state.stepping.plan.is_rigid, progress.time, progress.steps, progress.ledger,
+          progress.reported_until);
+  serialise_each(archive, progress.movers, [&](rigid::Mover& mover) {
+    archive(mover.id, mover.position, mover.rotation, mover.motion, mover.acceleration, mover.push.force,
+            mover.push.torque);
+    archive(mover.is_asleep, mover.is_settled, mover.rest_since);
+    serialise_contacts(archive, state, mover.contacts);
+  });
+  archive.require(!state.stepping.plan.is_rigid || progress.movers.size() == state.bodies.size());
+}
+
 }  // namespace
 
 void serialise_run(Parts& parts, Run& run) {
@@ -98,6 +125,7 @@ void serialise_run(Parts& parts, Run& run) {
     parts("walkers", 1, [&](Archive& archive) { serialise_crowd(archive, state.crowd); });
     parts("steps solver", 1, [&](Archive& archive) { serialise_stepping(archive, state.stepping); });
     parts("precise solver", 1, [&](Archive& archive) { serialise_solution(archive, model, state.precise); });
+    parts("rigid solver", 1, [&](Archive& archive) { serialise_progress(archive, state); });
     parts("clumps", 1, [&](Archive& archive) { serialise_clumps(archive, model, state.particles.clumps); });
     parts("particles", 1, [&](Archive& archive) {
       archive(state.particle_contacts.is_mixed);

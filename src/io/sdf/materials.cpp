@@ -10,7 +10,8 @@
 namespace trundle::sdf {
 namespace {
 
-// Gazebo's implicit step bears any stiffness. At this one, in 1/s^2, weight sinks a link by 1 µm.
+// Gazebo's implicit step bears any stiffness, but springs do not. At this one, in 1/s^2, weight sinks a link
+// by 1 µm.
 constexpr double kMostStiffnessPerMass = 1e7;
 
 // The cause of a missing patch, and the XML that mends it.
@@ -111,17 +112,14 @@ void MaterialSet::write_contact(const Material& moving, const Material& other, N
   if (contact.stiffness) {
     // The reduced mass sets how quick the contact is, and so the step.
     const double cap = kMostStiffnessPerMass * moving.least_mass / (1 + moving.least_mass / other.least_mass);
-    table.set("stiffness", min(*contact.stiffness, cap));
-    if (*contact.stiffness > cap) {
-      report.warn(
-          source,
-          "<kp> is capped at 1e7 /s^2 times the reduced mass, so that a link sinks 1 µm into the ground");
-    }
+    table.set("stiffness", *contact.stiffness);
+    if (*contact.stiffness > cap) table.set("softened_stiffness", cap);
   }
   table.set("restitution", contact.restitution);
   if (contact.bounce_threshold > 0) table.set("bounce_threshold", contact.bounce_threshold);
   table.set("friction", contact.friction);
   table.set("twisting_friction", contact.twisting_friction);
+  table.set("separate_twisting", true);
   if (contact.radius > 0)
     table.set(contact.use_patch_radius ? "patch_radius" : "surface_radius", contact.radius);
   check_cross_friction(*moving.first, *other.first, report);

@@ -34,7 +34,6 @@ class PreciseSolver final : public Solver {
   Trajectory trajectory_;
   Journal journal_;
   StatePoint now_;
-  double balance_before_edit_ = 0;
 };
 
 }  // namespace trundle::precise

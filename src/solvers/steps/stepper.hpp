@@ -59,7 +59,6 @@ class Stepper final : public Solver {
   Walkers walkers_;
   Watchdog watchdog_;
   std::vector<std::uint32_t> leaving_bodies_;  // In this step.
-  double balance_before_edit_ = 0;
 };
 
 }  // namespace trundle

@@ -1,0 +1,114 @@
+#include "solvers/rigid/choice.hpp"
+
+#include "solvers/rigid/island.hpp"
+#include "solvers/steps/force_rates.hpp"
+
+namespace trundle::rigid {
+namespace {
+
+double gravity_for_scales(const Model& model) {
+  return max(length(model.world.gravity), length(World().gravity));
+}
+
+// A tenth of the time in which the smallest thing falls by half its size.
+double usual_step(const Model& model, std::span<const Body> bodies) {
+  double step = 0.01;
+  for (const Body& body : bodies) {
+    if (body.radius > 0 && !body.fixed)
+      step = min(step, 0.1 * sqrt(body.contact_radius() / gravity_for_scales(model)));
+  }
+  return step;
+}
+
+// Springs are the better model of an impact that is deep, or lasts longer than a step.
+bool are_balls_stiff(const Model& model, const Statistics& statistics, double step) {
+  constexpr double kDeepest = 0.05;
+  const double height = length(statistics.centres.size()) + 2 * statistics.largest_radius;
+  const double falling = sqrt(2 * length(model.world.gravity) * height);
+  return std::ranges::all_of(statistics.pairs, [&](const MaterialPair& met) {
+    const SphereKind& kind = statistics.kinds[met.sphere];
+    // A ball that lies on a surface meets it more gently than it meets another ball.
+    const double speed = met.other_is_surface ? min(falling, 1.0) : max(statistics.top_speed, falling);
+    const double mass = kind.least_mass * (met.other_is_surface ? 1 : 0.5);
+    const double depth = depth_of_impact(model.materials.true_pair(met.sphere, met.other),
+                                         kind.least_radius * (met.other_is_surface ? 1 : 0.5), mass, speed);
+    return depth <= kDeepest * kind.least_radius && 3 * depth <= speed * step;
+  });
+}
+
+// Springs at a few points are a poor model of a face, so they are kept for what is as soft as rubber.
+bool are_bodies_stiff(const Model& model, const Statistics& statistics) {
+  constexpr double kLeastModulus = 5e6, kDeepestSag = 0.02;
+  return std::ranges::all_of(statistics.pairs, [&](const MaterialPair& met) {
+    const SphereKind& kind = statistics.kinds[met.sphere];
+    const PairLaw& pair = model.materials.true_pair(met.sphere, met.other);
+    if (!pair.features.linear) return pair.modulus >= kLeastModulus;
+    return !met.other_is_surface || kind.least_mass * gravity_for_scales(model) <=
+                                        kDeepestSag * kind.least_radius * pair.law.stiffness;
+  });
+}
+
+}  // namespace
+
+std::string what_it_cannot_take(const Model& model, const Statistics& statistics) {
+  if (!model.grain_sets.empty()) return "grains";
+  if (!model.gaits.empty()) return "walkers";
+  for (const MaterialPair& met : statistics.pairs) {
+    const PairLaw& pair = model.materials.true_pair(met.sphere, met.other);
+    if (pair.features.cohesion) return "cohesion";
+    if (pair.features.formula) return "a normal_force";
+    if (pair.features.slip_damping) return "slip_damping";
+  }
+  return "";
+}
+
+Choice choose_solver(const Model& model, const Statistics& statistics, std::span<const Body> bodies) {
+  const World& world = model.world;
+  if (world.is_rigid || world.is_precise) return {world.is_rigid.value_or(false)};
+  if (const std::string what = what_it_cannot_take(model, statistics); !what.empty())
+    return {false, "the scene has " + what};
+  if (world.step) return {false, "the scene gives a step"};
+  if (statistics.pairs.empty()) return {false, "nothing can touch"};
+  const Forces& forces = model.forces;
+  const auto varies = [](const AppliedForce& force) {
+    return force.uses(AppliedForce::kPosition, AppliedForce::kMass) ||
+           force.formula.uses(AppliedForce::kTime);
+  };
+  if (!forces.pairs.empty() || !forces.functions.empty() || std::ranges::any_of(forces.applied, varies))
+    return {false, "its steps follow forces that vary"};
+  // A spring on which a ball swings for milliseconds is meant to be seen, and costs little.
+  const auto is_slow_spring = [&](const MaterialPair& met) {
+    const PairLaw& pair = model.materials.true_pair(met.sphere, met.other);
+    return pair.features.linear && pair.law.stiffness < 1e7 * statistics.kinds[met.sphere].least_mass;
+  };
+  if (std::ranges::all_of(statistics.pairs, is_slow_spring)) return {false, "the contacts are soft"};
+  if (std::ranges::any_of(bodies, [](const Body& body) { return body.solid != nullptr; })) {
+    const bool is_stiff = are_bodies_stiff(model, statistics);
+    return {is_stiff, is_stiff ? "the bodies are stiff" : "some contacts are soft"};
+  }
+  if (world.gravity == Vec3{}) return {false, "without gravity balls touch only in impacts"};
+  const bool is_stiff = are_balls_stiff(model, statistics, usual_step(model, bodies));
+  return {is_stiff, is_stiff ? "the balls are stiff" : "some impacts are deep or long"};
+}
+
+StepPlan choose_step(const Model& model, double time, std::span<const Body> bodies) {
+  if (model.world.step) return {.step = *model.world.step, .is_rigid = true};
+  // Islands shorten their own steps for spins and rails.
+  std::vector<Body> unturned;
+  if (!model.forces.empty()) unturned.assign(bodies.begin(), bodies.end());
+  for (Body& body : unturned) {
+    body.rail.reset();
+    if (!body.is_plain()) body.spin = {};
+  }
+  double step = min(usual_step(model, bodies), 0.02 / quickest_force_rate(model, time, unturned, {}));
+  for (const Surface& surface : model.surfaces)
+    step = min(step, 0.03 / max(length(surface.motion.spin), surface.motion.shake_rate));
+  // A round number puts most rows of results on steps.
+  const double decade = std::pow(10.0, std::floor(std::log10(step)));
+  for (const double digits : {8.0, 5.0, 4.0, 2.5, 2.0}) {
+    if (digits * decade <= step) return {.step = digits * decade, .is_rigid = true};
+  }
+  return {.step = decade, .is_rigid = true};
+}
+
+}  // namespace trundle::rigid

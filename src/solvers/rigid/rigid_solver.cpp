@@ -1,0 +1,277 @@
+#include "solvers/rigid/rigid_solver.hpp"
+
+#include <fmt/core.h>
+
+#include "core/erase_at.hpp"
+#include "solvers/rigid/showing.hpp"
+#include "systems/drivers.hpp"
+#include "systems/rest.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle::rigid {
+namespace {
+
+constexpr std::size_t kIslandsInBatch = 32;
+// Times that differ by less than this share of a step are one.
+constexpr double kSameTime = 1e-7;
+
+}  // namespace
+
+RigidSolver::RigidSolver(const Model& model, State& state, const ParticleBackend& particles,
+                         const Workers& workers)
+    : model_(model),
+      state_(state),
+      particles_(particles),
+      workers_(workers),
+      forces_(model, state, workers) {}
+
+void RigidSolver::begin() {
+  state_.rigid = {};
+  restart();
+  state_.baseline.totals = totals_of(view());
+}
+
+void RigidSolver::resume() {
+  traits_ = {state_.bodies.all.begin(), state_.bodies.all.end()};
+  show(state_.clock.time());
+}
+
+Stage RigidSolver::stage_of(Progress& progress) {
+  state_.clock.show(progress.time, progress.steps);
+  drive_surfaces(model_, state_.clock, state_.surfaces);
+  for (std::size_t i = 0; i < traits_.size(); ++i) traits_[i].place(state_.bodies.all[i], progress.movers[i]);
+  return {model_,  state_.surfaces,           state_.bodies.all, progress.movers,
+          traits_, state_.stepping.plan.step, progress.steps};
+}
+
+void RigidSolver::restart() {
+  Progress& progress = state_.rigid;
+  const double time = state_.clock.time();
+  state_.clock.set_tick(0);
+  state_.power = {};
+  state_.resting = {};
+  state_.bodies.take_up_changes();
+  for (Body& body : state_.bodies.all) body.seat.reset();
+  progress = {time, state_.clock.count(), movers_of(state_.bodies, std::move(progress.movers)), state_.ledger,
+              progress.reported_until};
+  traits_ = {state_.bodies.all.begin(), state_.bodies.all.end()};
+  Ledger power;
+  if (!model_.forces.empty()) find_pushes(progress, 0, power);
+  const Stage stage = stage_of(progress);
+  partition_.build(stage, workers_);
+  Outcome unused;
+  for (std::size_t k = 0; k < partition_.size(); ++k) Island(stage, partition_[k], time, unused).settle();
+  show(time);
+}
+
+double RigidSolver::next_stop() const {
+  const Progress& progress = state_.rigid;
+  double step = state_.stepping.plan.step;
+  for (std::size_t i = 0;
+       i < progress.movers.size() && !(model_.forces.drags.empty() && model_.outlets.empty()); ++i) {
+    const Body& body = state_.bodies.all[i];
+    const Vec3& velocity = progress.movers[i].motion.velocity;
+    if (body.fixed) continue;
+    step =
+        min(step, 0.02 * body.mass /
+                      drag::resistance_at<Drag>(model_.forces.drags, body.id, body.radius, velocity).total);
+    for (const Outlet& outlet : model_.outlets) {
+      const Vec3 size = outlet.region.size();
+      step = min(step, max(0.5 * std::min({size.x, size.y, size.z}) / length(velocity),
+                           0.01 * state_.stepping.plan.step));
+    }
+  }
+  double stop = progress.time + step;
+  const auto stop_at = [&](double time) {
+    if (time > progress.time && time < stop + kSameTime * step) stop = time;
+  };
+  stop_at(state_.surfaces.next_change);
+  for (const AppliedForce& force : model_.forces.applied) {
+    stop_at(force.until);
+    stop_at(force.from);
+  }
+  return stop;
+}
+
+void RigidSolver::find_pushes(Progress& progress, double duration, Ledger& power) {
+  Bodies& bodies = state_.bodies;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    const Mover& mover = progress.movers[i];
+    const auto& [velocity, spin] = mover.motion;
+    const Motion middle{velocity + (0.5 * duration) * mover.acceleration.velocity,
+                        spin + (0.5 * duration) * mover.acceleration.spin};
+    show_motion({mover.id, mover.position + (0.5 * duration) * velocity,
+                 rotation_by((0.5 * duration) * spin) * mover.rotation, middle},
+                bodies.all[i], bodies.dynamics[i]);
+  }
+  // With so short a kick the stage gives the forces of an instant.
+  Clock clock(kSameTime * state_.stepping.plan.step);
+  clock.show(progress.time + 0.5 * duration, progress.steps);
+  forces_.restart();
+  forces_.apply(clock, progress.ledger, power);
+  lossy_loads_.resize(bodies.size());
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    Mover& mover = progress.movers[i];
+    const Load load = std::exchange(bodies.load(i), {});
+    const Vec3 force = load.elastic + load.lossy;
+    const Vec3 torque =
+        load.torque - cross(rotate(bodies.all[i].rotation, bodies.all[i].centre_of_mass), force);
+    if (force != mover.push.force || torque != mover.push.torque) mover.is_asleep = false;
+    mover.push = {force, torque};
+    lossy_loads_[i] = {load.lossy, load.torque};
+  }
+}
+
+// Each force has been steady for the step, so its work follows from the mean motion.
+void RigidSolver::book_pushes(Progress& progress, std::span<const Mover> before, double duration) {
+  Bodies& bodies = state_.bodies;
+  Ledger power;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    Body& body = bodies.all[i];
+    const Mover& mover = progress.movers[i];
+    const Vec3 stride = mover.position - before[i].position - rotate(mover.rotation, body.centre_of_mass) +
+                        rotate(before[i].rotation, body.centre_of_mass);
+    body.velocity = stride / duration;
+    body.spin = traits_[i].turn / duration;
+    bodies.dynamics[i].next = {body.velocity, body.spin};
+    power.dissipated -= dot(lossy_loads_[i].force, body.velocity) + dot(lossy_loads_[i].torque, body.spin);
+  }
+  forces_.review(Clock(duration), power);
+  progress.ledger.add(power, duration);
+}
+
+void RigidSolver::move(Progress& progress, double end, std::vector<Impact>& impacts) {
+  const double duration = end - progress.time;
+  std::vector<Mover> before;
+  if (!model_.forces.empty()) {
+    Ledger power;
+    find_pushes(progress, duration, power);
+    progress.ledger.add(power, duration);
+    for (const Mover& mover : progress.movers) before.push_back({mover.id, mover.position, mover.rotation});
+    for (Traits& own : traits_) own.turn = {};
+  }
+  const Stage stage = stage_of(progress);
+  partition_.build(stage, workers_);
+  outcomes_.assign((partition_.size() + kIslandsInBatch - 1) / kIslandsInBatch, {});
+  workers_.for_each(outcomes_.size(), [&](std::size_t batch) {
+    for (std::size_t k = batch * kIslandsInBatch;
+         k < std::min(partition_.size(), (batch + 1) * kIslandsInBatch); ++k)
+      Island(stage, partition_[k], progress.time, outcomes_[batch]).advance(duration);
+  });
+  for (Outcome& outcome : outcomes_) {
+    progress.ledger.add(outcome.ledger);
+    std::ranges::move(outcome.impacts, std::back_inserter(impacts));
+  }
+  std::ranges::stable_sort(impacts, {}, &Impact::t_release);
+  if (!before.empty()) book_pushes(progress, before, duration);
+  if (!std::isfinite(progress.ledger.dissipated))
+    throw RunError(fmt::format("the run blew up at t = {:.6g} s: a velocity is not a number", progress.time));
+  progress.time = end;
+  ++progress.steps;
+}
+
+void RigidSolver::hand_over(std::vector<Impact>& impacts) {
+  for (Impact& impact : impacts) {
+    if (impact.t_touch > state_.rigid.reported_until) state_.impacts.push_back(std::move(impact));
+  }
+  impacts.clear();
+}
+
+void RigidSolver::change_scene() {
+  Surfaces& surfaces = state_.surfaces;
+  const bool switches = state_.rigid.time >= surfaces.next_change;
+  if (!switches && model_.outlets.empty() && !surfaces.may_be_passed()) return;
+  show(state_.rigid.time);
+  std::vector<std::uint32_t> leaving;
+  if (!model_.outlets.empty())
+    add_tallies(scan_outlets(model_, state_.bodies.all, leaving).tallies, state_.flow.outlets);
+  if (switches) switch_surfaces(model_, state_.clock, surfaces);
+  if (surfaces.may_be_passed()) surfaces.let_pass(surfaces.find_passing(model_, {}, state_.bodies.all));
+  if (!switches && leaving.empty()) return;
+  begin_edit();
+  erase_at(state_.bodies.all, leaving);
+  end_edit();
+}
+
+// Rest is judged after whole steps only, so that looking does not change when a run ends.
+bool RigidSolver::ends_at_rest() {
+  constexpr std::uint64_t kStepsBetweenLooks = 32;
+  const bool looks = state_.rigid.steps % kStepsBetweenLooks == 0;
+  if (!model_.world.until_rest || (!looks && !is_still())) return false;
+  show(state_.rigid.time);
+  if (looks) look_for_falls(view(), state_.resting);
+  return stops_at_rest(model_) && is_still() && wait_is_over(view(), state_.resting);
+}
+
+bool RigidSolver::advance(double time, std::uint64_t most_steps) {
+  const double shown = state_.clock.time(), nearness = kSameTime * state_.stepping.plan.step;
+  if (time <= shown || (stops_at_rest(model_) && at_rest())) return true;
+  Progress& progress = state_.rigid;
+  if (time == kInfinity && most_steps > 0 && shows_ahead_) {  // Counted steps go on from the time shown.
+    begin_edit();
+    end_edit();
+  }
+  std::vector<Impact> impacts;
+  for (std::uint64_t taken = 0; progress.time < time - nearness; ++taken) {
+    const double stop = next_stop();
+    if (stop > time + nearness) break;
+    if (taken == most_steps) {
+      if (taken > 0) show(progress.time);
+      return false;
+    }
+    move(progress, stop, impacts);
+    hand_over(impacts);
+    change_scene();
+    if (ends_at_rest()) return true;
+  }
+  show(time);
+  if (shows_ahead_ && time == model_.world.duration) {
+    hand_over(impacts_ahead_);
+    progress.reported_until = time;
+  }
+  return true;
+}
+
+void RigidSolver::show(double time) {
+  impacts_ahead_.clear();
+  shows_ahead_ = time > state_.rigid.time + kSameTime * state_.stepping.plan.step;
+  if (!shows_ahead_) return show(state_.rigid, time);
+  ahead_ = state_.rigid;
+  const auto broken_springs = state_.broken_springs;
+  move(ahead_, time, impacts_ahead_);
+  state_.broken_springs = broken_springs;
+  ahead_.steps = state_.rigid.steps;
+  show(ahead_, time);
+}
+
+void RigidSolver::show(const Progress& progress, double time) {
+  state_.clock.show(time, progress.steps);
+  drive_surfaces(model_, state_.clock, state_.surfaces);
+  state_.ledger = progress.ledger;
+  show_movers(progress.movers, state_.bodies);
+}
+
+void RigidSolver::begin_edit() {
+  balance_before_edit_ = balance(totals_of(view()));
+  if (!shows_ahead_) return;
+  hand_over(impacts_ahead_);
+  state_.rigid.movers = std::move(ahead_.movers);
+  shows_ahead_ = false;
+}
+
+void RigidSolver::end_edit() {
+  restart();
+  state_.baseline.totals = totals_of(view());
+  state_.ledger.work = state_.rigid.ledger.work += balance(state_.baseline.totals) - balance_before_edit_;
+}
+
+bool RigidSolver::is_still() const {
+  return state_.rigid.steps > 0 && (std::ranges::all_of(state_.rigid.movers, &Mover::is_settled) ||
+                                    only_the_fallen_move(state_.resting));
+}
+
+bool RigidSolver::at_rest() const {
+  return is_still() && !(shows_ahead_ && stops_at_rest(model_)) && nothing_is_coming(view());
+}
+
+}  // namespace trundle::rigid

@@ -1,0 +1,102 @@
+#include "solvers/rigid/showing.hpp"
+
+namespace trundle::rigid {
+namespace {
+
+// Each loaded point gets its share of the patch's friction.
+void show_patch(std::uint32_t i, const Mover& mover, const Patch& patch, Bodies& bodies) {
+  double pressing = 0;
+  for (const Point& point : mover.contacts.of(patch)) pressing += point.force;
+  if (pressing <= 0) return;
+  const Vec3 across = cross(patch.normal, patch.tangent);
+  const Rubbing& rub = patch.friction;
+  const Vec3 friction = rub[0] * patch.tangent + rub[1] * across;
+  const Vec3 couple = rub[2] * patch.normal + rub[3] * patch.tangent + rub[4] * across;
+  const Vec3 centre_of_mass = mover.position - bodies.all[i].position;
+  if (!patch.on_surface) {
+    bodies.pairs.push_back({.body = i,
+                            .other = patch.other,
+                            .ids = {mover.id, bodies.all[patch.other].id},
+                            .depth = std::numeric_limits<double>::min()});
+  }
+  for (const Point& point : mover.contacts.of(patch)) {
+    if (point.force <= 0) continue;
+    const double share = point.force / pressing;
+    if (!patch.on_surface) {
+      bodies.pairs.back().points.push_back({centre_of_mass + point.lever,
+                                            point.normal,
+                                            0,
+                                            1,
+                                            patch.radius,
+                                            patch.radius,
+                                            {},
+                                            point.force * point.normal + share * friction});
+      continue;
+    }
+    SurfaceContact& contact = bodies.dynamics[i].contacts.emplace_back();
+    contact.normal = point.normal;
+    contact.shift = patch.apart;
+    contact.offset = centre_of_mass + point.lever;
+    contact.surface = patch.other;
+    contact.force = {point.force, point.force, share * friction,
+                     share * (couple + cross(patch.centre - point.lever, friction))};
+  }
+}
+
+}  // namespace
+
+std::vector<Mover> movers_of(const Bodies& bodies, std::vector<Mover> before) {
+  std::vector<Mover> movers(bodies.size());
+  for (Mover& old : before) {
+    const std::optional<std::uint32_t> i = bodies.find(old.id);
+    if (!i || bodies.all[*i].fixed) continue;
+    Contacts& kept = movers[*i].contacts;
+    kept.points = std::move(old.contacts.points);
+    for (Patch patch : old.contacts.patches) {
+      const auto other = patch.on_surface ? patch.other : bodies.find(before[patch.other].id);
+      if (!other) continue;
+      patch.other = *other;
+      kept.patches.push_back(patch);
+    }
+  }
+  for (std::size_t i = 0; i < movers.size(); ++i) {
+    const Body& body = bodies.all[i];
+    Mover& mover = movers[i];
+    const Vec3 lever = rotate(body.rotation, body.centre_of_mass);
+    mover.id = body.id;
+    mover.position = body.position + lever;
+    mover.rotation = body.rotation;
+    if (!body.fixed) mover.motion = {body.velocity + cross(body.spin, lever), body.spin};
+    if (body.rail) mover.motion = {dot(body.velocity, body.rail->axis) * body.rail->axis, {}};
+    mover.rest_since = bodies.dynamics[i].rest_since;
+    mover.is_settled = body.fixed;
+    if (body.fixed && !mover.rest_since) mover.rest_since = 0;
+  }
+  return movers;
+}
+
+void show_motion(const Mover& mover, Body& body, BodyDynamics& dynamics) {
+  const Vec3 lever = rotate(mover.rotation, body.centre_of_mass);
+  body.position = mover.position - lever;
+  body.rotation = mover.rotation;
+  body.velocity = mover.motion.velocity - cross(mover.motion.spin, lever);
+  body.spin = mover.motion.spin;
+  dynamics.next = {body.velocity, body.spin};
+  dynamics.load = {};
+  if (dynamics.rigid) dynamics.rigid->turn_to(body);
+}
+
+void show_movers(std::span<const Mover> movers, Bodies& bodies) {
+  bodies.pairs.clear();
+  for (std::uint32_t i = 0; i < movers.size(); ++i) {
+    const Mover& mover = movers[i];
+    BodyDynamics& own = bodies.dynamics[i];
+    show_motion(mover, bodies.all[i], own);
+    own.rest_since = mover.rest_since;
+    own.settled = mover.is_settled;
+    own.contacts.clear();
+    for (const Patch& patch : mover.contacts.patches) show_patch(i, mover, patch, bodies);
+  }
+}
+
+}  // namespace trundle::rigid
