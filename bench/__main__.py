@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from bench import (
+    bodies,
+    body_workloads,
     comparison,
     crowd,
     crowd_flow,
@@ -45,6 +47,7 @@ BENCHMARKS: dict[str, Callable[[Options], None]] = {
     "tenfold": mixed_sizes.run_tenfold,
     "big-mesh": mixed_sizes.run_big_mesh,
     "stragglers": mixed_sizes.run_stragglers,
+    **{name: partial(bodies.run, make()) for name, make in body_workloads.WORKLOADS.items()},
     "one-ball": one_ball.run,
     "break": pool_break.run,
     "street": street.run,

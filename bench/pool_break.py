@@ -19,8 +19,7 @@ def run(options: Options) -> None:
     summary = json.loads((results / "summary.json").read_text())
     if None in summary["rest"].values():
         raise BenchError("the balls did not come to rest")
-    time_to_rest, shortest = summary["time"], summary["time"] / summary["step"]
+    time_to_rest = summary["time"]
     print(
         f"  {min(seconds):.2f} s for {time_to_rest:.1f} s: {time_to_rest / min(seconds):.0f} times real time"
     )
-    print(f"  {summary['steps']:,} steps, in place of {shortest:,.0f} of the shortest")
