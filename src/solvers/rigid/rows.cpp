@@ -41,7 +41,7 @@ struct GroupScales {
 
 void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_impact, std::uint64_t step) {
   constexpr std::uint32_t kFewBodies = 5, kSomeBodies = 16;
-  constexpr std::uint64_t kStepsBetweenTries = 16;
+  constexpr std::uint64_t kStepsBetweenTries = 64;
   const std::uint32_t bodies = problem.bodies();
   const double tolerance = 1e-9 * scales.kick + 1e-7 * scales.speed;
   // Sweeps carry a load through a moving pile over several steps. That will not do to prove it at rest.
@@ -53,7 +53,8 @@ void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_i
       needs_newton ? tolerance : max(tolerance, 1e-3 * scales.speed * scales.least_mass / scales.most_mass);
   problem.start();
   double before = kInfinity;
-  for (int sweep = 0; sweep < (bodies <= 2 ? 80 : bodies <= kSomeBodies || is_impact ? 30 : 16); ++sweep) {
+  const int most_sweeps = bodies <= 2 ? 80 : needs_newton || is_impact ? 30 : 12;
+  for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     const double change = problem.sweep();
     if (change <= 0.1 * tolerance || (change <= enough && (!needs_newton || change < 0.7 * before))) return;
     before = change;
