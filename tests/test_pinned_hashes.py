@@ -77,7 +77,7 @@ HASHES = {
     "lengthened steps": "29eb7e4615d66020",
     "precise": "7d299d36d66dc2f4",
     "stack": "44c731008613629b",
-    "walkers": "cfe95a9aad941bfc",
+    "walkers": "e497879420b90ca7",
 }
 
 
