@@ -7,7 +7,7 @@ from scenery import FLOOR, MASS, MODULUS, RADIUS, G, ball, grains, jar, material
 
 
 def test_a_ball_at_rest_has_the_overlap_of_its_weight(run):
-    summary = run(world(0.01) | material() | FLOOR | ball(on="floor")).summary
+    summary = run(world(0.01, solver="steps") | material() | FLOOR | ball(on="floor")).summary
     share = (0.75 * MASS * G / (MODULUS * RADIUS**2)) ** (2 / 3)
     assert summary["overlap"] == pytest.approx({"mean": share, "deepest": share, "highest_mean": share})
     assert summary["warnings"] == []

@@ -170,8 +170,8 @@ Gait::ToOutlets read_outlets(const std::vector<Field>& names, const Model& model
   for (const Field& name : names) {
     const auto outlet = std::ranges::find(model.outlets, name.text(), &Outlet::name);
     if (outlet == model.outlets.end()) {
-      std::vector<std::string> known;
-      for (const Outlet& each : model.outlets) known.push_back(each.name);
+      std::vector<std::string> known(model.outlets.size());
+      std::ranges::transform(model.outlets, known.begin(), &Outlet::name);
       name.refuse(fmt::format("a list of goals holds outlets, and none is named {}; {}",
                               quoted_text(name.text()), suggestion(name.text(), known)));
     }
