@@ -53,6 +53,23 @@ class HistoryCarrier {
     });
   }
 
+  /// After `link`: gives each block its contacts to continue from, and lets go of all memory.
+  void hand_back(std::span<PairBlock<Real>> blocks, std::size_t quads, const Workers& workers) {
+    workers.for_each(blocks.size(), [&](std::size_t b) {
+      std::vector<std::uint32_t>& entries = blocks[b].entry;
+      Contacts<Real>& own = blocks[b].contacts;
+      own.make_room(static_cast<std::uint32_t>(entries.size() - std::ranges::count(entries, 0U)), quads);
+      std::uint32_t k = 0;
+      for (std::uint32_t candidate = 0; candidate < entries.size(); ++candidate) {
+        if (entries[candidate] == 0) continue;
+        own.candidate[++k] = candidate;
+        std::copy_n(&contacts_.history[std::exchange(entries[candidate], k) * quads], quads,
+                    &own.history[k * quads]);
+      }
+    });
+    *this = {};
+  }
+
   /// What the first step on the new list continues from.
   [[nodiscard]] const Contacts<Real>& contacts() const { return contacts_; }
 

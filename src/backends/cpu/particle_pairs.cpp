@@ -6,6 +6,7 @@
 
 #include "backends/cpu/carry_history.hpp"
 #include "core/archive.hpp"
+#include "core/release_memory.hpp"
 
 namespace trundle {
 
@@ -68,13 +69,24 @@ class PairsIn final : public ParticlePairs {
 
   void rebuild_neighbours(const SphereGrid& grid, std::span<const std::uint32_t> places, double skin,
                           std::span<const std::uint8_t> is_ghost) override {
+    // Clumps take the most memory, so with them the carrier and the probes take turns at it.
+    const bool takes_turns = !grains_.clumps.empty();
+    if (takes_turns) {
+      probes_ = {};
+      mobility_ = std::vector<Quad<Real>>();
+      release_memory(grains_.size());
+    }
     carrier_.collect(blocks_, places, input_.history_quads, workers_);
     cut_into_blocks();
     grains_.for_each_column([&](auto& column) { sort_column(column, grid.order()); });
     grains_.link_clumps();
     search(grid, skin, is_ghost);
     carrier_.link(blocks_, cuts_, input_.history_quads, workers_);
-    is_rebuilt_ = true;
+    if (takes_turns) {
+      carrier_.hand_back(blocks_, input_.history_quads, workers_);
+      release_memory(grains_.size());
+    }
+    is_rebuilt_ = !takes_turns;
     point_probes();
     workers_.for_each(blocks_.size(), [&](std::size_t b) {
       std::uninitialized_fill(&loads_[cuts_.begin(b)], &loads_[cuts_.end(b)], ParticleLoad<Real>{});

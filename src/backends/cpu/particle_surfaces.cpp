@@ -2,6 +2,7 @@
 
 #include "contact/body_friction.hpp"
 #include "contact/follow.hpp"
+#include "core/release_memory.hpp"
 
 namespace trundle {
 
@@ -152,6 +153,9 @@ void ParticleSurfaces::rebuild_neighbours(std::span<const std::uint32_t> places,
     make_cache(b);
     if (places.empty()) contacts_.surfaces[b].plans = before_[b].plans;
   });
+  if (grains_.clumps.empty()) return;
+  before_.clear();  // With clumps, memory counts for more than the time to get it.
+  release_memory(grains_.size());
 }
 
 // True if the particle touches nothing, or just the face that it did. It then has what `find_contacts` would
