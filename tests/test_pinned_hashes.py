@@ -77,7 +77,7 @@ HASHES = {
     "lengthened steps": "29eb7e4615d66020",
     "precise": "7d299d36d66dc2f4",
     "stack": "44c731008613629b",
-    "walkers": "e497879420b90ca7",
+    "walkers": "811508915f1df7fa",
 }
 
 

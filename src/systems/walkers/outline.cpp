@@ -5,6 +5,16 @@
 namespace trundle::walking {
 namespace {
 
+// Each side of a round wall costs nodes of the roadmap, so it gets no more than keep it within 4 mm of the
+// circle.
+int sides_of(const Shape& shape) {
+  constexpr double kMostError = 0.004;  // m.
+  const auto* cylinder = std::get_if<CylinderShape>(&shape);
+  if (cylinder == nullptr) return kMostSegments;
+  const double sides = kPi * sqrt(cylinder->radius / (2 * kMostError));
+  return 4 * static_cast<int>(std::clamp(std::ceil(sides / 4), 2.0, kMostSegments / 4.0));
+}
+
 constexpr double kSteepestFloor = 0.7;  // The height of its normal.
 
 std::array<double, 7> numbers_of_pose(const Vec3& at, const Quaternion& q) {
@@ -26,7 +36,7 @@ class Slicer {
     if (const auto* ball = std::get_if<SphereShape>(&shape); ball != nullptr && !ball->inside) {
       add_ball(pose.position, ball->radius);
     } else {
-      for (const auto& [a, b, c] : tessellate(shape, {}, 0))
+      for (const auto& [a, b, c] : tessellate(shape, {}, 0, sides_of(shape)))
         add_triangle({pose.to_world(a), pose.to_world(b), pose.to_world(c)});
     }
     if (cell_.repeats()) add_images({shape, pose, cell_}, first);

@@ -90,10 +90,16 @@ void Roadmap::add(const FloorPlan& plan, const Vec3& point, const Vec3& outward)
 void Roadmap::link(const FloorPlan& plan) {
   links_.resize(nodes_.size());
   for (std::uint32_t a = 0; a < nodes_.size(); ++a) {
+    // Among many small obstacles a corner links only to the nearer corners. The other nodes bridge the gaps.
+    constexpr double kMostCornersInReach = 300;
+    double crowding = 0;
+    tiles_.for_each_near(nodes_[a], range_, [&](std::uint32_t /*other*/) { ++crowding; });
+    const double corners_reach = max(10 * plan.radius(), range_ * sqrt(kMostCornersInReach / crowding));
     tiles_.for_each_near(nodes_[a], range_, [&](std::uint32_t b) {
       const Vec3 along = nodes_[b] - nodes_[a];
       const double squared = length_squared(along);
       if (b <= a || squared > square(range_)) return;
+      if (squared > square(corners_reach) && outward_[a] != Vec3{} && outward_[b] != Vec3{}) return;
       // From corner to corner a shortest way passes along both.
       if (squared > square(5 * plan.radius()) && outward_[a] != Vec3{} && outward_[b] != Vec3{} &&
           max(square(dot(along, outward_[a])), square(dot(along, outward_[b]))) > 0.25 * squared)
