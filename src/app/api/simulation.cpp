@@ -24,10 +24,15 @@ void take_motion(const Given& state, Body& ball) {
   ball.spin = from_public(state.spin);
 }
 
-void refuse_known_name(std::span<const Body> balls, const std::string& name) {
-  if (std::ranges::find(balls, name, &Body::name) != balls.end()) {
+// `read` makes a body from the table whose key is `prefix + name`.
+BodyId add_named(auto& engine, const char* prefix, const std::string& name, const Keys& keys,
+                 const auto& read) {
+  if (std::ranges::find(engine.balls(), name, &Body::name) != engine.balls().end())
     refuse({}, fmt::format("there is already a body named {}", quoted_text(name)));
-  }
+  const Node table = to_node(keys);
+  const BodyId id = engine.add(read(Field(table, name, prefix + name), engine.model(), engine.time()));
+  engine.note(prefix + name, table);
+  return id;
 }
 
 }  // namespace
@@ -123,21 +128,11 @@ void Simulation::set_body(BodyId id, const BodyState& state) {
 }
 
 BodyId Simulation::add_ball(const std::string& name, const Keys& keys) {
-  refuse_known_name(engine_->balls(), name);
-  const Node table = to_node(keys);
-  const BodyId id =
-      engine_->add(read_ball(Field(table, name, "ball." + name), engine_->model(), engine_->time()));
-  engine_->note("ball." + name, table);
-  return id;
+  return add_named(*engine_, "ball.", name, keys, read_ball);
 }
 
 BodyId Simulation::add_body(const std::string& name, const Keys& keys) {
-  refuse_known_name(engine_->balls(), name);
-  const Node table = to_node(keys);
-  const BodyId id =
-      engine_->add(read_body(Field(table, name, "body." + name), engine_->model(), engine_->time()));
-  engine_->note("body." + name, table);
-  return id;
+  return add_named(*engine_, "body.", name, keys, read_body);
 }
 
 void Simulation::remove(BodyId id) {
