@@ -126,12 +126,8 @@ void note_way(Op op, const Range& a, const Range& result, Variation& variation) 
   variation.ways = std::rotl(variation.ways * 0x9e3779b97f4a7c15 + std::bit_cast<std::uint64_t>(way.low), 23);
 }
 
-}  // namespace
-
-Variation variation_over(const Formula& formula, std::span<const Range> inputs) {
-  const Code& code = formula.code();
+const std::vector<Range>& ranges_of_nodes(const Code& code, std::span<const Range> inputs) {
   thread_local std::vector<Range> ranges;
-  thread_local std::vector<char> counts;
   ranges.resize(code.nodes.size());
   for (std::size_t id = 0; id < code.nodes.size(); ++id) {
     const Node& node = code.nodes[id];
@@ -142,6 +138,23 @@ Variation variation_over(const Formula& formula, std::span<const Range> inputs) 
       ranges[id] = node.op == Op::kInput ? inputs[node.slot] : Range{node.value, node.value};
     }
   }
+  return ranges;
+}
+
+}  // namespace
+
+std::vector<Range> ranges_over(const Formula& formula, std::span<const Range> inputs) {
+  const std::vector<Range>& ranges = ranges_of_nodes(formula.code(), inputs);
+  std::vector<Range> outputs;
+  outputs.reserve(formula.output_count());
+  for (const NodeId output : formula.code().outputs) outputs.push_back(ranges[output]);
+  return outputs;
+}
+
+Variation variation_over(const Formula& formula, std::span<const Range> inputs) {
+  const Code& code = formula.code();
+  const std::vector<Range>& ranges = ranges_of_nodes(code, inputs);
+  thread_local std::vector<char> counts;
   counts.assign(code.nodes.size(), 0);
   for (const NodeId output : code.outputs) counts[output] = 1;
   Variation variation;

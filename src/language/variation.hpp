@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "language/formula.hpp"
 
@@ -23,5 +24,8 @@ struct Variation {
 };
 
 Variation variation_over(const Formula& formula, std::span<const Range> inputs);
+
+/// For each output, a range that holds all its values.
+std::vector<Range> ranges_over(const Formula& formula, std::span<const Range> inputs);
 
 }  // namespace trundle::lang
