@@ -7,6 +7,7 @@
 #include "model/flow.hpp"
 #include "model/forces.hpp"
 #include "model/gait.hpp"
+#include "model/joint.hpp"
 #include "model/surface.hpp"
 #include "model/world.hpp"
 
@@ -34,6 +35,7 @@ struct Model {
   std::vector<Source> sources;
   std::vector<Outlet> outlets;
   Forces forces;
+  Joints joints;
   std::vector<Gait> gaits;
   std::vector<std::filesystem::path> input_files;
 

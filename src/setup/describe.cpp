@@ -24,10 +24,11 @@ std::string vector_text(const Vec3& a, Dimension dimension) {
 std::string solver_text(const Setup& setup) {
   const auto& [model, start] = setup;
   if (model.world.is_precise) return "";
-  const std::string reason =
-      rigid::choose_solver(model, Statistics(model, start.bodies, start.grains), start.bodies).reason;
-  return row("solver", (start.plan.is_rigid ? "rigid" : "steps") +
-                           (reason.empty() ? "" : ", as " + reason + "  (chosen)"));
+  const std::string reason = rigid::choose_solver(model, start.bodies).reason;
+  const char* name = start.plan.rigid_step == 0 ? "steps"
+                     : model.grain_sets.empty() ? "rigid"
+                                                : "steps for grains and rigid for bodies";
+  return row("solver", name + (reason.empty() ? "" : ", as " + reason + "  (chosen)"));
 }
 
 std::string pace_text(const Setup& setup) {
@@ -165,6 +166,24 @@ std::string contents_text(const Model& model, const Start& start) {
   return text;
 }
 
+std::string joints_text(const Joints& joints) {
+  std::string text = joints.empty() ? "" : "\nJoints\n";
+  for (const Joint& joint : joints.all()) {
+    const Dimension unit = joint.type == JointType::kSlider ? dim::kLength : dim::kNone;
+    std::string about = kJointTypeNames.at(static_cast<std::size_t>(joint.type));
+    if (const auto [low, high] = joint.limits[0]; low > -kInfinity || high < kInfinity)
+      about += fmt::format(", from {} to {}", si_text(low, unit), si_text(high, unit));
+    if (joint.motor) {
+      about += fmt::format(", motor for {}",
+                           std::array{"a speed", "a position", "an effort"}.at(joint.motor->kind));
+      if (joint.motor->max_effort < kInfinity)
+        about += " with at most " + si_text(joint.motor->max_effort, dim::kTorque / unit);
+    }
+    text += row(joint.name, about);
+  }
+  return text;
+}
+
 std::string forces_text(const Forces& forces) {
   if (forces.empty()) return "";
   std::string text = "\nForces\n";
@@ -200,7 +219,8 @@ std::string pair_text(const Materials& materials, MaterialIndex a, MaterialIndex
 
 std::string describe_setup(const Setup& setup) {
   const auto& [model, start] = setup;
-  std::string text = world_text(setup) + contents_text(model, start) + forces_text(model.forces);
+  std::string text =
+      world_text(setup) + contents_text(model, start) + joints_text(model.joints) + forces_text(model.forces);
   for (const auto& [a, b] : pairs_that_meet(Statistics(model, start.bodies, start.grains)))
     text += pair_text(model.materials, a, b);
   if (!start.warnings.empty()) text += "\nWarnings\n";

@@ -35,7 +35,9 @@ struct Spheres {
         is_part(grains.id[i]))
       return false;
     return !(is_fixed(i) && is_fixed(j)) &&
-           (ball(i) == nullptr || ball(j) == nullptr || ball(i)->can_touch(*ball(j)));
+           (ball(i) == nullptr || ball(j) == nullptr ||
+            (ball(i)->can_touch(*ball(j)) &&
+             !model.joints.join(ball(i)->id, {JointSide::kBody, ball(j)->id})));
   }
   [[nodiscard]] Collider placed_at(std::size_t i, const Vec3& centre) const {
     return ball(i) != nullptr ? placed(*ball(i), centre) : Collider{nullptr, grains.radius(i), {centre}};
@@ -136,6 +138,10 @@ Overlap deepest_in_surfaces(const Spheres& spheres, double time, std::span<const
     const Vec3 wrapped = cell.wrap(shapes[i].xyz);
     for (const std::uint32_t k : tree.near(wrapped, shapes[i].w)) {
       const PlacedSurface& placed = present[k].second;
+      const auto index = static_cast<std::uint64_t>(present[k].first - spheres.model.surfaces.data());
+      if (spheres.ball(i) != nullptr &&
+          spheres.model.joints.join(spheres.ball(i)->id, {JointSide::kSurface, index}))
+        continue;
       placed.images.for_each_near(wrapped, shapes[i].w, [&](const Vec3& shift) {
         compare(i, wrapped + shift, *present[k].first, placed.pose);
       });

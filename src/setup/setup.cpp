@@ -7,6 +7,7 @@
 #include "setup/read_body.hpp"
 #include "setup/read_flow.hpp"
 #include "setup/read_forces.hpp"
+#include "setup/read_joints.hpp"
 #include "setup/read_terrain.hpp"
 #include "setup/read_walkers.hpp"
 #include "setup/solver_limits.hpp"
@@ -69,14 +70,38 @@ void warn_of_stray_materials(const Model& model, const Start& start, const Stati
   }
 }
 
+void check_rigid_contacts(const Model& model, std::span<const Body> bodies) {
+  if (model.world.is_rigid != true && model.joints.empty()) return;
+  const std::string what = rigid::what_it_cannot_take(model, Statistics::of_bodies(model, bodies));
+  if (what.empty()) return;
+  if (model.joints.empty())
+    model.world.origin.refuse("solver = \"rigid\" does not take " + what +
+                              " between balls, bodies and surfaces; leave the key out");
+  model.joints.all().front().origin.refuse("joints need the rigid solver, which does not take " + what +
+                                           " between balls, bodies and surfaces");
+}
+
+// `force_rate` gives that of the quickest force on some bodies, and on the grains.
+StepPlan plan_steps(const Model& model, double time, std::span<const Body> bodies, Statistics statistics,
+                    const std::function<double(std::span<const Body>)>& force_rate,
+                    std::vector<std::string>& warnings) {
+  check_rigid_contacts(model, bodies);
+  if (!rigid::choose_solver(model, bodies).is_rigid) {
+    warn_of_softening(model, statistics, warnings);
+    return choose_step(model, statistics, force_rate(bodies), warnings);
+  }
+  const double rigid_step = rigid::choose_step(model, time, bodies);
+  if (rigid::sets_its_own_pace(model))
+    return {.step = rigid_step, .is_rigid = true, .rigid_step = rigid_step};
+  statistics.keep_contacts_of_grains();
+  return choose_step(model, statistics, force_rate(rigid::as_forces_see(bodies)), warnings, rigid_step);
+}
+
 void check_spheres(const Model& model, const Statistics& statistics) {
   for (const MaterialPair& met : statistics.pairs) {
     const std::string& fault = model.materials.pair(met.sphere, met.other).fault;
     if (!fault.empty()) throw InputError(fault);
   }
-  if (const std::string what = rigid::what_it_cannot_take(model, statistics);
-      model.world.is_rigid == true && !what.empty())
-    model.world.origin.refuse("solver = \"rigid\" does not take " + what + "; leave the key out");
   // In a shorter cell two spheres could touch on both sides at once.
   const double shortest = 2 * (statistics.largest_radius + statistics.second_largest_radius);
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -98,16 +123,18 @@ StepPlan check_changes(const Model& model, double time, const std::vector<Body>&
   check_spheres(model, statistics);
   check_spheres_for_solver(model, bodies, grains);
   check_overlaps(model, time, bodies, grains, {}, repeated_warnings);
-  if (rigid::choose_solver(model, statistics, bodies).is_rigid)
-    return rigid::choose_step(model, time, bodies);
-  return choose_step(model, statistics, quickest_force_rate(model, time, bodies, grains), repeated_warnings);
+  check_joints(model, time, bodies);
+  const auto force_rate = [&](std::span<const Body> some) {
+    return quickest_force_rate(model, time, some, grains);
+  };
+  return plan_steps(model, time, bodies, statistics, force_rate, repeated_warnings);
 }
 
 Setup read_setup(const Document& document, Peers* peers) {
   const Table scene =
       Field(document.root, "", "")
           .table({"world", "output", "material", "contact", "surface", "ball", "body", "grains", "constants",
-                  "spring", "drag", "force", "pair_force", "walker", "crowd", "source", "outlet"});
+                  "spring", "drag", "force", "pair_force", "walker", "crowd", "source", "outlet", "joint"});
   InputFiles files(document.file);
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, read_materials(scene, library)}};
@@ -126,6 +153,7 @@ Setup read_setup(const Document& document, Peers* peers) {
   read_flow(scene, files, model, start);
   read_goals(scene, model, start);
   model.forces = read_forces(scene, model, start);
+  model.joints = read_joints(scene, model, start.bodies);
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());
 
@@ -145,13 +173,11 @@ Setup read_setup(const Document& document, Peers* peers) {
   warn_of_chatter(model, statistics, start.warnings);
   warn_of_millimetres(scene, model, statistics, start.warnings);
   warn_of_stray_materials(model, start, statistics, start.warnings);
-  if (peers == nullptr && rigid::choose_solver(model, statistics, start.bodies).is_rigid) {
-    start.plan = rigid::choose_step(model, 0, start.bodies);
-    return setup;
-  }
-  warn_of_softening(model, statistics, start.warnings);
-  const double rate = quickest_force_rate(model, 0, start.bodies, start.grains);
-  start.plan = choose_step(model, statistics, peers != nullptr ? peers->highest(rate) : rate, start.warnings);
+  const auto force_rate = [&](std::span<const Body> some) {
+    const double rate = quickest_force_rate(setup.model, 0, some, setup.start.grains);
+    return peers != nullptr ? peers->highest(rate) : rate;
+  };
+  start.plan = plan_steps(model, 0, start.bodies, statistics, force_rate, start.warnings);
   return setup;
 }
 

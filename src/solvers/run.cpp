@@ -108,11 +108,11 @@ Editable Run::begin_edit() {
 }
 
 void Run::end_edit(const StepPlan& plan) {
-  const bool keeps_solver = plan.is_rigid == state_.stepping.plan.is_rigid;
+  const bool keeps_solver = plan.is_like(state_.stepping.plan);
   state_.stepping.plan = plan;
   if (keeps_solver) return solver_->end_edit();
   // Contacts mean something else to the other solver, which finds them anew.
-  state_.rigid = {};
+  state_.rigid = {.joints = std::move(state_.rigid.joints)};
   state_.bodies.pairs.clear();
   for (BodyDynamics& own : state_.bodies.dynamics) own = {.id = own.id, .rest_since = own.rest_since};
   state_.clock.set_tick(plan.step);

@@ -49,6 +49,9 @@ class RigidBody {
     elastic_torque_ += force.elastic * cross(lever, normal);
   }
 
+  [[nodiscard]] const Vec3& elastic_torque() const { return elastic_torque_; }
+  void clear_elastic_torque() { elastic_torque_ = {}; }
+
   /// The motion after the coming kick. Adds the rail's spring and dashpot to the load.
   Motion kicked(const Body& body, Load& load, const Vec3& gravity, const Clock& clock) const;
   /// Moves and turns the ball freely for a step. Returns the mean velocity of its centre.

@@ -66,11 +66,31 @@ struct Mover {
   Quaternion rotation;
   Motion motion{};
   Motion acceleration{};    ///< In the last substep.
-  Wrench<double> push{};    ///< All that acts on it but gravity, contacts and its rail.
+  Wrench<double> push{};    ///< All that acts on it but gravity, contacts and joints.
+  Wrench<double> jolt{};    ///< An impulse that it gets as the coming step begins.
   bool is_asleep = false;   ///< Its contacts balance its load, so it is skipped until something changes.
   bool is_settled = false;  ///< It is asleep, or a moving surface carries it.
   std::optional<double> rest_since;
   Contacts contacts;  ///< With surfaces, fixed bodies and later movers.
+};
+
+/// What acts along one free axis of a joint, as forces or as impulses.
+struct Efforts {
+  double friction = 0, motor = 0, spring = 0;
+  double low = 0, high = 0;  ///< Of the two limits. Neither is below 0.
+};
+
+/// A joint of the model, or a body's rail.
+struct JointState {
+  bool is_rail = false;
+  std::uint64_t which = 0;  ///< The joint's index, or the body's id.
+  Pose rail_frame;          ///< Where the body stands while its rail's spring is at rest.
+  /// This and the next two are by free axis. Angles count whole turns.
+  std::array<double, 3> position{}, speed{};
+  std::array<Efforts, 3> efforts{};
+  Wrench<double> reaction{};     ///< On the second side, about its anchor.
+  double swing_rate = 0;         ///< How quickly the reaction makes the two sides swing about it.
+  std::optional<double> target;  ///< A program's, in place of the motor's own.
 };
 
 /// The run at the end of the last whole step. The State's clock, bodies and ledger show a time from then up
@@ -81,6 +101,8 @@ struct Progress {
   std::vector<Mover> movers;  ///< One for each body.
   Ledger ledger;
   double reported_until = -1;  ///< The impacts up to this time have been handed over.
+  std::vector<JointState>
+      joints;  ///< Those whose bodies are there, in the model's order, and then the rails.
 };
 
 }  // namespace trundle::rigid

@@ -4,6 +4,7 @@
 #include "state/bodies.hpp"
 #include "state/crowd.hpp"
 #include "state/flow.hpp"
+#include "state/joint_reading.hpp"
 #include "state/particle_contacts.hpp"
 #include "state/precise/solution.hpp"
 #include "state/rigid_progress.hpp"
@@ -58,6 +59,7 @@ struct State {
   Clock clock{0};
   Surfaces surfaces;
   Bodies bodies;
+  std::vector<JointReading> joints;  ///< Those whose bodies are there. They follow from `rigid`.
   /// A backend that keeps the particles elsewhere, on a GPU or on other ranks, leaves these two empty. In a
   /// snapshot it puts their records in `packed_particles`.
   Particles particles;

@@ -25,6 +25,14 @@ struct StepPlan {
   double step = 0;  ///< It suits whatever the scene can foresee. 0 for the precise solver.
   std::optional<StepLimits> limits;
   bool is_rigid = false;  ///< The solver for stiff bodies takes the steps.
+  /// The usual step of that solver, or 0 if bodies run on springs. Among grains or walkers, and under forces
+  /// that vary, the steps solver sets the pace and has it move the bodies.
+  double rigid_step = 0;
+
+  /// The same solvers run both.
+  [[nodiscard]] bool is_like(const StepPlan& other) const {
+    return is_rigid == other.is_rigid && (rigid_step > 0) == (other.rigid_step > 0);
+  }
 };
 
 }  // namespace trundle

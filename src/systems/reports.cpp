@@ -107,6 +107,7 @@ Totals totals_of(const RunView& run) {
   add_body_totals(run, totals);
   run.particles.add_totals(totals);
   totals.elastic += energy_in_springs(run.model, run.state);
+  for (const JointReading& joint : run.state.joints) totals.elastic += joint.energy;
   return totals;
 }
 

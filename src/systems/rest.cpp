@@ -244,7 +244,7 @@ bool FallSurvey::falls_freely(std::uint64_t id, const Vec3& velocity) const {
   };
   const auto attracts = [&](const PairForce& force) { return force.on.has(id) && force.cutoff == kInfinity; };
   const auto lifts = [&](const Drag& drag) { return drag.on.has(id) && dot(drag.wind, up_) > 0; };
-  return dot(velocity, up_) < 0 && std::ranges::none_of(forces.applied, pushes) &&
+  return dot(velocity, up_) < 0 && !model_.joints.hold(id) && std::ranges::none_of(forces.applied, pushes) &&
          std::ranges::none_of(forces.springs, ties) && std::ranges::none_of(forces.pairs, attracts) &&
          std::ranges::none_of(forces.drags, lifts);
 }

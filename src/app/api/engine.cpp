@@ -62,9 +62,10 @@ void Simulation::Engine::take_up_changes() {
   StepPlan plan = check_changes(model_, time(), balls, grains);
   editing_.reset();
   // Only a clearly shorter step is taken up, so that small changes leave the step alone.
-  if (const double old = run_->state().stepping.plan.step;
-      plan.step >= 0.8 * old && plan.is_rigid == run_->state().stepping.plan.is_rigid)
-    plan.step = old;
+  if (const StepPlan& old = run_->state().stepping.plan; plan.step >= 0.8 * old.step && plan.is_like(old)) {
+    plan.step = old.step;
+    if (plan.is_rigid) plan.rigid_step = old.step;
+  }
   guarded([&] {
     run_->end_edit(plan);
     return true;

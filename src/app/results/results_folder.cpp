@@ -30,7 +30,7 @@ constexpr const char* kMarker = ".trundle";
 constexpr std::array kResultFiles{
     "summary.json",      kCheckpointName, "bodies.csv",  "totals.csv",  "surfaces.csv", "impacts.csv",
     "impact_curves.csv", "loads.csv",     "walkers.csv", "outlets.csv", "final.csv",    "clumps.csv",
-    "frames.pvd",        "scene.json",    "report.html", "people.csv",  "density.csv"};
+    "frames.pvd",        "scene.json",    "report.html", "people.csv",  "density.csv",  "joints.csv"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");

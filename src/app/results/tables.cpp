@@ -54,7 +54,8 @@ Tables::Tables(const Model& model, const std::filesystem::path& folder, Bookmark
                        "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force",
                        bookmark)),
       impact_curves_(growing(folder, "impact_curves.csv", kCurveColumns, bookmark)),
-      walkers_(growing(folder, "walkers.csv", kWalkerColumns, bookmark)) {}
+      walkers_(growing(folder, "walkers.csv", kWalkerColumns, bookmark)),
+      joints_(growing(folder, "joints.csv", kJointColumns, bookmark)) {}
 
 void Tables::add_rows(const RunView& run) {
   const double time = time_of(run);
@@ -69,6 +70,12 @@ void Tables::add_rows(const RunView& run) {
   for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : walker_reports(run)) {
     walkers_.number(time).text(run.state.bodies.all[ball].name);
     walkers_.numbers(std::array{heading, turn_rate, speed, forward_force, side_force}).end_row();
+  }
+  for (const JointReading& joint : run.state.joints) {
+    joints_.number(time)
+        .text(model_.joints.all()[joint.joint].name)
+        .numbers(std::array{joint.position, joint.speed, joint.effort});
+    joints_.numbers(to_public(joint.reaction.force)).numbers(to_public(joint.reaction.torque)).end_row();
   }
   const Totals totals = totals_of(run);
   totals_.number(time).integer(totals.spheres).integer(totals.contacts);
@@ -101,7 +108,7 @@ void Tables::add_impacts(std::span<const Impact> impacts) {
 
 void Tables::flush() {
   for (CsvWriter* file :
-       {&bodies_, &totals_, &loads_, &surfaces_, &outlets_, &impacts_, &impact_curves_, &walkers_})
+       {&bodies_, &totals_, &loads_, &surfaces_, &outlets_, &impacts_, &impact_curves_, &walkers_, &joints_})
     file->flush();
   flushed_ = std::chrono::steady_clock::now();
 }

@@ -13,6 +13,7 @@ inline constexpr const char* kBodyColumns = "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,q
 inline constexpr const char* kWalkerColumns = "t,name,heading,turn_rate,speed,forward_force,side_force";
 inline constexpr const char* kTotalColumns = "t,spheres,contacts,kinetic,potential,elastic,dissipated,work";
 inline constexpr const char* kSurfaceColumns = "t,name,fx,fy,fz,tx,ty,tz";
+inline constexpr const char* kJointColumns = "t,name,position,speed,effort,fx,fy,fz,tx,ty,tz";
 inline constexpr const char* kOutletColumns = "t,name,count,mass";
 inline constexpr const char* kCurveColumns = "impact,t,depth,force";
 
@@ -29,7 +30,7 @@ class Tables {
  private:
   const Model& model_;
   Bookmark& bookmark_;
-  CsvWriter bodies_, totals_, loads_, surfaces_, outlets_, impacts_, impact_curves_, walkers_;
+  CsvWriter bodies_, totals_, loads_, surfaces_, outlets_, impacts_, impact_curves_, walkers_, joints_;
   std::chrono::steady_clock::time_point flushed_;
 };
 

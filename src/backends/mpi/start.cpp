@@ -150,8 +150,6 @@ void refuse_what_cannot_be_shared(const Model& model) {
   if (model.world.is_precise) {
     model.world.origin.refuse("solver = \"precise\" cannot be shared among ranks; start it without mpirun");
   }
-  if (model.world.is_rigid == true)
-    model.world.origin.refuse("solver = \"rigid\" cannot be shared among ranks; start it without mpirun");
   for (const PairForce& force : model.forces.pairs) {
     if (const GrainSet* set = model.grains_among(force.on)) {
       force.origin.refuse("a [pair_force] cannot act on the grains " + quoted_text(set->name) +

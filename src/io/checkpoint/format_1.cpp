@@ -239,6 +239,7 @@ void read_precise(Archive& file, const Model& model, State& state) {
 
 void read_format_1(Archive& file, Run& run) {
   run.serialise(true, [&](State& state, ParticleBackend& particles) {
+    state.stepping.plan.rigid_step = 0;
     state.stepping.plan.is_rigid = false;  // It goes on with the solver that it began with.
     state.rigid = {};
     run.model().world.is_precise ? read_precise(file, run.model(), state)

@@ -103,17 +103,25 @@ void serialise_contacts(Archive& archive, const State& state, rigid::Contacts& c
   });
 }
 
-void serialise_progress(Archive& archive, State& state) {
+void serialise_progress(Archive& archive, const Model& model, State& state) {
   rigid::Progress& progress = state.rigid;
-  archive(state.stepping.plan.is_rigid, progress.time, progress.steps, progress.ledger,
+  StepPlan& plan = state.stepping.plan;
+  archive(plan.is_rigid, plan.rigid_step, progress.time, progress.steps, progress.ledger,
           progress.reported_until);
   serialise_each(archive, progress.movers, [&](rigid::Mover& mover) {
     archive(mover.id, mover.position, mover.rotation, mover.motion, mover.acceleration, mover.push.force,
             mover.push.torque);
-    archive(mover.is_asleep, mover.is_settled, mover.rest_since);
+    archive(mover.jolt.force, mover.jolt.torque, mover.is_asleep, mover.is_settled, mover.rest_since);
     serialise_contacts(archive, state, mover.contacts);
   });
-  archive.require(!state.stepping.plan.is_rigid || progress.movers.size() == state.bodies.size());
+  serialise_each(archive, progress.joints, [&](rigid::JointState& joint) {
+    archive(joint.is_rail, joint.which, joint.rail_frame.position, joint.rail_frame.rotation, joint.position,
+            joint.speed);
+    for (rigid::Efforts& own : joint.efforts) archive(own.friction, own.motor, own.spring, own.low, own.high);
+    archive(joint.reaction.force, joint.reaction.torque, joint.swing_rate, joint.target);
+    archive.require(joint.is_rail || joint.which < model.joints.all().size());
+  });
+  archive.require(plan.rigid_step == 0 || progress.movers.size() == state.bodies.size());
 }
 
 }  // namespace
@@ -136,7 +144,7 @@ void serialise_run(Parts& parts, Run& run) {
     parts("walkers", 1, [&](Archive& archive) { serialise_crowd(archive, model, state.crowd); });
     parts("steps solver", 1, [&](Archive& archive) { serialise_stepping(archive, state.stepping); });
     parts("precise solver", 1, [&](Archive& archive) { serialise_solution(archive, model, state.precise); });
-    parts("rigid solver", 1, [&](Archive& archive) { serialise_progress(archive, state); });
+    parts("rigid solver", 1, [&](Archive& archive) { serialise_progress(archive, model, state); });
     parts("clumps", 1, [&](Archive& archive) { serialise_clumps(archive, model, state.particles.clumps); });
     parts("particles", 1, [&](Archive& archive) {
       archive(state.particle_contacts.is_mixed);

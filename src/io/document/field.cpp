@@ -72,6 +72,11 @@ double Field::number(Dimension dimension, Range range) const {
   return checked(quantity.value, dimension, range);
 }
 
+double Field::bound(Dimension dimension) const {
+  const double* plain = std::get_if<double>(&node_->value);
+  return plain != nullptr && std::isinf(*plain) ? *plain : number(dimension);
+}
+
 double Field::constant(Dimension dimension) const {
   return is_text() ? checked(quantity_of(*this, dimension).value, dimension, Range::kAny) : number(dimension);
 }

@@ -29,6 +29,8 @@ class Field {
 
   /// In SI. A rate is in radians a second, and refuses Hz.
   [[nodiscard]] double number(Dimension dimension, Range range = Range::kAny) const;
+  /// As `number`, but it may be infinite.
+  [[nodiscard]] double bound(Dimension dimension) const;
   /// In SI, with Hz as 1/s: the formula that uses it says whether it counts turns or radians.
   [[nodiscard]] double constant(Dimension dimension) const;
   /// That of the unit with which a number is written.

@@ -10,12 +10,17 @@ double gravity_for_scales(const Model& model) {
   return max(length(model.world.gravity), length(World().gravity));
 }
 
+// A wheel or a link cannot topple by itself, however thin it is.
+double size_for_step(const Model& model, const Body& body) {
+  return model.joints.hold(body.id) ? body.radius : body.contact_radius();
+}
+
 // A tenth of the time in which the smallest thing falls by half its size.
 double usual_step(const Model& model, std::span<const Body> bodies) {
   double step = 0.01;
   for (const Body& body : bodies) {
     if (body.radius > 0 && !body.fixed)
-      step = min(step, 0.1 * sqrt(body.contact_radius() / gravity_for_scales(model)));
+      step = min(step, 0.1 * sqrt(size_for_step(model, body) / gravity_for_scales(model)));
   }
   return step;
 }
@@ -51,8 +56,6 @@ bool are_bodies_stiff(const Model& model, const Statistics& statistics) {
 }  // namespace
 
 std::string what_it_cannot_take(const Model& model, const Statistics& statistics) {
-  if (!model.grain_sets.empty()) return "grains";
-  if (!model.gaits.empty()) return "walkers";
   for (const MaterialPair& met : statistics.pairs) {
     const PairLaw& pair = model.materials.true_pair(met.sphere, met.other);
     if (pair.features.cohesion) return "cohesion";
@@ -62,19 +65,30 @@ std::string what_it_cannot_take(const Model& model, const Statistics& statistics
   return "";
 }
 
-Choice choose_solver(const Model& model, const Statistics& statistics, std::span<const Body> bodies) {
-  const World& world = model.world;
-  if (world.is_rigid || world.is_precise) return {world.is_rigid.value_or(false)};
-  if (const std::string what = what_it_cannot_take(model, statistics); !what.empty())
-    return {false, "the scene has " + what};
-  if (world.step) return {false, "the scene gives a step"};
-  if (statistics.pairs.empty()) return {false, "nothing can touch"};
+bool sets_its_own_pace(const Model& model) {
   const Forces& forces = model.forces;
   const auto varies = [](const AppliedForce& force) {
     return force.uses(AppliedForce::kPosition, AppliedForce::kMass) ||
            force.formula.uses(AppliedForce::kTime);
   };
-  if (!forces.pairs.empty() || !forces.functions.empty() || std::ranges::any_of(forces.applied, varies))
+  if (!model.grain_sets.empty() || !model.gaits.empty()) return false;
+  return model.world.step ||
+         (forces.pairs.empty() && forces.functions.empty() && std::ranges::none_of(forces.applied, varies));
+}
+
+Choice choose_solver(const Model& model, std::span<const Body> bodies) {
+  const World& world = model.world;
+  if (world.is_rigid || world.is_precise) return {world.is_rigid.value_or(false)};
+  if (!model.joints.empty()) return {true, "the scene has joints"};
+  const Statistics statistics = Statistics::of_bodies(model, bodies);
+  if (const std::string what = what_it_cannot_take(model, statistics); !what.empty())
+    return {false, "the scene has " + what};
+  if (!model.gaits.empty()) return {false, "walkers give way to one another"};
+  if (world.step) return {false, "the scene gives a step"};
+  if (statistics.pairs.empty())
+    return {false, model.grain_sets.empty() ? "nothing can touch" : "all contacts are with grains"};
+  const bool has_shapes = std::ranges::any_of(bodies, [](const Body& body) { return body.solid != nullptr; });
+  if (!has_shapes && model.grain_sets.empty() && !sets_its_own_pace(model))
     return {false, "its steps follow forces that vary"};
   // A spring on which a ball swings for milliseconds is meant to be seen, and costs little.
   const auto is_slow_spring = [&](const MaterialPair& met) {
@@ -82,7 +96,7 @@ Choice choose_solver(const Model& model, const Statistics& statistics, std::span
     return pair.features.linear && pair.law.stiffness < 1e7 * statistics.kinds[met.sphere].least_mass;
   };
   if (std::ranges::all_of(statistics.pairs, is_slow_spring)) return {false, "the contacts are soft"};
-  if (std::ranges::any_of(bodies, [](const Body& body) { return body.solid != nullptr; })) {
+  if (has_shapes) {
     const bool is_stiff = are_bodies_stiff(model, statistics);
     return {is_stiff, is_stiff ? "the bodies are stiff" : "some contacts are soft"};
   }
@@ -91,24 +105,28 @@ Choice choose_solver(const Model& model, const Statistics& statistics, std::span
   return {is_stiff, is_stiff ? "the balls are stiff" : "some impacts are deep or long"};
 }
 
-StepPlan choose_step(const Model& model, double time, std::span<const Body> bodies) {
-  if (model.world.step) return {.step = *model.world.step, .is_rigid = true};
-  // Islands shorten their own steps for spins and rails.
-  std::vector<Body> unturned;
-  if (!model.forces.empty()) unturned.assign(bodies.begin(), bodies.end());
+std::vector<Body> as_forces_see(std::span<const Body> bodies) {
+  std::vector<Body> unturned(bodies.begin(), bodies.end());
   for (Body& body : unturned) {
     body.rail.reset();
     if (!body.is_plain()) body.spin = {};
   }
-  double step = min(usual_step(model, bodies), 0.02 / quickest_force_rate(model, time, unturned, {}));
+  return unturned;
+}
+
+double choose_step(const Model& model, double time, std::span<const Body> bodies) {
+  if (model.world.step && sets_its_own_pace(model)) return *model.world.step;
+  double step = usual_step(model, bodies);
+  if (!model.forces.empty())
+    step = min(step, 0.02 / quickest_force_rate(model, time, as_forces_see(bodies), {}));
   for (const Surface& surface : model.surfaces)
     step = min(step, 0.03 / max(length(surface.motion.spin), surface.motion.shake_rate));
   // A round number puts most rows of results on steps.
   const double decade = std::pow(10.0, std::floor(std::log10(step)));
   for (const double digits : {8.0, 5.0, 4.0, 2.5, 2.0}) {
-    if (digits * decade <= step) return {.step = digits * decade, .is_rigid = true};
+    if (digits * decade <= step) return digits * decade;
   }
-  return {.step = decade, .is_rigid = true};
+  return decade;
 }
 
 }  // namespace trundle::rigid

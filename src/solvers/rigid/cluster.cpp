@@ -79,10 +79,13 @@ std::vector<Link> Island::find_cluster() const {
       if (moves_other(patch) && std::ranges::count(reached, other) == 0) reached.push_back(other);
     });
   }
+  const auto is_free_ball = [&](std::uint32_t i) {
+    return stage_.bodies[i].is_plain() && !stage_.traits[i].is_jointed;
+  };
   const auto is_of_balls = [&](const Link& link) {
-    return link.patch->count == 1 && stage_.bodies[link.mover].is_plain() &&
-           (link.patch->on_surface || stage_.bodies[link.patch->other].is_plain()) &&
-           law_of(link).restitution() >= 0.1 && law_of(link).law.bounce_threshold == 0 &&
+    return link.patch->count == 1 && is_free_ball(link.mover) &&
+           (link.patch->on_surface || is_free_ball(link.patch->other)) && law_of(link).restitution() >= 0.1 &&
+           law_of(link).law.bounce_threshold == 0 &&
            stage_.traits[link.mover].resistance_factor >
                1.3;  // Friction springs would outrun the step on a lighter rim.
   };

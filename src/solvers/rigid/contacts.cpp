@@ -66,14 +66,16 @@ Traits::Traits(const Body& body)
     : size(body.contact_radius()),
       reach(body.radius + length(body.centre_of_mass)),
       swing(body.solid || !body.is_balanced() ? reach : 0) {
-  if (body.radius == 0 || body.fixed) return;
+  if (body.fixed) return;
+  linear_root = sqrt(1 / body.mass);
+  if (body.inertia == Matrix3{}) return;
+  if (body.radius == 0) reach = sqrt(trace(body.inertia) / body.mass);
   const auto* cylinder =
       is_of_spheres(body.solid.get()) ? nullptr : std::get_if<CylinderShape>(&body.solid->shape());
   const double inertia_ratio = cylinder != nullptr ? body.inertia.z.z / (body.mass * square(cylinder->radius))
                                : body.solid        ? laws::kSolidInertiaRatio
                                             : trace(body.inertia) / (3 * body.mass * square(body.radius));
   resistance_factor = laws::rolling_friction_from_resistance(1, inertia_ratio);
-  if (body.rail) return;
   tumbles = body.inertia != diagonal(body.inertia.x.x);
   const Matrix3& m = own_inverse_inertia = inverse(body.inertia);
   own_root.x = m.x / sqrt(m.x.x);  // Cholesky's.

@@ -116,6 +116,7 @@ void Island::rebound() {
     link.patch->impulse = {};
   });
   solve(Solve::kImpact, stage_.step);
+  book_joints_in_impact();
   stopped.clear();
   for (const std::uint32_t i : members_) stopped.push_back(stage_.movers[i].motion);
   blows.clear();
@@ -145,8 +146,10 @@ void Island::rebound() {
         surface_work_ += give(link, point.lever, std::exchange(point.bias, 0) * point.normal, {});
     }
   });
-  if (std::ranges::any_of(blows, [](const Blow& blow) { return blow.link.patch->preload > 0; }))
+  if (std::ranges::any_of(blows, [](const Blow& blow) { return blow.link.patch->preload > 0; })) {
     solve(Solve::kImpact, stage_.step);
+    book_joints_in_impact();
+  }
   for_each_link([&](const Link& link) {
     book_surface_work(link);
     link.patch->preload = 0;
@@ -177,12 +180,13 @@ bool Island::resolve_impacts() {
       point.is_struck = false;
     }
   });
+  note_joint_speeds();
   // What has been thrown clear falls freely, and no longer as it did while it lay.
   for (const std::uint32_t i : members_) {
     Mover& mover = stage_.movers[i];
     const bool is_free =
         std::ranges::all_of(mover.contacts.points, [](const Point& point) { return point.force == 0; });
-    if (is_free && !stage_.bodies[i].rail)
+    if (is_free && !stage_.traits[i].is_jointed)
       mover.acceleration = {stage_.model.world.gravity + mover.push.force / stage_.bodies[i].mass, {}};
   }
   return true;

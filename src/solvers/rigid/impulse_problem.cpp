@@ -49,6 +49,12 @@ inline double better_normal(const ImpulseProblem& problem, const Block& block) {
 
 }  // namespace
 
+Three nearest_impulse(const Block& block, double load, const Three& trial) {
+  if (!block.is_friction) return {max(trial[0], 0.0), 0, 0};
+  const auto [share, third_share] = kept_shares(block, load, trial);
+  return {share * trial[0], share * trial[1], third_share * trial[2]};
+}
+
 Projection project(const Block& block, double load, const Three& trial) {
   if (!block.is_friction) return trial[0] > 0 ? Projection{trial, {1, 0, 0}} : Projection{};
   const auto [share, third_share] = kept_shares(block, load, trial);

@@ -8,8 +8,8 @@
 namespace trundle::rigid {
 namespace {
 
-// In one substep, in radians: a body that is no sphere, a loaded normal, and a rail's swing.
-constexpr double kWidestTurn = 0.1, kWidestBend = 0.005, kWidestSwing = 0.02;
+// In one substep, in radians: a body that is no sphere, and a loaded normal.
+constexpr double kWidestTurn = 0.1, kWidestBend = 0.005;
 
 bool is_zero(const Motion& motion) { return motion.velocity == Vec3{} && motion.spin == Vec3{}; }
 
@@ -26,22 +26,41 @@ double free_acceleration(const Stage& stage, std::uint32_t mover) {
   double most = length(stage.model.world.gravity);
   if (force != Vec3{} || torque != Vec3{})
     most += length(force) / body.mass + own.reach * length(own.root.mix_of_rows(own.root * torque));
-  if (!body.rail) return most;
-  const double stretch = dot(stage.movers[mover].position + own.centre - body.rail->rest, body.rail->axis);
-  return most + body.rail->stiffness * abs(stretch) / body.mass;
+  if (!own.is_jointed) return most;
+  const auto& [linear, angular] = stage.movers[mover].acceleration;
+  return max(most, length(linear) + own.swing * length(angular));
+}
+
+void drift(const Body& body, const Traits& own, double duration, Vec3& position, Quaternion& rotation,
+           Motion& motion) {
+  position += duration * motion.velocity;
+  if (motion.spin == Vec3{}) return;
+  if (!own.tumbles) {
+    rotation = renormalized(rotation_by(duration * motion.spin) * rotation);
+    return;
+  }
+  const FreeRotation<double> turned =
+      rotate_freely(body.inertia, own.own_inverse_inertia, rotation, motion.spin, duration);
+  rotation = turned.rotation;
+  motion.spin = turned.spin;
 }
 
 Island::Island(const Stage& stage, std::span<const std::uint32_t> members, double time, Outcome& outcome)
     : stage_(stage), members_(members), time_(time), outcome_(outcome) {
-  constexpr std::size_t kFewBodies = 3, kFewBalls = 24;
+  constexpr double kFewBodies = 3, kFewBalls = 24;
   bool has_shapes = false;
+  double things = 0;  // A mechanism counts as one.
   for (const std::uint32_t i : members_) {
     acceleration_ = max(acceleration_, free_acceleration(stage, i));
     has_shapes = has_shapes || stage.bodies[i].solid;
-    stage.traits[i].linear_root = sqrt(1 / stage.bodies[i].mass);
+    has_joints_ = has_joints_ || stage.traits[i].is_jointed;
+    const auto joins_movers = [&](std::uint32_t k) {
+      return stage.connections[k].moves == std::array{true, true};
+    };
+    if (std::ranges::none_of(stage.traits[i].joints, joins_movers)) ++things;
   }
-  is_shower_ = members.size() > (has_shapes ? kFewBodies : kFewBalls);
-  shortest_ = stage.step * (is_shower_ ? min(0.5, static_cast<double>(members.size()) / 64) : 1e-4);
+  is_shower_ = things > (has_shapes ? kFewBodies : kFewBalls);
+  shortest_ = stage.step * (is_shower_ ? min(0.5, things / 64) : 1e-4);
 }
 
 double Island::kinetic_energy() const {
@@ -59,7 +78,20 @@ double Island::kinetic_energy() const {
 void Island::settle() {
   const double duration = stage_.step / 16;
   find_contacts(stage_.step, true);
-  for (const std::uint32_t i : members_) stage_.traits[i].start_motion = stage_.movers[i].motion;
+  const auto note_motions = [&] {
+    for (const std::uint32_t i : members_) stage_.traits[i].start_motion = stage_.movers[i].motion;
+  };
+  note_motions();
+  if (has_joints_) {  // Velocities that the joints do not allow are shared out at once.
+    place_joints();
+    note_joint_speeds();
+    for_each_link([&](const Link& link) {
+      for (Point& point : points_of(link)) point.is_row = false;
+    });
+    solve(Solve::kImpact, stage_.step);
+    note_joint_speeds();
+    note_motions();
+  }
   // Twice, since the patches and the centres of pressure follow from the loads.
   for (int round = 0; round < 2; ++round) {
     choose_rows(2 * duration);
@@ -70,8 +102,11 @@ void Island::settle() {
         if (!point.is_row) point.impulse = 0;
       }
     });
-    kick(2 * duration, true);
-    solve(Solve::kFirstHalf, duration);
+    foresee_joints(0);
+    kick(2 * duration);
+    open_joints();
+    solve(Solve::kSettling, duration);
+    show_joint_forces();
     for_each_link([&](const Link& link) {
       for (Point& point : points_of(link)) point.force = point.impulse / duration;
       for (std::size_t k = 0; k < 5; ++k) link.patch->friction[k] = link.patch->impulse[k] / duration;
@@ -82,7 +117,6 @@ void Island::settle() {
       mover.acceleration = {(mover.motion.velocity - start.velocity) / duration,
                             (mover.motion.spin - start.spin) / duration};
       mover.motion = start;
-      stage_.traits[i].linear_root = sqrt(1 / stage_.bodies[i].mass);
     }
   }
 }
@@ -92,6 +126,11 @@ void Island::advance(double duration) {
   const double end = time_ + duration;
   if (std::ranges::any_of(members_, [&](std::uint32_t i) { return stage_.movers[i].is_asleep; }))
     find_contacts(stage_.step);
+  for (const std::uint32_t i : members_) {
+    const auto [impulse, angular] = std::exchange(stage_.movers[i].jolt, {});
+    if (impulse != Vec3{} || angular != Vec3{}) push(i, impulse, angular);
+  }
+  place_joints();
   int count = 0;
   for (double left = duration; left > 0; left = end - time_ > 1e-9 * duration ? end - time_ : 0) {
     // Ever quicker bounces must not hold up the clock.
@@ -105,7 +144,7 @@ void Island::advance(double duration) {
   const auto can_sleep = [&](std::uint32_t i) {
     const Traits& own = stage_.traits[i];
     return is_zero(own.start_motion) && is_zero(own.mean_motion) && is_zero(stage_.movers[i].motion) &&
-           !own.nears_moving_surface;
+           !own.nears_moving_surface && !own.is_driven;
   };
   const bool sleeps = std::ranges::all_of(members_, can_sleep);
   for (const std::uint32_t i : members_) {
@@ -131,17 +170,14 @@ double Island::time_to_impact(const Link& link, const Point& point, double& spee
 
 // Also notes which points are rows: all but those that wait for an impact, or are too far to close.
 double Island::choose_substep(double left) {
-  double longest = left, to_impact = kInfinity;
+  double longest = longest_for_joints(left), to_impact = kInfinity;
   for (const std::uint32_t i : members_) {
     const Body& body = stage_.bodies[i];
     const Traits& own = stage_.traits[i];
     const Mover& mover = stage_.movers[i];
-    if (own.swing > 0)
-      longest = min(longest, (body.solid ? 1 : 0.3) * kWidestTurn / length(mover.motion.spin));
-    if (body.rail && length(mover.motion.velocity) + stage_.step * length(mover.acceleration.velocity) >
-                         1e-5 * acceleration_ * stage_.step)
-      longest = min(longest, kWidestSwing /
-                                 max(sqrt(body.rail->stiffness / body.mass), body.rail->damping / body.mass));
+    if (own.swing > 0 || own.is_jointed)
+      longest =
+          min(longest, (body.solid || own.is_jointed ? 1 : 0.3) * kWidestTurn / length(mover.motion.spin));
   }
   for_each_link([&](const Link& link) {
     const double least = least_bounce(link);
@@ -165,6 +201,7 @@ double Island::choose_substep(double left) {
 }
 
 void Island::choose_rows(double duration) {
+  substep_ = duration;
   for_each_link([&](const Link& link) {
     Patch& patch = *link.patch;
     double force = 0, count = 0;
@@ -189,53 +226,25 @@ void Island::choose_rows(double duration) {
   });
 }
 
-// Half a kick. A rail's spring and dashpot act as in the middle of the substep, which is stable at any
-// length.
-void Island::kick(double duration, bool is_first) {
+// Half a kick.
+void Island::kick(double duration) {
   for (const std::uint32_t i : members_) {
-    const Body& body = stage_.bodies[i];
-    Traits& own = stage_.traits[i];
+    const Traits& own = stage_.traits[i];
     Mover& mover = stage_.movers[i];
-    const Vec3 gain = (0.5 * duration) * (stage_.model.world.gravity + mover.push.force / body.mass);
-    if (!body.rail) {
-      mover.motion.velocity += gain;
-      if (mover.push.torque != Vec3{})
-        mover.motion.spin += (0.5 * duration) * own.root.mix_of_rows(own.root * mover.push.torque);
-      continue;
-    }
-    const auto& [axis, rest, stiffness, damping] = *body.rail;
-    const double spring = -stiffness * dot(mover.position + own.centre - rest, axis);
-    const double mass = body.mass + (is_first ? 0.5 * duration * (damping + 0.5 * duration * stiffness) : 0);
-    const double force = is_first ? spring : dot(own.rail_force, axis);
-    mover.motion.velocity =
-        ((body.mass * dot(mover.motion.velocity + gain, axis) + 0.5 * duration * force) / mass) * axis;
-    own.linear_root = sqrt(1 / mass);
+    mover.motion.velocity +=
+        (0.5 * duration) * (stage_.model.world.gravity + mover.push.force / stage_.bodies[i].mass);
+    if (mover.push.torque != Vec3{})
+      mover.motion.spin += (0.5 * duration) * own.root.mix_of_rows(own.root * mover.push.torque);
   }
 }
 
-void Island::drift(double duration) {
+void Island::drift_all(double duration) {
   for (const std::uint32_t i : members_) {
-    const Body& body = stage_.bodies[i];
     Traits& own = stage_.traits[i];
     Mover& mover = stage_.movers[i];
     own.mean_motion = mover.motion;
-    if (body.rail) {
-      const auto& [axis, rest, stiffness, damping] = *body.rail;
-      const Vec3 middle = mover.position + own.centre + (0.5 * duration) * mover.motion.velocity;
-      own.rail_force = -dot(stiffness * (middle - rest) + damping * mover.motion.velocity, axis) * axis;
-      own.linear_root = sqrt(1 / body.mass);
-    }
-    mover.position += duration * mover.motion.velocity;
-    if (mover.motion.spin == Vec3{}) continue;
-    if (own.tumbles) {
-      const FreeRotation<double> turned =
-          rotate_freely(body.inertia, own.own_inverse_inertia, mover.rotation, mover.motion.spin, duration);
-      mover.rotation = turned.rotation;
-      mover.motion.spin = turned.spin;
-    } else {
-      mover.rotation = renormalized(rotation_by(duration * mover.motion.spin) * mover.rotation);
-    }
-    own.place(body, mover);
+    drift(stage_.bodies[i], own, duration, mover.position, mover.rotation, mover.motion);
+    if (mover.motion.spin != Vec3{}) own.place(stage_.bodies[i], mover);
   }
   time_ += duration;
 }
@@ -292,6 +301,7 @@ void Island::go_back() {
       }
     }
   }
+  for_each_joint([](Connection& joint, const JointState& /*state*/) { joint.at = joint.start; });
 }
 
 // Takes back the first half's impulses, for the second solve to find the whole.
@@ -342,7 +352,8 @@ void Island::note_rest(std::uint32_t i, double duration) {
     is_still =
         size(relative_motion({i, &patch}, patch.centre, patch.normal)) <= kStill + 1e-6 * size(mover.motion);
   }
-  mover.is_settled = is_still && mover.rest_since && (is_carried || is_zero(own.mean_motion));
+  mover.is_settled =
+      is_still && mover.rest_since && !own.is_driven && (is_carried || is_zero(own.mean_motion));
   if (!is_still) return mover.rest_since.reset();
   if (mover.rest_since) return;
   const double speed = size(own.start_motion);
@@ -384,14 +395,14 @@ void Island::finish_substep(double duration) {
     stage_.traits[i].turn += duration * spin;
     // What the forces have supplied is lost unless it is found as kinetic energy.
     outcome_.ledger.dissipated +=
-        duration *
-        (dot(body.mass * stage_.model.world.gravity + mover.push.force + own.rail_force, velocity) +
-         dot(mover.push.torque, spin) + (body.rail ? body.rail->damping * length_squared(velocity) : 0));
+        duration * (dot(body.mass * stage_.model.world.gravity + mover.push.force, velocity) +
+                    dot(mover.push.torque, spin));
   }
 }
 
 void Island::take_substep(double left) {
-  constexpr int kMostRetries = 3;
+  constexpr int kMostRetries = 3, kMostHalvings = 16;
+  constexpr double kTightJoint = 1e-4, kLooseJoint = 1e-3;
   double duration = choose_substep(left);
   for (const std::uint32_t i : members_) {
     Traits& own = stage_.traits[i];
@@ -402,24 +413,36 @@ void Island::take_substep(double left) {
   }
   const double start = time_, energy = kinetic_energy();
   for (int tries = 0;; ++tries) {
+    const double last_try = tries > 0 ? substep_ : 0;
     choose_rows(duration);
-    kick(duration, true);
+    foresee_joints(last_try);
+    kick(duration);
+    open_joints();
     solve(Solve::kFirstHalf, duration);
+    end_first_half();
     for_each_link([&](const Link& link) {
       for (Point& point : points_of(link)) point.speed = parting_speed(link, point);
       link.patch->start_slip = std::exchange(link.patch->slip, slip_of(link));
     });
-    drift(duration);
+    drift_all(duration);
     find_contacts(stage_.step);
-    const double again = review_drift(duration, tries < kMostRetries);
+    place_joints();
+    double again = review_drift(duration, tries < kMostRetries);
+    // What a better guess does not mend, a shorter substep does.
+    if (again == 0 && worst_joint() > (tries == 0 ? kTightJoint : kLooseJoint)) {
+      if (tries > kMostHalvings) refuse_tearing();
+      again = tries == 0 ? duration : 0.5 * duration;
+    }
     if (again == 0) break;
     go_back();
     time_ = start;
     duration = again;
   }
-  kick(duration, false);
+  kick(duration);
   close_contacts(duration);
+  close_joints();
   solve(Solve::kSecondHalf, duration);
+  finish_joints();
   finish_substep(duration);
   const double work = std::exchange(surface_work_, 0);
   outcome_.ledger.add({energy - kinetic_energy() + work, work});

@@ -1,7 +1,8 @@
-// Bodies that can meet within a step, and their way through it. Each substep is RATTLE (Andersen, 1983):
+// Bodies that are joined or can meet within a step, and their way through it. Each substep is RATTLE
+// (Andersen, 1983):
 //
 //   1. Impacts are resolved, and the substep is cut short at the next.
-//   2. Half a kick, with the impulses that keep the gaps closed at the substep's end.
+//   2. Half a kick, with the impulses that keep the gaps closed and the joints met at the substep's end.
 //   3. A drift, after which the contacts are found again.
 //   4. Half a kick, with the impulses that leave no contact closing.
 //
@@ -10,8 +11,7 @@
 #pragma once
 
 #include "collision/proximity.hpp"
-#include "solvers/rigid/impulse_problem.hpp"
-#include "state/rigid_progress.hpp"
+#include "solvers/rigid/connection.hpp"
 #include "state/surfaces.hpp"
 
 namespace trundle::rigid {
@@ -36,12 +36,16 @@ struct Traits {
   std::vector<Face> faces;
   std::vector<std::uint32_t> neighbours;  ///< Ascending: the later movers and the fixed ones that are near.
   bool nears_moving_surface = false;
+  bool is_jointed = false;
+  bool is_driven = false;  ///< By a joint to a moving surface, or by a motor whose target will change.
+  std::vector<std::uint32_t> joints;  ///< Those that it owns.
 
   Contacts other_contacts;  ///< Those from before they were last found.
   Vec3 start_position{};    ///< This and the next four are of the substep.
   Quaternion start_rotation;
   Motion start_motion{}, mean_motion{};
-  Vec3 rail_force{};
+  Pose foreseen_pose;  ///< At the substep's end, and the motion that takes it there.
+  Motion foreseen_motion{};
   Vec3 turn{};                         ///< The integral of its spin over the step.
   std::uint32_t slot = 0, parent = 0;  ///< In the group whose impulses are being found.
 };
@@ -55,6 +59,8 @@ struct Stage {
   std::span<Traits> traits;
   double step;  ///< The usual length.
   std::uint64_t count;
+  std::span<Connection> connections;
+  std::span<JointState> joints;  ///< One for each of those.
 };
 
 /// What an island adds to the run.
@@ -72,6 +78,13 @@ struct Link {
 /// The most that gravity and pushes can speed up a mover's outline, in m/s^2.
 double free_acceleration(const Stage& stage, std::uint32_t mover);
 
+/// Moves a body freely.
+void drift(const Body& body, const Traits& own, double duration, Vec3& position, Quaternion& rotation,
+           Motion& motion);
+
+/// Each is where a row's impulse goes, and its factor.
+using Uses = std::vector<std::pair<double*, double>>;
+
 class Island {
  public:
   Island(const Stage& stage, std::span<const std::uint32_t> members, double time, Outcome& outcome);
@@ -81,14 +94,14 @@ class Island {
   void advance(double duration);
 
  private:
-  enum class Solve { kFirstHalf, kSecondHalf, kImpact };
+  enum class Solve { kSettling, kFirstHalf, kSecondHalf, kImpact };
 
   // island.cpp
   void take_substep(double left);
   [[nodiscard]] double choose_substep(double left);
   void choose_rows(double duration);
-  void kick(double duration, bool is_first);
-  void drift(double duration);
+  void kick(double duration);
+  void drift_all(double duration);
   /// Returns the length with which the substep must be tried again, or 0.
   double review_drift(double duration, bool may_retry);
   void close_contacts(double duration);
@@ -122,13 +135,45 @@ class Island {
   void solve(Solve kind, double duration);
   void solve_group(std::span<const Link> group, std::span<const std::uint32_t> movers, Solve kind,
                    double duration);
-  void add_rows(const Link& link, double noise, ImpulseProblem& problem,
-                std::vector<std::pair<double*, double>>& uses);
+  void add_rows(const Link& link, double noise, ImpulseProblem& problem, Uses& uses);
+  [[nodiscard]] Six scaled(std::uint32_t i, const Vec3& force, const Vec3& torque) const;
+  void push(std::uint32_t i, const Vec3& impulse, const Vec3& angular);
   [[nodiscard]] Row row_of(const Link& link, const Vec3& lever, const Vec3& force, const Vec3& couple) const;
   /// Returns the work of a moving surface.
   double give(const Link& link, const Vec3& lever, const Vec3& impulse, const Vec3& angular);
   void give_impulses(const Link& link, double factor);
   void book_surface_work(const Link& link);
+
+  // joint_motion.cpp
+  /// Of one side's joint frame; `is_foreseen` at the end of the coming drift.
+  [[nodiscard]] Pose frame_of(const Connection& joint, std::size_t side, bool is_foreseen) const;
+  [[nodiscard]] Motion side_motion(const Connection& joint, std::size_t side, bool is_foreseen) const;
+  /// Of the second side at its anchor, less the first's.
+  [[nodiscard]] Motion relative_motion(const Connection& joint) const;
+  void place_joints();
+  [[nodiscard]] double longest_for_joints(double left) const;
+  /// Finds how the coming drift bends the joints' coordinates: by the last substep's accelerations or, if
+  /// `last_try` is above 0, by those of a try of that length.
+  void foresee_joints(double last_try);
+  /// The most by which a joint is not met, as a share of its length.
+  [[nodiscard]] double worst_joint() const;
+  void refuse_tearing() const;
+
+  // joint_rows.cpp
+  void add_rows(std::uint32_t k, Solve kind, ImpulseProblem& problem, Uses& uses, Uses& tie_uses);
+  class JointRows;
+  void give(const Connection& joint, std::size_t coordinate, double impulse);
+  /// Gives what is known beforehand of each half's impulses.
+  void open_joints();
+  void end_first_half();
+  void close_joints();
+  void finish_joints();
+  void note_joint_speeds();
+  void book_joints_in_impact();
+  void show_joint_forces();
+  [[nodiscard]] double swing_rate_of(const Connection& joint, double force) const;
+  [[nodiscard]] double work_of_surfaces(const Connection& joint,
+                                        const std::array<Efforts, 3>& impulses) const;
 
   // impacts.cpp
   /// Returns true if there were any.
@@ -160,13 +205,22 @@ class Island {
     }
   }
 
+  template <class Visit>
+  void for_each_joint(const Visit& visit) const {
+    if (!has_joints_) return;
+    for (const std::uint32_t i : members_) {
+      for (const std::uint32_t k : stage_.traits[i].joints) visit(stage_.connections[k], stage_.joints[k]);
+    }
+  }
+
   const Stage& stage_;
   std::span<const std::uint32_t> members_;
   double time_;
   Outcome& outcome_;
   double acceleration_ = 0;  // The highest free one.
   double shortest_ = 0;      // Of substeps. In a shower of impacts, each is taken up to so much early.
-  bool is_shower_ = false;
+  double substep_ = 0;       // The length of that for which the rows are chosen.
+  bool is_shower_ = false, has_joints_ = false;
   double surface_work_ = 0;
 };
 

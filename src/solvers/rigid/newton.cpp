@@ -2,157 +2,227 @@
 //
 //   y = J^T P(impulse - penalty (J y + bias))
 //
-// is solved for y. That is the minimum of a convex function with the Hessian 1 + penalty J^T P' J.
-#include <Eigen/SparseCholesky>
+// is solved for y. That is the minimum of a convex function with the Hessian 1 + penalty J^T P' J. Ties have
+// no limit, and so bear a penalty high enough to be met at once; nor does it matter if some of them repeat
+// others.
 #include <algorithm>
 #include <utility>
 
-#include "solvers/rigid/impulse_problem.hpp"
+#include "solvers/rigid/tile_matrix.hpp"
 
 namespace trundle::rigid {
 namespace {
 
+using Tile = TileMatrix::Tile;
+
+inline void add_outer(Tile& tile, double factor, const Six left, const Six right) {
+#pragma GCC unroll 6
+  for (std::size_t k = 0; k < 6; ++k) add_scaled(tile[k], factor * left[k], right);
+}
+
+// Factors that were made for one derivative serve for another that is nearly the same.
+bool is_alike(const Projection& a, const Projection& b) {
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (abs(a.scale[i] - b.scale[i]) > 0.02 * a.scale[i] ||
+        square(a.outward[i] - b.outward[i]) > 1e-4 * a.scale[i])
+      return false;
+  }
+  return true;
+}
+
 class Newton {
  public:
-  Newton(ImpulseProblem& problem, double penalty)
-      : problem_(problem),
-        penalty_(penalty),
-        loads_(problem.blocks.size()),
-        projections_(problem.blocks.size()),
-        trials_(problem.blocks.size()),
-        slopes_(problem.blocks.size()) {
+  void start(ImpulseProblem& problem, double penalty) {
+    problem_ = &problem;
+    penalty_ = penalty;
+    terms_.resize(problem.blocks.size());
+    has_factors_ = false;
     lay_out_hessian();
+    take_ties();
   }
 
-  void stiffen() { penalty_ *= 10; }
+  void stiffen() {
+    penalty_ *= 10;
+    has_factors_ = false;
+  }
 
-  // Returns the number of factorisations. `tolerance` is in y.
+  // Returns the number of steps. `tolerance` is in y.
   int minimise(double tolerance, int most) {
-    for (std::size_t k = 0; k < loads_.size(); ++k) loads_[k] = problem_.load_on(problem_.blocks[k]);
+    ImpulseProblem& problem = *problem_;
+    for (std::size_t k = 0; k < terms_.size(); ++k) terms_[k].load = problem.load_on(problem.blocks[k]);
     int count = 0;
-    for (; find_descent() > tolerance && count < most; ++count) {
-      fill_hessian();
-      factors_.factorize(hessian_);
-      if (factors_.info() != Eigen::Success) return most;
-      const Eigen::Index size = hessian_.cols();
-      Eigen::Map<Eigen::VectorXd> descent(descent_[0].data(), size);
-      descent = Eigen::VectorXd(factors_.solve(Eigen::VectorXd(descent)));
-      const double stride = search_line();
-      for (std::uint32_t i = 0; i < problem_.bodies(); ++i)
-        add_scaled(problem_.changes[i], stride, descent_[i]);
+    find_descent();
+    // The ties' high penalty magnifies the rounding of the gradient.
+    const bool is_tied = !problem.ties.empty();
+    const auto is_found = [&] {
+      return largest(descent_) <= (is_tied ? max(tolerance, 1e-7 * largest(problem.changes)) : tolerance);
+    };
+    while (count < most && ((is_tied && count == 0) || !is_found())) {
+      if (!has_factors_ && !factorise()) return most;
+      hessian_.solve(descent_);
+      ++count;
+      const double stride = terms_.empty() ? 1 : search_line();
+      for (std::uint32_t i = 0; i < problem.bodies(); ++i)
+        add_scaled(problem.changes[i], stride, descent_[i]);
+      if (terms_.empty()) break;
+      find_descent();
     }
-    for (std::size_t k = 0; k < loads_.size(); ++k) {
-      const Block& block = problem_.blocks[k];
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      const Block& block = problem.blocks[k];
       for (std::uint32_t i = 0; i < block.size; ++i)
-        problem_.rows[block.first + i].impulse = projections_[k].impulse[i];
+        problem.rows[block.first + i].impulse = terms_[k].projection.impulse[i];
     }
     return count;
   }
 
- private:
-  // The lower triangle, in tiles of 6 by 6.
-  void lay_out_hessian() {
-    const std::uint32_t bodies = problem_.bodies();
-    for (std::uint32_t i = 0; i < bodies; ++i) tiles_.emplace_back(i, i);
-    for (const Block& block : problem_.blocks) {
-      if (block.b < bodies) tiles_.emplace_back(std::minmax(block.a, block.b));
-    }
-    std::ranges::sort(tiles_);
-    tiles_.erase(std::ranges::unique(tiles_).begin(), tiles_.end());
-    hessian_.resize(Eigen::Index{6} * bodies, Eigen::Index{6} * bodies);
-    hessian_.reserve(static_cast<Eigen::Index>(36 * tiles_.size()));
-    for (std::uint32_t column = 0; column < 6 * bodies; ++column) {
-      hessian_.startVec(column);
-      for (const Tile& tile : std::ranges::equal_range(tiles_, column / 6, {}, &Tile::first)) {
-        for (std::uint32_t k = 0; k < 6; ++k) hessian_.insertBack(6 * tile.second + k, column) = 0;
-      }
-    }
-    hessian_.finalize();
-    factors_.analyzePattern(hessian_);
-  }
-
-  void add_tile(std::uint32_t column, std::uint32_t row, double factor, const Six& of_column,
-                const Six& of_row) {
-    const auto place = row == column ? 0
-                                     : std::ranges::lower_bound(tiles_, Tile{column, row}) -
-                                           std::ranges::lower_bound(tiles_, Tile{column, column});
-    for (std::uint32_t k = 0; k < 6; ++k) {
-      double* values = hessian_.valuePtr() + hessian_.outerIndexPtr()[6 * column + k] + 6 * place;
-      for (std::size_t i = 0; i < 6; ++i) values[i] += factor * of_column[k] * of_row[i];
-    }
-  }
-
-  void add_square(const Block& block, double factor, const Row& row) {
-    add_tile(block.a, block.a, factor, row.of_a, row.of_a);
-    if (block.b == problem_.bodies()) return;
-    add_tile(block.b, block.b, factor, row.of_b, row.of_b);
-    block.a < block.b ? add_tile(block.a, block.b, factor, row.of_a, row.of_b)
-                      : add_tile(block.b, block.a, factor, row.of_b, row.of_a);
-  }
-
-  void fill_hessian() {
-    std::fill_n(hessian_.valuePtr(), hessian_.nonZeros(), 0.0);
-    for (int column = 0; column < hessian_.cols(); ++column)
-      hessian_.valuePtr()[hessian_.outerIndexPtr()[column] + column % 6] = 1;
-    for (std::size_t k = 0; k < loads_.size(); ++k) {
-      const Block& block = problem_.blocks[k];
-      const auto& [impulse, scale, outward] = projections_[k];
-      Row across{};
-      for (std::uint32_t i = 0; i < block.size; ++i) {
-        const Row& row = problem_.rows[block.first + i];
-        if (scale[i] > 0) add_square(block, penalty_ * scale[i], row);
-        add_scaled(across.of_a, outward[i], row.of_a);
-        add_scaled(across.of_b, outward[i], row.of_b);
-      }
-      if (outward != Three{}) add_square(block, -penalty_, across);
-    }
-  }
-
-  // Sets `descent_` to minus the gradient, and returns its largest part.
-  double find_descent() {
-    descent_.assign(problem_.changes.size(), {});
-    for (std::size_t k = 0; k < loads_.size(); ++k) {
-      const Block& block = problem_.blocks[k];
-      const Row* rows = &problem_.rows[block.first];
-      for (std::uint32_t i = 0; i < block.size; ++i)
-        trials_[k][i] = rows[i].impulse - penalty_ * problem_.speed(block, rows[i]);
-      projections_[k] = project(block, loads_[k], trials_[k]);
-      for (std::uint32_t i = 0; i < block.size; ++i) {
-        add_scaled(descent_[block.a], projections_[k].impulse[i], rows[i].of_a);
-        add_scaled(descent_[block.b], projections_[k].impulse[i], rows[i].of_b);
-      }
-    }
+  // Gives the ties their impulses, and returns the most by which one misses its speed. Ties that contradict
+  // one another count as met once they come no nearer.
+  double settle_ties() {
     double most = 0;
-    for (std::size_t i = 0; i < descent_.size(); ++i) {
-      add_scaled(descent_[i], -1, problem_.changes[i]);
-      for (const double part : descent_[i]) most = max(most, abs(part));
+    for (std::size_t k = 0; k < pulls_.size(); ++k) {
+      Tie& tie = problem_->ties[k];
+      const double speed = problem_->speed(tie, tie.row);
+      tie.row.impulse = pulls_[k].kept * tie.row.impulse - pulls_[k].penalty * speed;
+      const double miss = speed + tie.compliance * tie.row.impulse;
+      most = max(most, min(abs(miss), abs(miss - std::exchange(pulls_[k].miss, miss))));
     }
     return most;
   }
 
-  // Of the function, so far along the descent.
-  [[nodiscard]] double slope_at(double stride) const {
-    double slope = 0;
-    for (std::size_t i = 0; i < descent_.size(); ++i)
-      slope += dot(descent_[i], problem_.changes[i]) + stride * dot(descent_[i], descent_[i]);
-    for (std::size_t k = 0; k < loads_.size(); ++k) {
-      Three trial = trials_[k];
-      for (std::size_t i = 0; i < 3; ++i) trial[i] -= stride * penalty_ * slopes_[k][i];
-      const Three impulse = project(problem_.blocks[k], loads_[k], trial).impulse;
-      for (std::size_t i = 0; i < 3; ++i) slope -= slopes_[k][i] * impulse[i];
+ private:
+  struct Term {  // Of a block.
+    double load = 0;
+    Three trial{}, slope{};
+    Projection projection, factorised;
+  };
+  struct Pull {  // Of a tie.
+    double penalty, kept, miss;
+  };
+
+  static double largest(const std::vector<Six>& values) {
+    double most = 0;
+    for (std::size_t i = 0; i + 1 < values.size(); ++i) {
+      for (const double part : values[i]) most = max(most, abs(part));
     }
-    return slope;
+    return most;
+  }
+
+  void lay_out_hessian() {
+    edges_.clear();
+    const auto join = [&](const TileMatrix::Edge& edge) {
+      if (edge.second < problem_->bodies() && (edges_.empty() || edges_.back() != edge))
+        edges_.push_back(edge);
+    };
+    for (const Tie& tie : problem_->ties) join({tie.a, tie.b});
+    for (const Block& block : problem_->blocks) join({block.a, block.b});
+    hessian_.lay_out(problem_->bodies(), edges_);
+  }
+
+  template <class Between>
+  void add_square(const Between& pair, double factor, const Row& row) {
+    std::vector<Tile>& tiles = hessian_.tiles;
+    add_outer(tiles[pair.a], factor, row.of_a, row.of_a);
+    if (pair.b == problem_->bodies()) return;
+    add_outer(tiles[pair.b], factor, row.of_b, row.of_b);
+    const bool leads = hessian_.leads(pair.a, pair.b);
+    add_outer(tiles[hessian_.index_of(pair.a, pair.b)], factor, leads ? row.of_a : row.of_b,
+              leads ? row.of_b : row.of_a);
+  }
+
+  [[gnu::flatten]] void take_ties() {
+    constexpr double kStiffness = 1e8;  // Against the lighter side's inertia. It leaves half of the digits.
+    hessian_.tiles.assign(hessian_.tile_count(), {});
+    for (std::uint32_t i = 0; i < problem_->bodies(); ++i) {
+      for (std::size_t k = 0; k < 6; ++k) hessian_.tiles[i][k][k] = 1;
+    }
+    pulls_.clear();
+    for (const Tie& tie : problem_->ties) {
+      const double give = mobility_of(tie.row) / kStiffness, penalty = 1 / (give + tie.compliance);
+      pulls_.push_back({penalty, give * penalty, kInfinity});
+      add_square(tie, penalty, tie.row);
+    }
+    if (!terms_.empty()) steady_part_ = hessian_.tiles;
+  }
+
+  [[gnu::flatten]] bool factorise() {
+    if (!terms_.empty()) hessian_.tiles = steady_part_;
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      const Block& block = problem_->blocks[k];
+      const auto& [impulse, scale, outward] = terms_[k].factorised = terms_[k].projection;
+      Row across{};
+      for (std::uint32_t i = 0; i < block.size; ++i) {
+        const Row& row = problem_->rows[block.first + i];
+        if (scale[i] == 0 || (block.size == 1 && outward[i] != 0)) continue;
+        add_square(block, penalty_ * scale[i], row);
+        add_scaled(across.of_a, outward[i], row.of_a);
+        add_scaled(across.of_b, outward[i], row.of_b);
+      }
+      if (block.size > 1 && outward != Three{}) add_square(block, -penalty_, across);
+    }
+    return has_factors_ = hessian_.factorise();
+  }
+
+  // Sets `descent_` to minus the gradient.
+  [[gnu::flatten]] void find_descent() {
+    const ImpulseProblem& problem = *problem_;
+    descent_.assign(problem.changes.size(), {});
+    for (std::size_t i = 0; i < descent_.size(); ++i) add_scaled(descent_[i], -1, problem.changes[i]);
+    const auto add = [&](const auto& pair, const Row& row, double impulse) {
+      add_scaled(descent_[pair.a], impulse, row.of_a);
+      add_scaled(descent_[pair.b], impulse, row.of_b);
+    };
+    for (std::size_t k = 0; k < pulls_.size(); ++k) {
+      const Tie& tie = problem.ties[k];
+      add(tie, tie.row, pulls_[k].kept * tie.row.impulse - pulls_[k].penalty * problem.speed(tie, tie.row));
+    }
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      const Block& block = problem.blocks[k];
+      Term& term = terms_[k];
+      const Row* rows = &problem.rows[block.first];
+      term.trial = term.slope = {};
+      for (std::uint32_t i = 0; i < block.size; ++i)
+        term.trial[i] = rows[i].impulse - penalty_ * problem.speed(block, rows[i]);
+      term.projection = project(block, term.load, term.trial);
+      has_factors_ = has_factors_ && is_alike(term.projection, term.factorised);
+      for (std::uint32_t i = 0; i < block.size; ++i) add(block, rows[i], term.projection.impulse[i]);
+    }
+    descent_.back() = {};
+    if (!terms_.empty()) gradient_ = descent_;
+  }
+
+  // What the blocks add to the slope of the function, so far along the descent.
+  [[nodiscard]] double rise_of_blocks(double stride) const {
+    double rise = 0;
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      const Term& term = terms_[k];
+      Three trial = term.trial;
+      for (std::size_t i = 0; i < 3; ++i) trial[i] -= stride * penalty_ * term.slope[i];
+      const Three impulse = nearest_impulse(problem_->blocks[k], term.load, trial);
+      for (std::size_t i = 0; i < 3; ++i) rise -= term.slope[i] * (impulse[i] - term.projection.impulse[i]);
+    }
+    return rise;
   }
 
   double search_line() {
-    for (std::size_t k = 0; k < loads_.size(); ++k) {
-      const Block& block = problem_.blocks[k];
-      for (std::uint32_t i = 0; i < block.size; ++i) {
-        const Row& row = problem_.rows[block.first + i];
-        slopes_[k][i] = dot(row.of_a, descent_[block.a]) + dot(row.of_b, descent_[block.b]);
-      }
+    const auto along = [&](const auto& pair, const Row& row) {
+      return dot(row.of_a, descent_[pair.a]) + dot(row.of_b, descent_[pair.b]);
+    };
+    double at_start = 0, curvature = 0;
+    for (std::size_t i = 0; i < descent_.size(); ++i) {
+      at_start -= dot(descent_[i], gradient_[i]);
+      curvature += dot(descent_[i], descent_[i]);
     }
-    double low = 0, high = 1, falling = slope_at(0), rising = slope_at(1);
+    for (std::size_t k = 0; k < pulls_.size(); ++k)
+      curvature += pulls_[k].penalty * square(along(problem_->ties[k], problem_->ties[k].row));
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      const Block& block = problem_->blocks[k];
+      for (std::uint32_t i = 0; i < block.size; ++i)
+        terms_[k].slope[i] = along(block, problem_->rows[block.first + i]);
+    }
+    const auto slope_at = [&](double stride) {
+      return at_start + stride * curvature + rise_of_blocks(stride);
+    };
+    double low = 0, high = 1, falling = at_start, rising = slope_at(1);
     const double level = 0.01 * abs(falling);
     if (rising <= level || falling >= 0) return 1;
     for (int round = 0; round < 40; ++round) {
@@ -166,43 +236,64 @@ class Newton {
     return low;
   }
 
-  using Tile = std::pair<std::uint32_t, std::uint32_t>;  // Its column and row.
+  ImpulseProblem* problem_ = nullptr;
+  double penalty_ = 0;
+  std::vector<Term> terms_;
+  std::vector<Pull> pulls_;
+  std::vector<Six> descent_, gradient_;
+  std::vector<TileMatrix::Edge> edges_;
+  std::vector<Tile> steady_part_;  // Of the Hessian: the identity and the ties.
+  TileMatrix hessian_;
+  bool has_factors_ = false;
+};
 
-  ImpulseProblem& problem_;
-  double penalty_;
-  std::vector<double> loads_;  // This and the next three are by block.
-  std::vector<Projection> projections_;
-  std::vector<Three> trials_, slopes_;
-  std::vector<Six> descent_;
-  std::vector<Tile> tiles_;
-  Eigen::SparseMatrix<double> hessian_;
-  Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factors_;
+// A solution to come back to.
+struct Memory {
+  std::vector<double> impulses;
+  std::vector<Six> changes;
+
+  void keep(const ImpulseProblem& problem) {
+    impulses.clear();
+    for (const Row& row : problem.rows) impulses.push_back(row.impulse);
+    for (const Tie& tie : problem.ties) impulses.push_back(tie.row.impulse);
+    changes = problem.changes;
+  }
+  void restore(ImpulseProblem& problem) const {
+    auto impulse = impulses.begin();
+    for (Row& row : problem.rows) row.impulse = *impulse++;
+    for (Tie& tie : problem.ties) tie.row.impulse = *impulse++;
+    problem.changes = changes;
+  }
 };
 
 }  // namespace
 
-void solve_by_newton(ImpulseProblem& problem, double mass, double tolerance, int most_factorisations) {
-  constexpr int kMostStiffenings = 5, kEasy = 3;
-  const double root_of_least_mass = sqrt(std::ranges::min(problem.blocks, {}, &Block::step).step);
-  Newton newton(problem, mass);
-  ImpulseProblem best = problem;
-  double residual = problem.residual(), least = residual;
-  for (int left = most_factorisations, stiffenings = 0; left > 0 && residual > tolerance;) {
-    const double wanted = root_of_least_mass * max(0.1 * tolerance, 1e-3 * residual);
-    const int count = newton.minimise(wanted, std::min(left, 20));
+void solve_by_newton(ImpulseProblem& problem, double mass, double tolerance, int most_steps) {
+  constexpr int kMostStiffenings = 5, kEasy = 3, kMostInRound = 20;
+  thread_local Newton newton;
+  thread_local Memory best;
+  double least_mass = kInfinity;
+  for (const Block& block : problem.blocks) least_mass = min(least_mass, block.step);
+  newton.start(problem, mass);
+  double residual = problem.residual(), least = problem.ties.empty() ? residual : kInfinity;
+  if (least <= tolerance) return;
+  if (least < kInfinity) best.keep(problem);
+  for (int left = most_steps, stiffenings = 0; left > 0;) {
+    const double wanted = sqrt(least_mass) * max(0.1 * tolerance, 1e-3 * residual);
+    const int most = std::min(left, kMostInRound), count = newton.minimise(wanted, most);
     left -= std::max(count, 1);
-    const double before = std::exchange(residual, problem.residual());
-    if (residual < least && count < 20 && left >= 0) {
+    const double of_blocks = problem.residual(), before = residual;
+    residual = max(of_blocks, newton.settle_ties());
+    // A minimum that was cut short leaves motions that the impulses do not account for.
+    if (count < most && residual <= tolerance) return;
+    if (count < most && residual < least) {
       least = residual;
-      best = problem;
+      best.keep(problem);
     }
-    if (count <= kEasy && residual > 0.1 * before && stiffenings++ < kMostStiffenings) newton.stiffen();
+    if (count <= kEasy && of_blocks > max(tolerance, 0.1 * before) && stiffenings++ < kMostStiffenings)
+      newton.stiffen();
   }
-  if (residual <= tolerance) return;
-  problem = std::move(best);
-  // A minimum that was cut short leaves motions that the impulses do not account for.
-  std::ranges::fill(problem.changes, Six{});
-  problem.start();
+  if (least < kInfinity) best.restore(problem);
 }
 
 }  // namespace trundle::rigid

@@ -21,6 +21,7 @@ void Partition::consider(const Stage& stage, std::uint32_t i, std::uint32_t j) {
   if (length_squared(offset) > square(spheres_[i].w + spheres_[j].w)) return;
   const Body &a = stage.bodies[i], &b = stage.bodies[j];
   if (a.radius == 0 || b.radius == 0 || !a.can_touch(b)) return;
+  if (stage.traits[i].is_jointed && stage.model.joints.join(a.id, {JointSide::kBody, b.id})) return;
   if ((a.solid || b.solid) &&
       least_gap({a.solid.get(), a.radius, {{}, stage.movers[i].rotation}},
                 {b.solid.get(), b.radius, {offset, stage.movers[j].rotation}}) > reach)
@@ -66,7 +67,10 @@ void Partition::list_faces(const Stage& stage, std::uint32_t i) const {
   const Vec3 centre = stage.movers[i].position + own.centre;
   stage.surfaces.find_faces(spheres_[i].xyz,
                             body.radius + reaches_[i] + 2 * stage.step * stage.surfaces.top_speed, own.faces);
-  std::erase_if(own.faces, [&](const Face& face) { return stage.surfaces.is_passed(body.id, face.surface); });
+  std::erase_if(own.faces, [&](const Face& face) {
+    return stage.surfaces.is_passed(body.id, face.surface) ||
+           (own.is_jointed && stage.model.joints.join(body.id, {JointSide::kSurface, face.surface}));
+  });
   for (Face& face : own.faces) {
     face.shift += spheres_[i].xyz - centre;
     own.nears_moving_surface = own.nears_moving_surface || stage.surfaces.bodies[face.surface].moves;
@@ -88,9 +92,13 @@ void Partition::build(const Stage& stage, const Workers& workers) {
     for (const Patch& patch : mover.contacts.patches) {
       if (!patch.on_surface && !stage.bodies[patch.other].fixed) join(i, patch.other);
     }
+    for (const std::uint32_t k : own.joints) {
+      const Connection& joint = stage.connections[k];
+      if (joint.moves[0] && joint.moves[1]) join(joint.movers[0], joint.movers[1]);
+    }
     if (surfaces_move) list_faces(stage, i);
     const bool is_driven = surfaces_move && own.nears_moving_surface;
-    if (mover.is_asleep && !is_driven) continue;
+    if (mover.is_asleep && !is_driven && !own.is_driven) continue;
     const double speed = length(mover.motion.velocity) + own.swing * length(mover.motion.spin) +
                          stage.step * free_acceleration(stage, i) +
                          (is_driven ? 2 * stage.surfaces.top_speed : 0);

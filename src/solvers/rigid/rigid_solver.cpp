@@ -1,17 +1,13 @@
 #include "solvers/rigid/rigid_solver.hpp"
 
-#include <fmt/core.h>
-
 #include "core/erase_at.hpp"
 #include "solvers/rigid/showing.hpp"
 #include "systems/drivers.hpp"
 #include "systems/rest.hpp"
-#include "trundle/errors.hpp"
 
 namespace trundle::rigid {
 namespace {
 
-constexpr std::size_t kIslandsInBatch = 32;
 // Times that differ by less than this share of a step are one.
 constexpr double kSameTime = 1e-7;
 
@@ -22,8 +18,8 @@ RigidSolver::RigidSolver(const Model& model, State& state, const ParticleBackend
     : model_(model),
       state_(state),
       particles_(particles),
-      workers_(workers),
-      forces_(model, state, workers) {}
+      forces_(model, state, workers),
+      dynamics_(model, state, workers) {}
 
 void RigidSolver::begin() {
   state_.rigid = {};
@@ -32,16 +28,13 @@ void RigidSolver::begin() {
 }
 
 void RigidSolver::resume() {
-  traits_ = {state_.bodies.all.begin(), state_.bodies.all.end()};
+  dynamics_.resume();
   show(state_.clock.time());
 }
 
-Stage RigidSolver::stage_of(Progress& progress) {
+void RigidSolver::place_surfaces(const Progress& progress) {
   state_.clock.show(progress.time, progress.steps);
   drive_surfaces(model_, state_.clock, state_.surfaces);
-  for (std::size_t i = 0; i < traits_.size(); ++i) traits_[i].place(state_.bodies.all[i], progress.movers[i]);
-  return {model_,  state_.surfaces,           state_.bodies.all, progress.movers,
-          traits_, state_.stepping.plan.step, progress.steps};
 }
 
 void RigidSolver::restart() {
@@ -51,16 +44,11 @@ void RigidSolver::restart() {
   state_.power = {};
   state_.resting = {};
   state_.bodies.take_up_changes();
-  for (Body& body : state_.bodies.all) body.seat.reset();
-  progress = {time, state_.clock.count(), movers_of(state_.bodies, std::move(progress.movers)), state_.ledger,
-              progress.reported_until};
-  traits_ = {state_.bodies.all.begin(), state_.bodies.all.end()};
+  dynamics_.restart();
   Ledger power;
   if (!model_.forces.empty()) find_pushes(progress, 0, power);
-  const Stage stage = stage_of(progress);
-  partition_.build(stage, workers_);
-  Outcome unused;
-  for (std::size_t k = 0; k < partition_.size(); ++k) Island(stage, partition_[k], time, unused).settle();
+  place_surfaces(progress);
+  dynamics_.settle();
   show(time);
 }
 
@@ -132,7 +120,7 @@ void RigidSolver::book_pushes(Progress& progress, std::span<const Mover> before,
     const Vec3 stride = mover.position - before[i].position - rotate(mover.rotation, body.centre_of_mass) +
                         rotate(before[i].rotation, body.centre_of_mass);
     body.velocity = stride / duration;
-    body.spin = traits_[i].turn / duration;
+    body.spin = dynamics_.turn_of(i) / duration;
     bodies.dynamics[i].next = {body.velocity, body.spin};
     power.dissipated -= dot(lossy_loads_[i].force, body.velocity) + dot(lossy_loads_[i].torque, body.spin);
   }
@@ -148,26 +136,10 @@ void RigidSolver::move(Progress& progress, double end, std::vector<Impact>& impa
     find_pushes(progress, duration, power);
     progress.ledger.add(power, duration);
     for (const Mover& mover : progress.movers) before.push_back({mover.id, mover.position, mover.rotation});
-    for (Traits& own : traits_) own.turn = {};
   }
-  const Stage stage = stage_of(progress);
-  partition_.build(stage, workers_);
-  outcomes_.assign((partition_.size() + kIslandsInBatch - 1) / kIslandsInBatch, {});
-  workers_.for_each(outcomes_.size(), [&](std::size_t batch) {
-    for (std::size_t k = batch * kIslandsInBatch;
-         k < std::min(partition_.size(), (batch + 1) * kIslandsInBatch); ++k)
-      Island(stage, partition_[k], progress.time, outcomes_[batch]).advance(duration);
-  });
-  for (Outcome& outcome : outcomes_) {
-    progress.ledger.add(outcome.ledger);
-    std::ranges::move(outcome.impacts, std::back_inserter(impacts));
-  }
-  std::ranges::stable_sort(impacts, {}, &Impact::t_release);
+  place_surfaces(progress);
+  dynamics_.move(progress, end, impacts);
   if (!before.empty()) book_pushes(progress, before, duration);
-  if (!std::isfinite(progress.ledger.dissipated))
-    throw RunError(fmt::format("the run blew up at t = {:.6g} s: a velocity is not a number", progress.time));
-  progress.time = end;
-  ++progress.steps;
 }
 
 void RigidSolver::hand_over(std::vector<Impact>& impacts) {
@@ -248,7 +220,9 @@ void RigidSolver::show(const Progress& progress, double time) {
   state_.clock.show(time, progress.steps);
   drive_surfaces(model_, state_.clock, state_.surfaces);
   state_.ledger = progress.ledger;
-  show_movers(progress.movers, state_.bodies);
+  for (std::size_t i = 0; i < progress.movers.size(); ++i)
+    show_motion(progress.movers[i], state_.bodies.all[i], state_.bodies.dynamics[i]);
+  dynamics_.show_forces(progress);
 }
 
 void RigidSolver::begin_edit() {
@@ -256,6 +230,7 @@ void RigidSolver::begin_edit() {
   if (!shows_ahead_) return;
   hand_over(impacts_ahead_);
   state_.rigid.movers = std::move(ahead_.movers);
+  state_.rigid.joints = std::move(ahead_.joints);
   shows_ahead_ = false;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/rigid/partition.hpp"
+#include "solvers/rigid/dynamics.hpp"
 #include "solvers/solver.hpp"
 #include "systems/forces/force_stage.hpp"
 #include "systems/reports.hpp"
@@ -36,17 +36,14 @@ class RigidSolver final : public Solver {
   void show(double time);
   void show(const Progress& progress, double time);
   void hand_over(std::vector<Impact>& impacts);
-  [[nodiscard]] Stage stage_of(Progress& progress);
+  void place_surfaces(const Progress& progress);
   [[nodiscard]] RunView view() const { return {model_, state_, particles_}; }
 
   const Model& model_;
   State& state_;
   const ParticleBackend& particles_;
-  const Workers& workers_;
   ForceStage forces_;
-  std::vector<Traits> traits_;
-  Partition partition_;
-  std::vector<Outcome> outcomes_;
+  Dynamics dynamics_;
   std::vector<Wrench<double>> lossy_loads_;  // By body, in the step.
   Progress ahead_;                           // What is shown, if that is within a step.
   std::vector<Impact> impacts_ahead_;

@@ -5,23 +5,6 @@
 namespace trundle::rigid {
 namespace {
 
-Six six_of(const Vec3& linear, const Vec3& angular) {
-  return {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
-}
-
-Vec3 along_rail(const Body& body, const Vec3& a) {
-  return body.rail ? dot(a, body.rail->axis) * body.rail->axis : a;
-}
-
-double mobility_of(const Row& row) { return dot(row.of_a, row.of_a) + dot(row.of_b, row.of_b); }
-
-void scale_row(Row& row, double factor) {
-  for (double& part : row.of_a) part *= factor;
-  for (double& part : row.of_b) part *= factor;
-  row.bias *= factor;
-  row.impulse /= factor;
-}
-
 // The most torque of pure twisting, over the normal force.
 double twisting_lever(const PairLaw& pair, const Patch& patch) {
   const laws::ContactLaw<double>& law = pair.law;
@@ -52,6 +35,7 @@ void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_i
   const double enough =
       needs_newton ? tolerance : max(tolerance, 1e-3 * scales.speed * scales.least_mass / scales.most_mass);
   problem.start();
+  if (!problem.ties.empty()) return solve_by_newton(problem, 100 * scales.mass, tolerance, 200);
   double before = kInfinity;
   const int most_sweeps = bodies <= 2 ? 80 : needs_newton || is_impact ? 30 : 12;
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
@@ -64,24 +48,27 @@ void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_i
 
 }  // namespace
 
+Six Island::scaled(std::uint32_t i, const Vec3& force, const Vec3& torque) const {
+  const Traits& own = stage_.traits[i];
+  const Vec3 linear = own.linear_root * force, angular = own.root * torque;
+  return {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
+}
+
+void Island::push(std::uint32_t i, const Vec3& impulse, const Vec3& angular) {
+  const Traits& own = stage_.traits[i];
+  Motion& motion = stage_.movers[i].motion;
+  motion.velocity += square(own.linear_root) * impulse;
+  motion.spin += own.root.mix_of_rows(own.root * angular);
+}
+
 Row Island::row_of(const Link& link, const Vec3& lever, const Vec3& force, const Vec3& couple) const {
-  const auto side = [&](std::uint32_t i, const Vec3& own_force, const Vec3& torque) {
-    const Traits& own = stage_.traits[i];
-    return six_of(own.linear_root * along_rail(stage_.bodies[i], own_force), own.root * torque);
-  };
   const Patch& patch = *link.patch;
   return {
-      side(link.mover, force, cross(lever, force) + couple),
-      moves_other(patch) ? side(patch.other, -force, -cross(lever + patch.apart, force) - couple) : Six{}};
+      scaled(link.mover, force, cross(lever, force) + couple),
+      moves_other(patch) ? scaled(patch.other, -force, -cross(lever + patch.apart, force) - couple) : Six{}};
 }
 
 double Island::give(const Link& link, const Vec3& lever, const Vec3& impulse, const Vec3& angular) {
-  const auto push = [&](std::uint32_t i, const Vec3& linear, const Vec3& turning) {
-    const Traits& own = stage_.traits[i];
-    Motion& motion = stage_.movers[i].motion;
-    motion.velocity += square(own.linear_root) * along_rail(stage_.bodies[i], linear);
-    motion.spin += own.root.mix_of_rows(own.root * turning);
-  };
   const Patch& patch = *link.patch;
   push(link.mover, impulse, cross(lever, impulse) + angular);
   if (moves_other(patch)) push(patch.other, -impulse, -cross(lever + patch.apart, impulse) - angular);
@@ -116,13 +103,11 @@ void Island::book_surface_work(const Link& link) {
         point.impulse * dot(other_motion(link, point.lever, point.normal).velocity, point.normal);
 }
 
-// Each of `uses` is where a row's impulse goes, and its factor. Slower slip than `noise` is sticking.
-void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem,
-                      std::vector<std::pair<double*, double>>& uses) {
+// Slower slip than `noise` is sticking.
+void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem, Uses& uses) {
   Patch& patch = *link.patch;
   Block block{stage_.traits[link.mover].slot,
               moves_other(patch) ? stage_.traits[patch.other].slot : problem.bodies()};
-  const double least_mobility = 1e-12 / stage_.bodies[link.mover].mass;  // Across a rail there is none.
   const auto add = [&](Row row, double bias, double& impulse, double scale) {
     row.bias = bias;
     row.impulse = std::exchange(impulse, 0);
@@ -137,9 +122,9 @@ void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem,
   };
   const auto first_normal = static_cast<std::uint32_t>(problem.rows.size());
   for (Point& point : points_of(link)) {
-    const Row row = point.is_row ? row_of(link, point.lever, point.normal, {}) : Row{};
-    if (mobility_of(row) <= least_mobility) continue;
-    add(row, parting_speed(link, point) + point.bias, point.impulse, 1);
+    if (!point.is_row) continue;
+    add(row_of(link, point.lever, point.normal, {}), parting_speed(link, point) + point.bias, point.impulse,
+        1);
     close(1, 0, 0);
   }
   block.first_normal = first_normal;
@@ -154,12 +139,10 @@ void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem,
                            row_of(link, patch.centre, tangents[1], {})};
   const Row twisting = row_of(link, {}, {}, patch.normal);
   const double mobility = 0.5 * (mobility_of(sliding[0]) + mobility_of(sliding[1]));
-  const double friction = mobility > least_mobility ? pair.law.friction : 0;
-  const double lever = mobility_of(twisting) > 0 ? twisting_lever(pair, patch) : 0;
+  const double friction = pair.law.friction;
+  const double lever = twisting_lever(pair, patch);
   // Angular rows are scaled to speeds, with the mobility of the sliding ones.
-  const auto length_for = [&](const Row& row) {
-    return sqrt(max(mobility, 1e12 * least_mobility) / mobility_of(row));
-  };
+  const auto length_for = [&](const Row& row) { return sqrt(mobility / mobility_of(row)); };
   for (std::size_t k = 0; k < 2 && friction > 0; ++k) add(sliding[k], slip[k], patch.impulse[k], 1);
   const bool shares = friction > 0 && lever > 0 && !pair.keys.separate_twisting.value_or(false);
   if (friction > 0 && !shares) close(2, friction, 0);
@@ -172,7 +155,7 @@ void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem,
         slides + twists > noise ? laws::tangent_ellipse(slides, twists) : laws::PatchShares{};
     close(3, axes.sliding * friction, axes.twisting * lever / length_for(twisting));
   }
-  if (patch.rolling_lever == 0 || mobility_of(twisting) == 0) return;
+  if (patch.rolling_lever == 0) return;
   const std::array rolling{row_of(link, {}, {}, tangents[0]), row_of(link, {}, {}, tangents[1])};
   const double scale = min(length_for(rolling[0]), length_for(rolling[1]));
   const Vec3 spin = relative_motion(link, patch.centre, patch.normal).spin;
@@ -183,7 +166,9 @@ void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem,
 void Island::solve_group(std::span<const Link> group, std::span<const std::uint32_t> movers, Solve kind,
                          double duration) {
   thread_local ImpulseProblem problem;
-  thread_local std::vector<std::pair<double*, double>> uses;
+  thread_local Uses uses, tie_uses;
+  problem.ties.clear();
+  tie_uses.clear();
   problem.rows.clear();
   problem.blocks.clear();
   problem.changes.assign(movers.size() + 1, {});
@@ -208,8 +193,17 @@ void Island::solve_group(std::span<const Link> group, std::span<const std::uint3
   }
   const double noise = 1e-4 * acceleration_ * stage_.step + (movers.size() > 5 ? 1e-2 : 1e-5) * scales.speed;
   for (const Link& link : group) add_rows(link, noise, problem, uses);
-  if (problem.rows.empty()) return;
+  for (const std::uint32_t i : movers) {
+    for (const std::uint32_t k : stage_.traits[i].joints) add_rows(k, kind, problem, uses, tie_uses);
+    is_driven = is_driven || stage_.traits[i].is_driven;
+  }
+  if (problem.rows.empty() && problem.ties.empty()) return;
+  // With no gravity and nothing yet moving, only the joints' rows tell how fast things will be.
+  for (const Tie& tie : problem.ties)
+    scales.kick = max(scales.kick, tie.compliance == 0 ? abs(tie.row.bias) : 0);
   find_impulses(problem, scales, kind == Solve::kImpact, stage_.count);
+  for (std::size_t k = 0; k < tie_uses.size(); ++k)
+    *tie_uses[k].first = tie_uses[k].second * problem.ties[k].row.impulse;
   for (std::size_t k = 0; k < uses.size(); ++k) *uses[k].first = uses[k].second * problem.rows[k].impulse;
   double left = 0;
   for (const std::uint32_t i : movers) {
@@ -235,6 +229,13 @@ void Island::solve(Solve kind, double duration) {
     return i;
   };
   for (const std::uint32_t i : members_) stage_.traits[i].parent = i;
+  const auto join = [&](std::uint32_t i, std::uint32_t j) {
+    const std::uint32_t a = root_of(i), b = root_of(j);
+    stage_.traits[std::max(a, b)].parent = std::min(a, b);
+  };
+  for_each_joint([&](const Connection& joint, const JointState& /*state*/) {
+    if (joint.moves[0] && joint.moves[1]) join(joint.movers[0], joint.movers[1]);
+  });
   links.clear();
   for_each_link([&](const Link& link) {
     if (std::ranges::none_of(points_of(link), &Point::is_row) && link.patch->preload == 0) {
@@ -242,9 +243,7 @@ void Island::solve(Solve kind, double duration) {
       return;
     }
     links.push_back(link);
-    if (!moves_other(*link.patch)) return;
-    const std::uint32_t a = root_of(link.mover), b = root_of(link.patch->other);
-    stage_.traits[std::max(a, b)].parent = std::min(a, b);
+    if (moves_other(*link.patch)) join(link.mover, link.patch->other);
   });
   if (members_.size() == 1) return solve_group(links, members_, kind, duration);
   for (const std::uint32_t i : members_) stage_.traits[i].parent = root_of(i);
@@ -258,12 +257,17 @@ void Island::solve(Solve kind, double duration) {
     std::ranges::sort(movers, {}, order_of_mover);
     std::ranges::sort(links, {}, order_of_link);
   }
-  for (auto first = links.begin(); first != links.end();) {
-    const std::uint32_t root = root_of_mover(first->mover);
+  auto first_link = links.begin();
+  for (auto first = movers.begin(); first != movers.end();) {
+    const std::uint32_t root = root_of_mover(*first);
     const auto end =
-        std::find_if(first, links.end(), [&](const Link& link) { return root_of_mover(link.mover) != root; });
-    solve_group({first, end}, std::ranges::equal_range(movers, root, {}, root_of_mover), kind, duration);
+        std::find_if(first, movers.end(), [&](std::uint32_t i) { return root_of_mover(i) != root; });
+    const auto end_link = std::find_if(first_link, links.end(),
+                                       [&](const Link& link) { return root_of_mover(link.mover) != root; });
+    if (first_link != end_link || stage_.traits[root].is_jointed)
+      solve_group({first_link, end_link}, {first, end}, kind, duration);
     first = end;
+    first_link = end_link;
   }
 }
 

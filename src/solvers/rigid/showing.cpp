@@ -67,7 +67,6 @@ std::vector<Mover> movers_of(const Bodies& bodies, std::vector<Mover> before) {
     mover.position = body.position + lever;
     mover.rotation = body.rotation;
     if (!body.fixed) mover.motion = {body.velocity + cross(body.spin, lever), body.spin};
-    if (body.rail) mover.motion = {dot(body.velocity, body.rail->axis) * body.rail->axis, {}};
     mover.rest_since = bodies.dynamics[i].rest_since;
     mover.is_settled = body.fixed;
     if (body.fixed && !mover.rest_since) mover.rest_since = 0;
@@ -86,16 +85,31 @@ void show_motion(const Mover& mover, Body& body, BodyDynamics& dynamics) {
   if (dynamics.rigid) dynamics.rigid->turn_to(body);
 }
 
-void show_movers(std::span<const Mover> movers, Bodies& bodies) {
-  bodies.pairs.clear();
+void show_contacts(std::span<const Mover> movers, Bodies& bodies) {
+  std::erase_if(bodies.pairs, [](const BodyPair& pair) { return !pair.with_particle; });
   for (std::uint32_t i = 0; i < movers.size(); ++i) {
     const Mover& mover = movers[i];
     BodyDynamics& own = bodies.dynamics[i];
-    show_motion(mover, bodies.all[i], own);
     own.rest_since = mover.rest_since;
     own.settled = mover.is_settled;
     own.contacts.clear();
     for (const Patch& patch : mover.contacts.patches) show_patch(i, mover, patch, bodies);
+  }
+}
+
+void show_joints(const Model& model, std::span<const JointState> joints,
+                 std::vector<JointReading>& readings) {
+  readings.clear();
+  for (const JointState& state : joints) {
+    if (state.is_rail) break;
+    const Joint& joint = model.joints.all()[state.which];
+    const auto shown = [&](const std::array<double, 3>& own) {
+      return joint.type == JointType::kBall ? std::hypot(own[0], own[1], own[2]) : own[0];
+    };
+    double energy = laws::joint_energy(joint.law, state.position[0]);
+    if (joint.type == JointType::kUniversal) energy += laws::joint_energy(joint.law, state.position[1]);
+    readings.push_back({state.which, shown(state.position), shown(state.speed), state.efforts[0].motor,
+                        energy, state.reaction});
   }
 }
 

@@ -74,7 +74,8 @@ void BodyPairs::rebuild_neighbours(double skin, const Workers& workers) {
       bodies_.pairs.push_back(std::move(pair));
     };
     grid_.for_each_near(body.position, body.radius + skin, [&](std::uint32_t place) {
-      if (const std::uint32_t j = grid_.order()[place]; j > i && body.can_touch(bodies[j]))
+      if (const std::uint32_t j = grid_.order()[place];
+          j > i && plan_.rigid_step == 0 && body.can_touch(bodies[j]))
         consider({i, j, false, is_plain && bodies_.rigid(j) == nullptr, {body.id, bodies[j].id}});
     });
     for (; met != encounters.end() && met->body == i; ++met)
@@ -200,6 +201,7 @@ StiffnessRate BodyPairs::add_forces() {
   const std::span<const Body> bodies = bodies_.all;
   const Particles& grains = particles_.at_hand();
   for (BodyPair& pair : bodies_.pairs) {
+    if (plan_.rigid_step > 0 && !pair.with_particle) break;  // Those only show the rigid solver's contacts.
     const Body& body = bodies[pair.body];
     const Quad<double> other = pair.with_particle
                                    ? grains.position[pair.other]

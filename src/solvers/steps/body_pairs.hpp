@@ -10,6 +10,7 @@ class BodyPairs {
  public:
   BodyPairs(const Model& model, State& state, ParticleBackend& particles)
       : model_(model),
+        plan_(state.stepping.plan),
         clock_(state.clock),
         bodies_(state.bodies),
         impacts_(state.impacts),
@@ -44,6 +45,7 @@ class BodyPairs {
   void end_impact(BodyPair& pair, double parting_speed);
 
   const Model& model_;
+  const StepPlan& plan_;
   const Clock& clock_;
   Bodies& bodies_;
   std::vector<Impact>& impacts_;

@@ -205,11 +205,12 @@ double step_without_contacts(const World& world, double step) {
 }  // namespace
 
 StepPlan choose_step(const Model& model, const Statistics& statistics, double force_rate,
-                     std::vector<std::string>& warnings) {
+                     std::vector<std::string>& warnings, double rigid_step) {
   const World& world = model.world;
   if (world.is_precise) return {};
   Limits limits = contact_limits(model, statistics);
   limits.shorten_to(kForceAngle / force_rate);
+  if (rigid_step > 0) limits.shorten_to(rigid_step);
   for (const Gait& gait : model.gaits)
     limits.shorten_to(min(0.01, 0.04 / max(gait.law.turn_gain, gait.law.turn_limit)));
   const auto seconds = [](double time) { return si_text(time, dim::kTime); };
@@ -235,19 +236,20 @@ StepPlan choose_step(const Model& model, const Statistics& statistics, double fo
           world.step_origin.message(fmt::format("{} is above the customary {}, so contacts may be inaccurate",
                                                 seconds(*world.step), seconds(limits.customary))));
     }
-    return {*world.step};
+    return {.step = *world.step, .rigid_step = rigid_step};
   }
   const double duration = world.duration.value_or(0);
   const bool follows_grains = statistics.has_grains && !statistics.pairs.empty();
-  const double step = statistics.pairs.empty() ? step_without_contacts(world, limits.chosen)
-                      : follows_grains         ? limits.chosen
-                                               : round_step(limits.chosen);
+  const double step = statistics.pairs.empty() && rigid_step == 0
+                          ? step_without_contacts(world, limits.chosen)
+                      : follows_grains ? limits.chosen
+                                       : round_step(limits.chosen);
   if (duration > kManySteps * step) {
     warnings.push_back(world.origin.message(fmt::format(
         "the run takes {:.2g} steps of {}; softer materials, larger spheres or a shorter duration need fewer",
         duration / step, seconds(step))));
   }
-  return {step, follows_grains ? std::optional(limits.following) : std::nullopt};
+  return {step, follows_grains ? std::optional(limits.following) : std::nullopt, false, rigid_step};
 }
 
 Precision choose_precision(const Model& model, const Statistics& statistics) {

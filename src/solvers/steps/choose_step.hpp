@@ -8,7 +8,7 @@ namespace trundle {
 /// The step for a scene: the given one, if it is stable, or else the longest that is accurate.
 /// `force_rate` is that of quickest_force_rate.
 StepPlan choose_step(const Model& model, const Statistics& statistics, double force_rate,
-                     std::vector<std::string>& warnings);
+                     std::vector<std::string>& warnings, double rigid_step = 0);
 
 /// Mixed if single precision resolves the overlaps between the scene's grains, and double otherwise.
 Precision choose_precision(const Model& model, const Statistics& statistics);

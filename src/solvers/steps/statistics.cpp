@@ -8,14 +8,6 @@
 namespace trundle {
 namespace {
 
-// A grain or a ball, or a body as the sphere that its contacts feel.
-struct Entry {
-  MaterialIndex material;
-  double radius, contact_radius, mass;
-  bool fixed;
-  Vec3 position, velocity, spin;
-};
-
 std::vector<MaterialPair> list_material_pairs(const Model& model, const std::vector<SphereKind>& kinds) {
   std::set<MaterialIndex> of_surfaces;
   for (const Surface& surface : model.surfaces) of_surfaces.insert(surface.material);
@@ -47,23 +39,32 @@ double least_felt_mass(const Body& ball) {
 
 }  // namespace
 
+// A grain or a ball, or a body as the sphere that its contacts feel.
+struct Statistics::Entry {
+  MaterialIndex material;
+  double radius, contact_radius, mass;
+  bool fixed;
+  Vec3 position, velocity, spin;
+};
+
+void Statistics::count(const Entry& sphere) {
+  if (sphere.radius == 0) return;
+  centres.include(sphere.position);
+  top_speed = max(top_speed, length(sphere.velocity) + sphere.radius * length(sphere.spin));
+  second_largest_radius = max(second_largest_radius, min(largest_radius, sphere.radius));
+  largest_radius = max(largest_radius, sphere.radius);
+  SphereKind& kind = kinds[sphere.material];
+  ++kind.count;
+  kind.least_radius = min(kind.least_radius, sphere.contact_radius);
+  if (sphere.fixed) return;
+  kind.least_mass = min(kind.least_mass, sphere.mass);
+  kind.least_hertz_inertia = min(kind.least_hertz_inertia, square(sphere.mass) / sphere.contact_radius);
+  kind.least_wave_inertia = min(kind.least_wave_inertia, sphere.mass / sphere.contact_radius);
+}
+
 Statistics::Statistics(const Model& model, std::span<const Body> bodies, const Particles& grains,
                        const std::function<void(Statistics&)>& add_other_grains)
-    : kinds(model.materials.size()) {
-  const auto count = [&](const Entry& sphere) {
-    if (sphere.radius == 0) return;
-    centres.include(sphere.position);
-    top_speed = max(top_speed, length(sphere.velocity) + sphere.radius * length(sphere.spin));
-    second_largest_radius = max(second_largest_radius, min(largest_radius, sphere.radius));
-    largest_radius = max(largest_radius, sphere.radius);
-    SphereKind& kind = kinds[sphere.material];
-    ++kind.count;
-    kind.least_radius = min(kind.least_radius, sphere.contact_radius);
-    if (sphere.fixed) return;
-    kind.least_mass = min(kind.least_mass, sphere.mass);
-    kind.least_hertz_inertia = min(kind.least_hertz_inertia, square(sphere.mass) / sphere.contact_radius);
-    kind.least_wave_inertia = min(kind.least_wave_inertia, sphere.mass / sphere.contact_radius);
-  };
+    : Statistics(model) {
   const auto count_grains = [&](const Particles& some) {
     for (std::size_t i = 0; i < some.size(); ++i) {
       if (!some.stands_for_grain(i) || some.radius(i) == 0) continue;
@@ -80,6 +81,23 @@ Statistics::Statistics(const Model& model, std::span<const Body> bodies, const P
   count_grains(grains);
   if (add_other_grains) add_other_grains(*this);
   count_grains(grains_to_come(model));
+  count_bodies(model, bodies);
+}
+
+Statistics Statistics::of_bodies(const Model& model, std::span<const Body> bodies) {
+  Statistics statistics(model);
+  statistics.count_bodies(model, bodies);
+  return statistics;
+}
+
+void Statistics::keep_contacts_of_grains() {
+  std::erase_if(pairs, [&](const MaterialPair& met) {
+    return !kinds[met.sphere].has_grains && (met.other_is_surface || !kinds[met.other].has_grains);
+  });
+  for (SphereKind& kind : kinds) kind.has_bodies = kind.has_shapes = false;
+}
+
+void Statistics::count_bodies(const Model& model, std::span<const Body> bodies) {
   for (const Body& ball : bodies) {
     count({ball.material, ball.radius, ball.contact_radius(), least_felt_mass(ball), ball.fixed,
            ball.position, ball.velocity, ball.spin});

@@ -32,6 +32,11 @@ struct Statistics {
   Statistics(const Model& model, std::span<const Body> bodies, const Particles& grains,
              const std::function<void(Statistics&)>& add_other_grains = {});
 
+  /// Of the named balls and bodies alone.
+  static Statistics of_bodies(const Model& model, std::span<const Body> bodies);
+  /// Leaves out the contacts that the rigid solver takes. To a grain a body is then much as a surface.
+  void keep_contacts_of_grains();
+
   std::vector<SphereKind> kinds;  ///< By material.
   std::vector<MaterialPair> pairs;
   Bounds centres;
@@ -39,6 +44,12 @@ struct Statistics {
   double largest_radius = 0, second_largest_radius = 0;
   double largest_particle_radius = 0;
   bool has_grains = false;  ///< That can touch.
+
+ private:
+  explicit Statistics(const Model& model) : kinds(model.materials.size()) {}
+  struct Entry;
+  void count(const Entry& sphere);
+  void count_bodies(const Model& model, std::span<const Body> bodies);
 };
 
 }  // namespace trundle

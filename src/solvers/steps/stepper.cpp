@@ -19,7 +19,8 @@ namespace {
 constexpr std::uint64_t kStillGrainSteps = 256;
 
 bool may_halve_step(const Model& model, const State& state) {
-  return !state.stepping.plan.limits && !model.world.step && model.gaits.empty();
+  return !state.stepping.plan.limits && !model.world.step && model.gaits.empty() &&
+         state.stepping.plan.rigid_step == 0;
 }
 
 }  // namespace
@@ -30,6 +31,7 @@ Stepper::Stepper(const Model& model, State& state, ParticleBackend& particles, c
       particles_(particles),
       workers_(workers),
       body_pairs_(model, state, particles),
+      rigid_bodies_(model, state, workers),
       lengthening_(model, state),
       forces_(model, state, workers),
       walkers_(model, state, workers),
@@ -43,6 +45,7 @@ void Stepper::begin() {
 
 void Stepper::resume() {
   body_pairs_.resume();
+  if (bodies_are_rigid()) rigid_bodies_.resume();
   walkers_.restart();
   forces_.resume(state_.clock);
 }
@@ -129,7 +132,9 @@ void Stepper::take_step(bool paced) {
   const bool sees_places = !surfaces.empty() || (!model_.outlets.empty() && particles_.size() > 0);
   const double closing_speed =
       max(speeds.top_relative(), sees_places ? speeds.top() + surfaces.top_speed : 0);
-  watchdog_.check_motion(clock.step() * closing_speed, state_.ledger.dissipated);
+  // Rigid bodies cannot pass through one another.
+  const bool may_pass = !bodies_are_rigid() || particles_.size() > 0;
+  watchdog_.check_motion(may_pass ? clock.step() * closing_speed : 0, state_.ledger.dissipated);
   const bool is_stale =
       state_.stepping.skin.is_used_up_by(clock.step() * closing_speed, state_.stepping.foresight);
   const bool renews = exchange_particles(is_stale, speeds) || is_stale;
@@ -158,7 +163,7 @@ void Stepper::take_step(bool paced) {
 
 inline Speeds Stepper::move() {
   state_.ledger.add(state_.power, state_.clock.kick());
-  Speeds speeds = move_bodies(state_);
+  Speeds speeds = bodies_are_rigid() ? rigid_bodies_.move() : move_bodies(state_);
   if (particles_.size() > 0) {
     const Speeds of_grains = particles_.move(state_.ledger);
     watch_grains_rest(of_grains);
@@ -210,13 +215,13 @@ void Stepper::rebuild_neighbours() {
     surfaces.let_pass(std::move(passing));
   }
   particles_.rebuild_neighbours(skin, state_.ledger);
-  find_faces_of_bodies(model_, state_, skin);
+  if (!bodies_are_rigid()) find_faces_of_bodies(model_, state_, skin);
   body_pairs_.rebuild_neighbours(skin, workers_);
 }
 
 double Stepper::add_contact_forces() {
   StiffnessRate rate = body_pairs_.add_forces();
-  if (!state_.surfaces.empty()) rate.include(add_surface_forces(model_, state_));
+  if (!state_.surfaces.empty() && !bodies_are_rigid()) rate.include(add_surface_forces(model_, state_));
   if (particles_.size() > 0) rate.include(particles_.add_contact_forces());
   if (rate.collapsed) {
     for (const auto& collapse : {find_collapse_into_surface(model_, state_.bodies),
@@ -233,7 +238,7 @@ void Stepper::solve_velocities() {
   const bool has_forces = !model_.forces.empty();
   double quickest = has_forces ? forces_.apply(clock, state_.ledger, power) : 0;
   if (!walkers_.empty()) walkers_.steer(context());
-  solve_body_velocities(model_, state_);
+  bodies_are_rigid() ? rigid_bodies_.take_loads() : solve_body_velocities(model_, state_);
   if (!walkers_.empty()) walkers_.keep_level(clock, power);
   const double quickest_elsewhere = particles_.size() > 0 ? particles_.solve_velocities(power) : 0;
   if (!has_forces) return;
@@ -267,9 +272,11 @@ void Stepper::restart(std::uint64_t ticks) {
   state_.clock.set_ticks_in_step(ticks);
   state_.stepping.grains_still_for = 0;
   state_.resting = {};
-  lengthening_.restart(state_.clock, particles_.size() > 0 || state_.stepping.plan.limits);
+  lengthening_.restart(state_.clock,
+                       particles_.size() > 0 || state_.stepping.plan.limits || bodies_are_rigid());
   take_sizes();
   drive_surfaces(model_, state_.clock, state_.surfaces);
+  if (bodies_are_rigid()) rigid_bodies_.restart();
   state_.stepping.skin.renew(!state_.surfaces.empty());
   rebuild_neighbours();
   forces_.restart();

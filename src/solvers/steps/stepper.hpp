@@ -3,6 +3,7 @@
 #include "solvers/solver.hpp"
 #include "solvers/steps/body_pairs.hpp"
 #include "solvers/steps/lengthening.hpp"
+#include "solvers/steps/rigid_bodies.hpp"
 #include "systems/forces/force_stage.hpp"
 #include "systems/walkers/walkers.hpp"
 #include "systems/watchdog.hpp"
@@ -46,6 +47,7 @@ class Stepper final : public Solver {
   void take_sizes();
   void watch_grains_rest(const Speeds& speeds);
   [[nodiscard]] bool is_still() const;
+  [[nodiscard]] bool bodies_are_rigid() const { return state_.stepping.plan.rigid_step > 0; }
   [[nodiscard]] StepContext context() const { return {model_, state_.surfaces, state_.clock}; }
   [[nodiscard]] RunView view() const { return {model_, state_, particles_}; }
 
@@ -54,6 +56,7 @@ class Stepper final : public Solver {
   ParticleBackend& particles_;
   const Workers& workers_;
   BodyPairs body_pairs_;
+  RigidBodies rigid_bodies_;
   Lengthening lengthening_;
   ForceStage forces_;
   Walkers walkers_;

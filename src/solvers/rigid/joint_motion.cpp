@@ -1,0 +1,136 @@
+// Where an island's joints stand, and where a drift will take them.
+#include <fmt/core.h>
+
+#include "solvers/rigid/island.hpp"
+#include "trundle/errors.hpp"
+
+namespace trundle::rigid {
+
+namespace {
+
+Motion difference(const Motion& a, const Motion& b) { return {a.velocity - b.velocity, a.spin - b.spin}; }
+
+double misfit(const Connection& joint) {
+  double most = 0;
+  for (const std::size_t k : locked_axes(joint.joint->type))
+    most = max(most, joint.scale(k) * abs(joint.at.coordinates[k]));
+  return std::isnan(most) ? kInfinity : most / joint.length;
+}
+
+// So that a formula is nearly straight within it.
+double longest_for_target(const Schedule<double>& target, double time, double longest, double shortest) {
+  if (target.is_constant()) return longest;
+  longest =
+      min(longest, max(target.next_kink(time + 1e-6 * shortest, time + longest) - time, 1e-3 * shortest));
+  if (!target.is_formula()) return longest;
+  const double smooth = target.smooth_until(time, time + 20 * longest) - time;
+  return smooth < 20 * longest * (1 - 1e-9) ? min(longest, max(smooth / 20, shortest)) : longest;
+}
+
+}  // namespace
+
+Pose Island::frame_of(const Connection& joint, std::size_t side, bool is_foreseen) const {
+  const auto [kind, which] = joint.joint->sides[side];
+  const Pose& frame = joint.joint->frames[side];
+  if (kind == JointSide::kWorld) return frame;
+  if (kind == JointSide::kSurface)
+    return in_world(stage_.model.surfaces[which].motion.pose_at(time_ + (is_foreseen ? substep_ : 0)), frame);
+  const std::uint32_t i = joint.movers[side];
+  const Mover& mover = stage_.movers[i];
+  return in_world(is_foreseen && joint.moves[side] ? stage_.traits[i].foreseen_pose
+                                                   : Pose{mover.position, mover.rotation},
+                  {frame.position - stage_.bodies[i].centre_of_mass, frame.rotation});
+}
+
+// At the second side's anchor.
+Motion Island::side_motion(const Connection& joint, std::size_t side, bool is_foreseen) const {
+  if (joint.moves[side]) {
+    const Mover& mover = stage_.movers[joint.movers[side]];
+    const auto [velocity, spin] =
+        is_foreseen ? stage_.traits[joint.movers[side]].foreseen_motion : mover.motion;
+    return {velocity + cross(spin, joint.at.anchor - mover.position), spin};
+  }
+  const auto [kind, which] = joint.joint->sides[side];
+  if (kind != JointSide::kSurface) return {};
+  const SurfaceMotion& path = stage_.model.surfaces[which].motion;
+  return {path.velocity_at(time_) + cross(path.spin, joint.at.anchor - path.position_at(time_)), path.spin};
+}
+
+Motion Island::relative_motion(const Connection& joint) const {
+  return difference(side_motion(joint, 1, false), side_motion(joint, 0, false));
+}
+
+void Island::place_joints() {
+  for_each_joint([&](Connection& joint, const JointState& state) {
+    joint.at =
+        place_joint(*joint.joint, {frame_of(joint, 0, false), frame_of(joint, 1, false)}, state.position);
+  });
+}
+
+double Island::longest_for_joints(double left) const {
+  // In radians of a substep: a swing that must only be stable, and a spring's, which must be accurate.
+  constexpr double kStableSwing = 1.4, kSpringSwing = 0.02;
+  double longest = left;
+  for_each_joint([&](const Connection& joint, const JointState& state) {
+    longest = min(longest, max(kStableSwing / state.swing_rate, 1e-4 * stage_.step));
+    const std::optional<Motor>& motor = joint.joint->motor;
+    if (motor && !state.target)
+      longest = longest_for_target(motor->target, time_, longest, stage_.step / 256);
+    const laws::JointLaw<double>& law = joint.joint->law;
+    if (law.stiffness == 0) return;
+    const std::size_t axis = free_axes(joint.joint->type)[0];
+    const Motion& gain = stage_.movers[joint.owner()].acceleration;
+    const double speed =
+        abs(state.speed[0]) + abs(state.speed[1]) + stage_.step * abs(joint.at.speed(axis, gain));
+    if (joint.scale(axis) * speed > 1e-5 * acceleration_ * stage_.step)
+      longest = min(longest, max(kSpringSwing / sqrt(law.stiffness * joint.mobility), stage_.step / 64));
+  });
+  return longest;
+}
+
+void Island::foresee_joints(double last_try) {
+  if (!has_joints_) return;
+  for (const std::uint32_t i : members_) {
+    Traits& own = stage_.traits[i];
+    if (!own.is_jointed) continue;
+    const Mover& mover = stage_.movers[i];
+    const auto& [linear, angular] = mover.acceleration;
+    Motion motion = own.foreseen_motion = last_try > 0
+                                              ? between(mover.motion, own.mean_motion, substep_ / last_try)
+                                              : Motion{mover.motion.velocity + (0.5 * substep_) * linear,
+                                                       mover.motion.spin + (0.5 * substep_) * angular};
+    own.foreseen_pose = {mover.position, mover.rotation};
+    drift(stage_.bodies[i], own, substep_, own.foreseen_pose.position, own.foreseen_pose.rotation, motion);
+  }
+  for_each_joint([&](Connection& joint, const JointState& state) {
+    const Six end =
+        place_joint(*joint.joint, {frame_of(joint, 0, true), frame_of(joint, 1, true)}, state.position)
+            .coordinates;
+    const Motion relative = difference(side_motion(joint, 1, true), side_motion(joint, 0, true));
+    for (std::size_t k = 0; k < 6; ++k)
+      joint.bend[k] = (end[k] - joint.at.coordinates[k]) / substep_ - joint.at.speed(k, relative);
+    // A ball joint's angles do not add up, and nothing depends on them.
+    if (joint.joint->type == JointType::kBall) joint.bend[3] = joint.bend[4] = joint.bend[5] = 0;
+    joint.start = joint.at;
+  });
+}
+
+double Island::worst_joint() const {
+  double most = 0;
+  for_each_joint(
+      [&](const Connection& joint, const JointState& /*state*/) { most = max(most, misfit(joint)); });
+  return most;
+}
+
+void Island::refuse_tearing() const {
+  const double worst = worst_joint();
+  for_each_joint([&](const Connection& joint, const JointState& /*state*/) {
+    if (misfit(joint) < worst) return;
+    throw RunError(joint.joint->origin.message(fmt::format(
+        "the run failed at t = {:.6g} s: this joint is torn apart. Does a moving surface, or a motor with no "
+        "max_effort, force a motion that the joints do not allow?",
+        time_)));
+  });
+}
+
+}  // namespace trundle::rigid
