@@ -1,27 +1,15 @@
 #include "collision/body_shape.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 
 namespace trundle {
 namespace {
 
-// The integrals of 1, of r and of r r^T over a volume.
-struct Moments {
-  double volume = 0;
-  Vec3 first{};
-  Matrix3 second;
-
-  // `spread` is the mean of r r^T about the part's own centre.
-  void add(double part, const Vec3& centre, const Matrix3& spread) {
-    volume += part;
-    first += part * centre;
-    second = second + part * (outer(centre, centre) + spread);
-  }
-};
-
 // Takes away what the spheres share within one upright column, as often as it was counted too often.
-void remove_shared(std::span<const Quad<double>> spheres, double x, double y, double area, Moments& moments) {
+void remove_shared(std::span<const Quad<double>> spheres, double x, double y, double area,
+                   VolumeMoments& moments) {
   std::vector<std::pair<double, double>> chords;
   for (const auto& [centre, radius] : spheres) {
     const double squared = square(radius) - square(x - centre.x) - square(y - centre.y);
@@ -40,7 +28,7 @@ void remove_shared(std::span<const Quad<double>> spheres, double x, double y, do
 // Exact for spheres that do not overlap. What they share is summed over columns, to about 1e-4 of the whole.
 MassDistribution distribution_of(std::span<const Quad<double>> spheres) {
   constexpr int kColumns = 200;
-  Moments moments;
+  VolumeMoments moments;
   Bounds bounds;
   for (const auto& [centre, radius] : spheres) {
     moments.add(4.0 / 3 * kPi * radius * radius * radius, centre, diagonal(square(radius) / 5));
@@ -53,58 +41,89 @@ MassDistribution distribution_of(std::span<const Quad<double>> spheres) {
                     cell.x * cell.y, moments);
     }
   }
-  const Vec3 centre = moments.first / moments.volume;
-  const Matrix3 spread = (1 / moments.volume) * moments.second - outer(centre, centre);
-  return {moments.volume, centre, diagonal(trace(spread)) - spread};
+  return moments.distribution();
 }
 
-}  // namespace
-
-BodyShape::BodyShape(const BoxShape& box)
-    : shape_(box),
-      radius_(length(box.half_size)),
-      contact_radius_(std::min({box.half_size.x, box.half_size.y, box.half_size.z})) {}
-
-BodyShape::BodyShape(const CylinderShape& cylinder)
-    : shape_(cylinder),
-      radius_(std::hypot(cylinder.radius, cylinder.half_length)),
-      contact_radius_(min(cylinder.radius, cylinder.half_length)) {}
-
-BodyShape::BodyShape(std::vector<Quad<double>> spheres) : spheres_(std::move(spheres)) {
-  for (const auto& [centre, radius] : spheres_) {
-    radius_ = max(radius_, length(centre) + radius);
-    contact_radius_ = min(contact_radius_, radius);
-  }
-}
-
-const char* BodyShape::kind() const {
-  if (is_clump()) return "clump";
-  return std::holds_alternative<BoxShape>(shape_) ? "box" : "cylinder";
-}
-
-std::vector<Vec3> BodyShape::extremities() const {
-  std::vector<Vec3> points(spheres_.size());
-  std::ranges::transform(spheres_, points.begin(), &Quad<double>::xyz);
-  if (is_clump()) return points;
-  const Vec3 half = bounds_of(shape_).high;
-  const double inward = std::holds_alternative<BoxShape>(shape_) ? 1 : sqrt(0.5);
+// The corners of a part's bounds, drawn in to where something round has its rims.
+std::vector<Vec3> extremities_of(const BodyPart& part) {
+  if (std::holds_alternative<SphereShape>(part.shape)) return {part.centre};
+  const Bounds bounds = bounds_of(part.shape);
+  const Vec3 half = 0.5 * bounds.size(), middle = bounds.low + half;
+  const bool is_round = !std::holds_alternative<BoxShape>(part.shape) && mesh_of(part.shape) == nullptr;
+  const double inward = is_round ? sqrt(0.5) : 1;
+  std::vector<Vec3> points;
   for (const double x : {-inward, inward}) {
     for (const double y : {-inward, inward}) {
-      for (const double z : {-1.0, 1.0}) points.push_back({x * half.x, y * half.y, z * half.z});
+      for (const double z : {-1.0, 1.0})
+        points.push_back(part.pose.to_world(middle + Vec3{x * half.x, y * half.y, z * half.z}));
     }
   }
   return points;
 }
 
-MassDistribution BodyShape::mass_distribution() const {
-  if (is_clump()) return distribution_of(spheres_);
-  if (const auto* box = std::get_if<BoxShape>(&shape_)) {
-    const auto [x, y, z] = box->half_size;
-    return {8 * x * y * z, {}, (1.0 / 3) * diagonal({y * y + z * z, z * z + x * x, x * x + y * y})};
+double reach_from_origin(const BodyPart& part) {
+  const auto* mesh = std::get_if<MeshShape>(&part.shape);
+  if (mesh == nullptr && !std::holds_alternative<BoxShape>(part.shape))
+    return length(part.centre) + part.radius;
+  double reach = 0;
+  if (mesh == nullptr) {
+    for (const Vec3& corner : extremities_of(part)) reach = max(reach, length(corner));
+  } else {
+    for (const Vec3& corner : mesh->mesh->hull()) reach = max(reach, length(part.pose.to_world(corner)));
   }
-  const auto& cylinder = std::get<CylinderShape>(shape_);
-  const double r2 = square(cylinder.radius), across = r2 / 4 + square(cylinder.half_length) / 3;
-  return {2 * kPi * r2 * cylinder.half_length, {}, diagonal({across, across, r2 / 2})};
+  return reach;
+}
+
+}  // namespace
+
+BodyShape::BodyShape(std::vector<BodyPart> parts) : parts_(std::move(parts)) {
+  for (const BodyPart& part : parts_) {
+    radius_ = max(radius_, reach_from_origin(part));
+    contact_radius_ = max(contact_radius_, part.contact_radius);
+  }
+  const BodyPart& first = parts_[0];
+  if (parts_.size() == 1 && first.pose.position == Vec3{} && !first.pose.is_turned()) shape_ = first.shape;
+  is_basic_ = std::holds_alternative<BoxShape>(shape_) || std::holds_alternative<CylinderShape>(shape_);
+}
+
+BodyShape::BodyShape(std::vector<Quad<double>> spheres)
+    : spheres_(std::move(spheres)), contact_radius_(kInfinity) {
+  for (const auto& [centre, radius] : spheres_) {
+    parts_.emplace_back(SphereShape{radius, false}, Pose{centre});
+    radius_ = max(radius_, length(centre) + radius);
+    contact_radius_ = min(contact_radius_, radius);
+  }
+}
+
+std::vector<Vec3> BodyShape::extremities() const {
+  std::vector<Vec3> points;
+  for (const BodyPart& part : parts_) std::ranges::copy(extremities_of(part), std::back_inserter(points));
+  return points;
+}
+
+MassDistribution BodyShape::mass_distribution(std::span<const double> densities) const {
+  MassDistribution whole = is_clump() ? distribution_of(spheres_) : parts_[0].mass_distribution();
+  if (is_clump() || parts_.size() == 1) {
+    if (!densities.empty()) whole.volume *= densities[0];
+    return whole;
+  }
+  VolumeMoments moments;
+  for (std::size_t k = 0; k < parts_.size(); ++k) {
+    const auto [volume, centre, inertia] = parts_[k].mass_distribution();
+    moments.add(densities.empty() ? volume : densities[k] * volume, centre,
+                diagonal(0.5 * trace(inertia)) - inertia);
+  }
+  return moments.volume > 0 ? moments.distribution() : whole;
+}
+
+std::optional<double> BodyShape::rolling_inertia_ratio(const Matrix3& inertia, double mass) const {
+  const BodyPart& part = parts_[0];
+  const bool rolls = std::holds_alternative<CylinderShape>(part.shape) ||
+                     std::holds_alternative<CapsuleShape>(part.shape) ||
+                     std::holds_alternative<SphereShape>(part.shape);
+  if (is_clump() || parts_.size() > 1 || !rolls) return std::nullopt;
+  const Vec3 axis = part.pose.direction_to_world({0, 0, 1});
+  return dot(axis, inertia * axis) / (mass * square(bounds_of(part.shape).high.x));
 }
 
 }  // namespace trundle

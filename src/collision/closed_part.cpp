@@ -7,18 +7,6 @@
 namespace trundle {
 namespace {
 
-// Hairline cracks are common in drawn parts, and do no harm.
-bool is_nearly_closed(const Mesh& mesh) {
-  constexpr int kSamples = 2048;
-  int inside = 0, unclear = 0;
-  for (int k = 1; k <= kSamples; ++k) {
-    const Mesh::Side side = mesh.side_of(even_point(mesh.bounds(), k));
-    inside += side == Mesh::Side::kInside ? 1 : 0;
-    unclear += side == Mesh::Side::kUnclear ? 1 : 0;
-  }
-  return 100 * unclear < inside;
-}
-
 // Takes off each triangle that has an edge to itself, until none has.
 std::vector<Triangle> without_sheets(const std::vector<Triangle>& triangles) {
   using Corner = std::array<double, 3>;
@@ -59,6 +47,17 @@ std::vector<Triangle> without_sheets(const std::vector<Triangle>& triangles) {
 }
 
 }  // namespace
+
+bool is_nearly_closed(const Mesh& mesh) {
+  constexpr int kSamples = 2048;
+  int inside = 0, unclear = 0;
+  for (int k = 1; k <= kSamples; ++k) {
+    const Mesh::Side side = mesh.side_of(even_point(mesh.bounds(), k));
+    inside += side == Mesh::Side::kInside ? 1 : 0;
+    unclear += side == Mesh::Side::kUnclear ? 1 : 0;
+  }
+  return 100 * unclear < inside;
+}
 
 std::shared_ptr<const Mesh> closed_part(const std::shared_ptr<const Mesh>& mesh) {
   if (is_nearly_closed(*mesh)) return mesh;

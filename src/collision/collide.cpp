@@ -2,6 +2,7 @@
 
 #include "collision/convex/footing.hpp"
 #include "collision/convex/pieces.hpp"
+#include "collision/proximity.hpp"
 
 namespace trundle {
 namespace {
@@ -89,10 +90,43 @@ void collide_convex(const Collider& body, const Faces& set, Manifold& points) {
   }
 }
 
+bool has_parts(const Collider& thing) { return thing.solid != nullptr && !thing.solid->is_basic(); }
+
+double contact_radius_of(const Collider& thing) {
+  return thing.solid != nullptr ? thing.solid->contact_radius() : thing.radius;
+}
+
+// A face counts as four contacts.
+void add_overlaps(const NearPoints& near, double radius, double other_radius, Manifold& points) {
+  const double weight = min(1.0, 4.0 / static_cast<double>(near.size()));
+  for (const NearPoint& own : near) {
+    points.push_back({own.point - own.gap * own.normal, own.normal, -own.gap, weight, radius, other_radius,
+                      own.face, own.point + radius * own.normal});
+  }
+}
+
+void collide_by_near_points(const Collider& body, const Faces& set, Manifold& points) {
+  std::vector<StandingFace> standing;
+  for (const auto& [surface, index, shift] : set.faces) {
+    const Pose& pose = set.placed[surface].pose;
+    standing.push_back(
+        {&set.shapes[surface], index, {pose.position - shift - body.pose.position, pose.rotation}});
+  }
+  NearPoints near;
+  find_near_points({body.solid, body.radius, {{}, body.pose.rotation}}, standing, 0, near);
+  add_overlaps(near, body.solid->contact_radius(), 0, points);
+  for (ContactPoint& point : points) point.point += body.pose.position;
+}
+
 }  // namespace
 
 void collide(const Collider& a, const Collider& b, Manifold& manifold) {
   manifold.clear();
+  if (has_parts(a) || has_parts(b)) {
+    NearPoints near;
+    find_near_points(a, b, 0, near);
+    return add_overlaps(near, contact_radius_of(a), contact_radius_of(b), manifold);
+  }
   if (is_of_spheres(a.solid)) {
     return for_each_sphere(
         a, [&](const Vec3& centre, double radius) { touch_with_sphere(centre, radius, b, manifold); });
@@ -119,6 +153,13 @@ void collide(const Collider& a, const Faces& faces, Manifold& manifold) {
   manifold.clear();
   const Vec3& centre = a.pose.position;
   if (a.solid == nullptr) return collide(centre, a.radius, faces, manifold);
+  const auto is_curved = [&](const Face& face) {
+    const Shape& shape = faces.shapes[face.surface];
+    return std::holds_alternative<CapsuleShape>(shape) || std::holds_alternative<ConeShape>(shape) ||
+           std::holds_alternative<EllipsoidShape>(shape);
+  };
+  if (has_parts(a) || (!a.solid->is_clump() && std::ranges::any_of(faces.faces, is_curved)))
+    return collide_by_near_points(a, faces, manifold);
   if (!a.solid->is_clump()) return collide_convex(a, faces, manifold);
   thread_local Manifold of_sphere;
   for_each_sphere({a.solid, a.radius, {{}, a.pose.rotation}}, [&](const Vec3& offset, double radius) {

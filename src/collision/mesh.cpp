@@ -1,8 +1,12 @@
 #include "collision/mesh.hpp"
 
 #include <algorithm>
+#include <mutex>
+#include <optional>
 #include <span>
 
+#include "collision/hull.hpp"
+#include "collision/mesh_topology.hpp"
 #include "core/math/quad.hpp"
 
 namespace trundle {
@@ -33,7 +37,26 @@ bool line_meets(const Triangle& t, const Vec3& point) {
 
 }  // namespace
 
-Mesh::Mesh(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
+struct Mesh::Derived {
+  std::once_flag has_topology, has_hull;
+  std::optional<MeshTopology> topology;
+  std::vector<Vec3> hull;
+};
+
+Mesh::~Mesh() = default;
+
+const MeshTopology& Mesh::topology() const {
+  std::call_once(derived_->has_topology, [&] { derived_->topology.emplace(*this); });
+  return *derived_->topology;
+}
+
+const std::vector<Vec3>& Mesh::hull() const {
+  std::call_once(derived_->has_hull, [&] { derived_->hull = hull_corners(topology().vertices); });
+  return derived_->hull;
+}
+
+Mesh::Mesh(std::vector<Triangle> triangles)
+    : triangles_(std::move(triangles)), derived_(std::make_unique<Derived>()) {
   std::erase_if(triangles_, [](const Triangle& t) { return length_squared(area_vector(t)) == 0; });
   if (triangles_.empty()) return;
   build(0, static_cast<std::uint32_t>(triangles_.size()));

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "collision/mesh_view.hpp"
 
 namespace trundle {
+
+struct MeshTopology;
 
 /// Two-sided triangles in a tree of bounding boxes. They need not be joined, or face one way.
 class Mesh {
@@ -13,6 +16,7 @@ class Mesh {
   explicit Mesh(std::vector<Triangle> triangles);
   Mesh(const Mesh&) = delete;
   Mesh& operator=(const Mesh&) = delete;
+  ~Mesh();
 
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
   [[nodiscard]] Bounds bounds() const { return nodes_.empty() ? Bounds{} : nodes_[0].bounds; }
@@ -30,7 +34,12 @@ class Mesh {
   enum class Side { kInside, kOutside, kUnclear };
   [[nodiscard]] Side side_of(const Vec3& point) const;
 
+  /// These two are worked out when they are first asked for. The hull is given by its corners.
+  [[nodiscard]] const MeshTopology& topology() const;
+  [[nodiscard]] const std::vector<Vec3>& hull() const;
+
  private:
+  struct Derived;
   using Node = MeshView::Node;
   using Planes = MeshView::Planes;
 
@@ -42,6 +51,7 @@ class Mesh {
   std::vector<Planes> planes_;
   std::vector<Node> nodes_;
   MeshView view_;
+  std::unique_ptr<Derived> derived_;
 };
 
 }  // namespace trundle

@@ -30,6 +30,22 @@ struct SphereShape {
   bool inside;
 };
 
+/// Along z: all that is within `radius` of a line.
+struct CapsuleShape {
+  double radius;
+  double half_length;  ///< Of the line.
+};
+
+/// Along z, with its base at -half_length and its tip at +half_length.
+struct ConeShape {
+  double radius;
+  double half_length;
+};
+
+struct EllipsoidShape {
+  Vec3 radii;
+};
+
 namespace walls {
 
 TRUNDLE_PORTABLE inline Nearest at_distance(const Vec3& point, const Vec3& normal, double distance) {
@@ -97,6 +113,62 @@ TRUNDLE_PORTABLE inline Nearest nearest_on_face(const SphereShape& sphere, std::
   using namespace walls;
   return sphere.inside ? reversed(round_wall(sphere.radius, point, {0, 0, -1}, point))
                        : round_wall(sphere.radius, point, {0, 0, 1}, point);
+}
+
+TRUNDLE_PORTABLE inline Nearest nearest_on_face(const CapsuleShape& capsule, std::uint32_t /*face*/,
+                                                const Vec3& point) {
+  const Vec3 on_line{0, 0, max(-capsule.half_length, min(point.z, capsule.half_length))};
+  return walls::round_wall(capsule.radius, point - on_line, {1, 0, 0}, point);
+}
+
+[[gnu::noinline]] TRUNDLE_PORTABLE inline Nearest nearest_on_face(const ConeShape& cone,
+                                                                  std::uint32_t /*face*/, const Vec3& point) {
+  using namespace walls;
+  const double height = 2 * cone.half_length, slant = sqrt(square(cone.radius) + square(height));
+  const Nearest round = round_wall(cone.radius, {point.x, point.y, 0}, {1, 0, 0}, point);
+  const Nearest base = flat_wall({0, 0, cone.half_length}, 1, point);
+  const Vec3 rim{round.point.x, round.point.y, -cone.half_length}, tip{0, 0, cone.half_length};
+  const double along = dot(point - rim, tip - rim) / slant;
+  if (along > (1 + 1e-12) * slant) return outside_of(tip, point);
+  if (base.distance > 0 && round.distance <= 0) return base;
+  if (along < -1e-12 * slant) return outside_of(rim, point);
+  const Vec3 normal = (height * round.normal + Vec3{0, 0, cone.radius}) / slant;
+  const Nearest side = at_distance(point, normal, dot(point - rim, normal));
+  return side.distance > base.distance ? side : base;
+}
+
+/// The foot of y is r_i^2 y_i / (t + r_i^2), for the t that puts it on the surface (Eberly, 2011). Newton's
+/// method approaches `root`, which is t plus the least r_i^2, from below.
+[[gnu::noinline]] TRUNDLE_PORTABLE inline Nearest nearest_on_face(const EllipsoidShape& ellipsoid,
+                                                                  std::uint32_t /*face*/, const Vec3& point) {
+  const Vec3& radii = ellipsoid.radii;
+  const std::size_t thinnest = radii.z <= min(radii.x, radii.y) ? 2 : radii.y <= radii.x ? 1 : 0;
+  const double least = square(radii[thinnest]);
+  Vec3 y = point, spread{}, slope{};
+  double root = 0;
+  for (std::size_t i = 0; i < 3; ++i) {
+    spread[i] = square(radii[i]) - least;
+    root = max(root, radii[i] * abs(y[i]) - spread[i]);
+  }
+  // Deep inside, two places may be equally near.
+  if (root < 1e-9 * least) {
+    y[thinnest] = (y[thinnest] < 0 ? -1e-9 : 1e-9) * radii[thinnest];
+    root = 1e-9 * least;
+  }
+  for (int round = 0; round < 100; ++round) {
+    double sum = 0, fall = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+      slope[i] = y[i] / (root + spread[i]);
+      sum += square(radii[i] * slope[i]);
+      fall += square(radii[i] * slope[i]) / (root + spread[i]);
+    }
+    const double change = (sqrt(sum) - 1) * sum / fall;
+    if (!(change > 1e-15 * root)) break;
+    root += change;
+  }
+  const Vec3 foot{square(radii.x) * slope.x, square(radii.y) * slope.y, square(radii.z) * slope.z};
+  const Vec3 normal = normalized(slope);
+  return {foot, normal, dot(point - foot, normal)};
 }
 
 }  // namespace trundle

@@ -1,12 +1,13 @@
 #include "collision/proximity.hpp"
 
 #include "collision/convex/near_points.hpp"
+#include "collision/on_faces.hpp"
+#include "collision/part_points.hpp"
 
 namespace trundle {
 namespace {
 
-// Shares of the contact radius: lengths that count as equal, and steps that count as flush.
-constexpr double kSlackShare = 1e-6, kFlushShare = 1e-5;
+bool is_basic(const Collider& thing) { return thing.solid == nullptr || thing.solid->is_basic(); }
 
 // A cylinder rolls on its side and on its rims, but not on an end.
 double rolling_radius(const Collider& body, const Vec3& normal) {
@@ -34,100 +35,31 @@ void add_near_sphere(const Vec3& centre, double radius, const Collider& other, d
   });
 }
 
-// A point that does not stand above the tangent plane of a nearer one is a seam, or hidden.
-void add_sphere_on_faces(const Vec3& centre, double radius, std::span<const StandingFace> faces,
-                         double margin, NearPoints& points) {
-  const std::size_t first = points.size();
-  for (std::uint32_t k = 0; k < faces.size(); ++k) {
-    const auto [foot, normal, distance] = faces[k].nearest(centre);
-    if (distance < radius + margin) points.push_back({foot, normal, distance - radius, radius, 0, k});
+// From the sphere that holds one thing to the parts of another.
+double least_gap_to_parts(const Collider& thing, const Collider& other) {
+  if (other.solid == nullptr) return -kInfinity;
+  const Vec3 centre = other.pose.to_local(thing.pose.position);
+  double distance = kInfinity;
+  for (const BodyPart& part : other.solid->parts()) {
+    distance =
+        min(distance, mesh_of(part.shape) != nullptr ? length(centre - part.centre) - part.radius
+                                                     : nearest_on(part.shape, 0, part.pose, centre).distance);
   }
-  std::ranges::sort(std::span(points).subspan(first), {},
-                    [](const NearPoint& point) { return std::pair(point.gap, point.face); });
-  std::size_t kept = first;
-  for (const NearPoint& point : std::span(points).subspan(first)) {
-    const auto hides = [&](const NearPoint& nearer) {
-      return dot(point.point - nearer.point, nearer.normal) <= 0.1 * kSlackShare * radius;
-    };
-    if (std::ranges::none_of(std::span(points).subspan(first, kept - first), hides)) points[kept++] = point;
-  }
-  points.resize(kept);
-  for (NearPoint& point : std::span(points).subspan(first)) point.point = centre - radius * point.normal;
-}
-
-// A triangle or a solid near a body.
-struct NearPiece {
-  Convex shape;
-  std::uint32_t face;
-  Penetration parting;
-};
-
-// If a piece carries the body's lowest point on a face, the pieces that stay below that face continue it.
-// Their edges are seams, and must not stop the body.
-void level_with(const NearPiece& carrier, const Convex& body, const Leeway& leeway, double flush,
-                std::span<NearPiece> pieces) {
-  const Vec3 up = carrier.parting.normal;
-  const auto is_up = [&](const Vec3& normal) { return abs(dot(normal, up)) > 1 - 1e-12; };
-  const double level = carrier.shape.top(up) + flush;
-  const auto needs_it = [&](const NearPiece& piece) {
-    return dot(piece.parting.normal, up) < 1 - 1e-12 && piece.shape.top(up) <= level;
-  };
-  if (std::ranges::none_of(carrier.shape.face_normals(), is_up) || std::ranges::none_of(pieces, needs_it))
-    return;
-  thread_local NearPoints own;
-  own.clear();
-  add_near_points(body, carrier.shape, carrier.parting, leeway, own);
-  if (own.empty() || std::ranges::min(own, {}, &NearPoint::gap).gap > flush - carrier.parting.depth) return;
-  for (NearPiece& piece : pieces) {
-    if (needs_it(piece)) piece.parting = {up, depth_along(body, piece.shape, up), false};
-  }
-}
-
-void add_convex_on_faces(const Collider& a, std::span<const StandingFace> faces, double margin,
-                         NearPoints& points) {
-  const Convex body(a.solid->shape(), 0, a.pose);
-  const Leeway leeway{margin, kSlackShare * a.solid->contact_radius()};
-  const auto label_from = [&](std::size_t first, std::uint32_t face) {
-    for (NearPoint& point : std::span(points).subspan(first)) {
-      point.face = face;
-      point.radius = rolling_radius(a, point.normal);
-    }
-  };
-  thread_local std::vector<NearPiece> pieces;
-  pieces.clear();
-  for (std::uint32_t k = 0; k < faces.size(); ++k) {
-    if (Convex::describes(*faces[k].shape)) {
-      const Convex shape(*faces[k].shape, faces[k].index, faces[k].pose);
-      if (const auto parting = least_penetration(body, shape, leeway)) pieces.push_back({shape, k, *parting});
-      continue;
-    }
-    const std::size_t first = points.size();
-    add_lowest_points(body, faces[k], margin, points);
-    label_from(first, k);
-  }
-  for (const NearPiece& piece : pieces)
-    level_with(piece, body, leeway, kFlushShare * a.solid->contact_radius(), pieces);
-  for (const NearPiece& piece : pieces) {
-    const std::size_t first = points.size();
-    add_near_points(body, piece.shape, piece.parting, leeway, points);
-    label_from(first, piece.face);
-  }
+  return distance - thing.radius;
 }
 
 }  // namespace
 
 void find_near_points(const Collider& a, const Collider& b, double margin, NearPoints& points) {
   points.clear();
+  if (!is_basic(a) || !is_basic(b)) return find_points_of_parts(a, b, margin, points);
   if (is_of_spheres(a.solid)) {
     return for_each_sphere(
         a, [&](const Vec3& centre, double radius) { add_near_sphere(centre, radius, b, margin, points); });
   }
   if (is_of_spheres(b.solid)) {
     find_near_points(b, a, margin, points);
-    for (NearPoint& point : points) {
-      point = {point.point - point.gap * point.normal, -point.normal, point.gap, point.other_radius,
-               point.radius};
-    }
+    for (NearPoint& point : points) point = seen_from_other(point);
     return;
   }
   const Convex first(a.solid->shape(), 0, a.pose), second(b.solid->shape(), 0, b.pose);
@@ -144,7 +76,10 @@ void find_near_points(const Collider& a, const Collider& b, double margin, NearP
 void find_near_points(const Collider& a, std::span<const StandingFace> faces, double margin,
                       NearPoints& points) {
   points.clear();
-  if (!is_of_spheres(a.solid)) return add_convex_on_faces(a, faces, margin, points);
+  if (!is_basic(a)) return find_points_of_parts(a, faces, margin, points);
+  if (!is_of_spheres(a.solid))
+    return add_convex_on_faces({a.solid->shape(), 0, a.pose}, a.solid->contact_radius(), faces, margin,
+                               points);
   for_each_sphere(a, [&](const Vec3& centre, double radius) {
     add_sphere_on_faces(centre, radius, faces, margin, points);
   });
@@ -153,6 +88,7 @@ void find_near_points(const Collider& a, std::span<const StandingFace> faces, do
 double least_gap(const Collider& a, const Collider& b) {
   const Vec3 offset = a.pose.position - b.pose.position;
   double gap = length(offset) - a.radius - b.radius;
+  if (!is_basic(a) || !is_basic(b)) return max(gap, max(least_gap_to_parts(a, b), least_gap_to_parts(b, a)));
   if (is_of_spheres(a.solid))
     return is_of_spheres(b.solid)
                ? gap

@@ -39,6 +39,13 @@ Bounds bounds_of(const Shape& shape) {
                                [&](const SphereShape& s) {
                                  return centred({s.radius, s.radius, s.radius});
                                },
+                               [&](const CapsuleShape& c) {
+                                 return centred({c.radius, c.radius, c.half_length + c.radius});
+                               },
+                               [&](const ConeShape& c) {
+                                 return centred({c.radius, c.radius, c.half_length});
+                               },
+                               [&](const EllipsoidShape& e) { return centred(e.radii); },
                                [](const MeshShape& kind) { return kind.mesh->bounds(); },
                                [](const TerrainShape& kind) { return kind.terrain->survey().bounds; }},
                     shape);
@@ -56,8 +63,9 @@ Bounds bounds_of(const Shape& shape, const Pose& pose) {
 
 bool is_endless(const Shape& shape) {
   return std::visit(
-      Overloaded{[](const PlaneShape&) { return true; }, [](const MeshShape&) { return false; },
-                 [](const TerrainShape&) { return false; }, [](const auto& solid) { return solid.inside; }},
+      Overloaded{[](const PlaneShape&) { return true; }, [](const BoxShape& box) { return box.inside; },
+                 [](const CylinderShape& cylinder) { return cylinder.inside; },
+                 [](const SphereShape& sphere) { return sphere.inside; }, [](const auto&) { return false; }},
       shape);
 }
 

@@ -21,7 +21,8 @@ struct TerrainShape {
   std::shared_ptr<const Terrain> terrain;
 };
 
-using Shape = std::variant<PlaneShape, BoxShape, CylinderShape, SphereShape, MeshShape, TerrainShape>;
+using Shape = std::variant<PlaneShape, BoxShape, CylinderShape, SphereShape, MeshShape, TerrainShape,
+                           CapsuleShape, ConeShape, EllipsoidShape>;
 
 std::uint32_t face_count(const Shape& shape);
 

@@ -67,6 +67,33 @@ void add(std::vector<Triangle>& triangles, const SphereShape& sphere, int segmen
   });
 }
 
+void add(std::vector<Triangle>& triangles, const EllipsoidShape& ellipsoid, int segments) {
+  add_patch(triangles, segments, segments / 2, [&](double u, double v) {
+    const Vec3 unit = on_circle(u, std::sin(kPi * v), -std::cos(kPi * v));
+    return Vec3{ellipsoid.radii.x * unit.x, ellipsoid.radii.y * unit.y, ellipsoid.radii.z * unit.z};
+  });
+}
+
+void add(std::vector<Triangle>& triangles, const CapsuleShape& capsule, int segments) {
+  const double r = capsule.radius, h = capsule.half_length;
+  add_patch(triangles, segments, 1, [&](double u, double v) { return on_circle(u, r, (2 * v - 1) * h); });
+  for (const double end : {-1.0, 1.0}) {
+    add_patch(triangles, segments, segments / 4, [&](double u, double v) {
+      return on_circle(end * u, r * std::cos(0.5 * kPi * v), end * (h + r * std::sin(0.5 * kPi * v)));
+    });
+  }
+}
+
+void add(std::vector<Triangle>& triangles, const ConeShape& cone, int segments) {
+  const double r = cone.radius, h = cone.half_length;
+  for (int i = 0; i < segments; ++i) {
+    const Vec3 from = on_circle(static_cast<double>(i) / segments, r, -h),
+               to = on_circle((i + 1.0) / segments, r, -h);
+    triangles.push_back({from, to, Vec3{0, 0, h}});
+    triangles.push_back({to, from, Vec3{0, 0, -h}});
+  }
+}
+
 void add(std::vector<Triangle>& triangles, const MeshShape& shape) { triangles = shape.mesh->triangles(); }
 
 void add(std::vector<Triangle>& triangles, const TerrainShape& shape) {
@@ -81,9 +108,10 @@ void add(std::vector<Triangle>& triangles, const TerrainShape& shape) {
 std::vector<Triangle> tessellate(const Shape& shape, const Vec3& middle, double size, int segments) {
   std::vector<Triangle> triangles;
   std::visit(Overloaded{[&](const PlaneShape& plane) { add(triangles, plane, middle, size); },
-                        [&](const CylinderShape& kind) { add(triangles, kind, segments); },
-                        [&](const SphereShape& kind) { add(triangles, kind, segments); },
-                        [&](const auto& kind) { add(triangles, kind); }},
+                        [&](const BoxShape& kind) { add(triangles, kind); },
+                        [&](const MeshShape& kind) { add(triangles, kind); },
+                        [&](const TerrainShape& kind) { add(triangles, kind); },
+                        [&](const auto& round) { add(triangles, round, segments); }},
              shape);
   return triangles;
 }

@@ -1,16 +1,12 @@
 #include "setup/pressing.hpp"
 
-#include "collision/convex/convex.hpp"
-
 namespace trundle {
 
 double reach_toward(const Body& body, const Vec3& direction) {
-  if (!is_of_spheres(body.solid.get()))
-    return Convex(body.solid->shape(), 0, placed(body).pose).top(direction);
+  if (!body.solid) return body.radius;
   double reach = -kInfinity;
-  for_each_sphere(placed(body), [&](const Vec3& centre, double radius) {
-    reach = max(reach, dot(centre, direction) + radius);
-  });
+  for (const BodyPart& part : body.solid->parts())
+    reach = max(reach, top_of(part.shape, part.placed(placed(body).pose), direction));
   return reach;
 }
 

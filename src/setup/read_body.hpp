@@ -1,14 +1,24 @@
 #pragma once
 
-#include "io/document/field.hpp"
-#include "state/start.hpp"
+#include <span>
+
+#include "setup/readers.hpp"
 
 namespace trundle {
 
-/// For a body that starts at `time`. Leaves the id to the caller.
-Body read_body(const Field& field, const Model& model, double time);
+/// Where and when a ball or body starts.
+struct Surroundings {
+  const Model& model;
+  InputFiles& files;
+  double time = 0;
+  std::span<const Body> bodies;  ///< Those that it may be `on`.
+};
 
-/// Appends those of a scene's [body] tables.
-void read_bodies(const Table& scene, const Model& model, std::vector<Body>& bodies);
+/// These two leave the id to the caller.
+Body read_ball(const Field& field, const Surroundings& around);
+Body read_body(const Field& field, const Surroundings& around);
+
+/// Those of a scene's [ball] tables, and then those of its [body] tables.
+std::vector<Body> read_bodies(const Table& scene, const Model& model, InputFiles& files);
 
 }  // namespace trundle

@@ -39,18 +39,38 @@ void read_load(const Table& table, Body& ball) {
   ball.mass = total;
 }
 
+// With its mass for a volume.
+MassDistribution even_mass_of(const Table& table, const Materials& materials, const Body& body) {
+  if (!body.solid) return {materials[body.material].density * sphere_volume(body.radius)};
+  std::vector<double> densities;
+  for (const BodyPart& part : body.solid->parts()) {
+    densities.push_back(materials[part.material.value_or(body.material)].density);
+    if (mesh_of(part.shape) == nullptr || (table.find("mass") && table.find("inertia")) ||
+        part.mass_distribution().volume > 0)
+      continue;
+    table.get(table.find("parts") ? "parts" : "file")
+        .refuse(
+            "the mesh is open or flat, so it has no volume from which to find its mass; close it, or give "
+            "the "
+            "body a 'mass' and an 'inertia'");
+  }
+  return body.solid->mass_distribution(densities);
+}
+
 }  // namespace
 
 void read_mass(const Table& table, const Materials& materials, Body& ball) {
-  if (ball.radius == 0) {
+  if (ball.radius == 0 && table.find("parts")) {
+    if (!table.find("mass") || !table.find("inertia"))
+      table.get("parts").refuse("a body with no parts needs a 'mass' and an 'inertia'");
+    table.forbid({"on"}, "a body with no parts touches nothing");
+  } else if (ball.radius == 0) {
     if (!table.find("mass") && !ball.fixed) table.refuse("a point (radius 0) needs a 'mass'");
     table.forbid({"on", "spin", "inertia", "centre_of_mass", "load"},
                  "a point (radius 0) neither touches nor turns");
   }
-  const MassDistribution even =
-      ball.solid ? ball.solid->mass_distribution() : MassDistribution{sphere_volume(ball.radius)};
-  ball.mass = table.number_if("mass", dim::kMass, Range::kPositive)
-                  .value_or(materials[ball.material].density * even.volume);
+  const MassDistribution even = even_mass_of(table, materials, ball);
+  ball.mass = table.number_if("mass", dim::kMass, Range::kPositive).value_or(even.volume);
   ball.centre_of_mass = table.vector_or("centre_of_mass", dim::kLength, even.centre);
   if (const auto inertia = table.find("inertia")) {
     ball.inertia = read_inertia(*inertia);

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "collision/body_shape.hpp"
-#include "io/document/field.hpp"
+#include "setup/readers.hpp"
 
 namespace trundle {
 
-/// Reads a body's `shape` and the keys that go with it.
-std::shared_ptr<const BodyShape> read_solid(const Table& table);
+/// The keys that read_solid may read, beside `material`.
+std::vector<std::string> solid_keys();
+
+/// Reads a body's `shape` and the keys that go with it, or its `parts`. Null if the list of those is empty.
+std::shared_ptr<const BodyShape> read_solid(const Table& table, const Model& model, InputFiles& files);
 
 /// Reads a list of `[x, y, z, radius]`.
 std::shared_ptr<const BodyShape> read_clump(const Field& spheres);

@@ -1,6 +1,9 @@
 // The readers of a scene's tables, one source file each.
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "io/document/field.hpp"
 #include "io/formats/sphere_file.hpp"
 #include "state/start.hpp"
@@ -26,6 +29,10 @@ class InputFiles {
   std::filesystem::path resolve(const Field& field);
   [[nodiscard]] const std::vector<std::filesystem::path>& all() const { return files_; }
 
+  /// Those read so far, by their file, submesh and scale.
+  std::map<std::tuple<std::filesystem::path, std::string, std::array<double, 3>>, std::shared_ptr<const Mesh>>
+      meshes_of_bodies;
+
  private:
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> files_;
@@ -35,9 +42,6 @@ class InputFiles {
 Shape read_shape(const Table& table, const Model& model, InputFiles& files);
 
 Surface read_surface(const Field& field, const Model& model, InputFiles& files);
-
-/// For a ball that starts at `time`. Leaves the id to the caller.
-Body read_ball(const Field& field, const Model& model, double time);
 
 /// What is kept from one [grains] table to the next.
 struct GrainsRead {

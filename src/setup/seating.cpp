@@ -30,6 +30,15 @@ Nearest nearest_support(const Surface& surface, const Pose& pose, const Vec3& ce
   return best;
 }
 
+// Nothing touches a mesh from wholly within it. `offset` is from the body's centre.
+bool is_within_mesh(const Body& body, const Vec3& offset) {
+  return body.solid && std::ranges::any_of(body.solid->parts(), [&](const BodyPart& part) {
+           const auto* shape = std::get_if<MeshShape>(&part.shape);
+           return shape != nullptr && shape->mesh->side_of(part.placed(placed(body).pose).to_local(offset)) ==
+                                          Mesh::Side::kInside;
+         });
+}
+
 }  // namespace
 
 std::optional<Seat> seat_ball(Body& ball, const Surface& surface, const Model& model, double time) {
@@ -82,9 +91,45 @@ std::optional<Seat> seat_body(Body& body, const Surface& surface, const Model& m
   return Seat{seat.normal, -dot(deepest.middle(), seat.normal)};
 }
 
-void complete_rolling(Body& ball, const Surface& surface, double time, const Seat& seat, bool has_spin) {
+std::optional<Seat> seat_on_body(Body& body, const Body& carrier, const Model& model) {
+  const PairLaw& pair = model.materials.pair(body.material, carrier.material);
+  if (!pair.fault.empty()) throw InputError(pair.fault);
+  const Vec3& gravity = model.world.gravity;
+  const Vec3 up = gravity == Vec3{} ? Vec3{0, 0, 1} : -normalized(gravity);
+  const Vec3 offset = model.world.cell.shortest(carrier.position - body.position);
+  Manifold points;
+  const auto sinks = [&](double lift) {
+    collide(placed(body), placed(carrier, offset - lift * up), points);
+    double carried = 0;
+    for (const ContactPoint& point : points) {
+      const double radius = laws::reduced_radius(point.radius, point.other_radius);
+      carried += point.weight * pair.spring(radius, point.depth).force * max(0.0, dot(point.normal, up));
+    }
+    return carried <= body.mass * length(gravity);
+  };
+  const double level = dot(offset, up), reach = body.radius + carrier.radius;
+  const double size = min(body.contact_radius(), carrier.contact_radius()),
+               stride = max(0.2 * size, 1e-4 * reach);
+  const auto lower_from = [&](double lift) -> std::optional<double> {
+    for (; lift > level - reach; lift -= stride) {
+      if (!sinks(lift - stride)) return bisect(lift - stride, lift, sinks);
+    }
+    return std::nullopt;
+  };
+  const auto is_deep = [&](const ContactPoint& point) { return point.depth > 0.01 * size; };
+  const bool is_clear = level + reach > 0 && sinks(0) && std::ranges::none_of(points, is_deep) &&
+                        !is_within_mesh(carrier, -offset);
+  std::optional<double> lift = is_clear ? lower_from(0) : std::nullopt;
+  if (!lift) lift = lower_from(level + reach);
+  if (!lift || sinks(*lift)) return std::nullopt;
+  const ContactPoint deepest = std::ranges::max(points, {}, &ContactPoint::depth);
+  if (deepest.depth > 0.5 * size) return std::nullopt;
+  body.position += *lift * up;
+  return Seat{deepest.normal, -dot(deepest.middle(), deepest.normal)};
+}
+
+void complete_rolling(Body& ball, const Vec3& ground, const Seat& seat, bool has_spin) {
   const double arm = seat.arm;
-  const Vec3 ground = surface.motion.velocity_at(time, ball.position - arm * seat.normal, seat.normal);
   if (has_spin) {
     ball.velocity = ground + arm * cross(ball.spin, seat.normal);
   } else {

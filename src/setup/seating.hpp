@@ -15,7 +15,12 @@ struct Seat {
 std::optional<Seat> seat_ball(Body& ball, const Surface& surface, const Model& model, double time);
 std::optional<Seat> seat_body(Body& body, const Surface& surface, const Model& model, double time);
 
-/// Sets the spin, or the velocity, from the other, so that the point under the centre does not slip.
-void complete_rolling(Body& ball, const Surface& surface, double time, const Seat& seat, bool has_spin);
+/// Lowers a ball or a body along gravity until another carries it: from where it is if it is clear there and
+/// would land, and else from above.
+std::optional<Seat> seat_on_body(Body& body, const Body& carrier, const Model& model);
+
+/// Sets the spin, or the velocity, from the other, so that the point under the centre moves with the
+/// `ground`.
+void complete_rolling(Body& ball, const Vec3& ground, const Seat& seat, bool has_spin);
 
 }  // namespace trundle

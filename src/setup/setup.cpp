@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/formats/mesh_file.hpp"
 #include "setup/overlaps.hpp"
 #include "setup/peers.hpp"
 #include "setup/read_body.hpp"
@@ -39,7 +40,7 @@ void warn_of_softening(const Model& model, const Statistics& statistics, std::ve
   }
 }
 
-// Most drawing programs work in millimetres, and mesh files have no unit.
+// Most drawing programs work in millimetres, and most mesh files have no unit.
 void warn_of_millimetres(const Table& scene, const Model& model, const Statistics& statistics,
                          std::vector<std::string>& warnings) {
   constexpr double kLeastSize = 10, kLeastRadii = 6000;
@@ -47,6 +48,7 @@ void warn_of_millimetres(const Table& scene, const Model& model, const Statistic
   for (std::size_t k = 0; k < fields.size() && statistics.largest_radius > 0; ++k) {
     const Surface& surface = model.surfaces[k];
     if (!std::holds_alternative<MeshShape>(surface.shape) || Table(fields[k]).find("unit")) continue;
+    if (Table(fields[k]).find("scale") || mesh_file_has_unit(Table(fields[k]).get("file").text())) continue;
     const Vec3 sides = bounds_of(surface.shape).size();
     const double size = max(sides.x, max(sides.y, sides.z));
     if (size < kLeastSize || size < kLeastRadii * statistics.largest_radius) continue;
@@ -142,8 +144,7 @@ Setup read_setup(const Document& document, Peers* peers) {
   start.warnings = standing_warnings(document);
   for (const Field& field : scene.entries_of("surface"))
     model.surfaces.push_back(read_surface(field, model, files));
-  for (const Field& field : scene.entries_of("ball")) start.bodies.push_back(read_ball(field, model, 0));
-  read_bodies(scene, model, start.bodies);
+  start.bodies = read_bodies(scene, model, files);
   read_walkers(scene, model, start);
   GrainsRead read{peers};
   for (const Field& field : scene.entries_of("grains")) {

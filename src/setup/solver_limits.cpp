@@ -112,7 +112,7 @@ void check_precise_balls(const Model& model, std::span<const Body> bodies) {
   if (!model.forces.functions.empty()) refuse({}, not_precise("force functions"));
   if (model.materials.have_cohesion()) model.world.origin.refuse(not_precise("cohesion"));
   for (const Body& ball : bodies) {
-    if (ball.solid) ball.origin.refuse(not_precise("bodies"));
+    if (ball.solid || ball.is_shapeless()) ball.origin.refuse(not_precise("bodies"));
     if (ball.rail) key_of(ball.origin, "rail").refuse(not_precise("rails"));
     if (ball.radius == 0 || ball.fixed) continue;
     for (const Body& other : bodies) {

@@ -6,6 +6,6 @@ namespace trundle {
 
 double Body::contact_radius() const { return solid ? solid->contact_radius() : radius; }
 
-std::string Body::title() const { return (solid ? "body " : "ball ") + quoted_text(name); }
+std::string Body::title() const { return (solid || is_shapeless() ? "body " : "ball ") + quoted_text(name); }
 
 }  // namespace trundle

@@ -15,7 +15,7 @@ struct Rail {
   double stiffness = 0, damping = 0;
 };
 
-/// A named thing that moves as one piece: a ball or, with a `solid`, a box, cylinder or clump. There are few
+/// A named thing that moves as one piece: a ball or, with a `solid`, any other shape. There are few
 /// enough to keep everything about each in one place.
 struct Body {
   std::string name;
@@ -42,6 +42,8 @@ struct Body {
   [[nodiscard]] bool is_balanced() const {
     return centre_of_mass == Vec3{} && inertia == diagonal(inertia.x.x);
   }
+  /// A body of no parts. Like a point it touches nothing, but it turns.
+  [[nodiscard]] bool is_shapeless() const { return radius == 0 && inertia != Matrix3{}; }
   /// A balanced sphere that is free to move, or fixed.
   [[nodiscard]] bool is_plain() const { return !solid && !rail && is_balanced(); }
   [[nodiscard]] bool can_touch(const Body& other) const { return group.empty() || group != other.group; }

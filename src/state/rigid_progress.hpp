@@ -31,6 +31,8 @@ using Rubbing = std::array<double, 5>;
 struct Patch {
   std::uint32_t other = 0;  ///< A mover's index, or a surface's.
   bool on_surface = false;
+  std::uint16_t part = 0, other_part = 0;  ///< Of the two bodies.
+  std::uint16_t material = 0, other_material = 0;
   std::uint32_t first = 0, count = 0;  ///< Of its points.
   Vec3 apart{};  ///< From the other's centre of mass to this one's; on a surface, a Face's shift.
   Vec3 normal{}, tangent{};

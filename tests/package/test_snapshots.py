@@ -3,9 +3,11 @@
 import copy
 import pickle
 
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from resumed_scenes import SCENES, lengthened_scene, precise_scene
+from scenery import write_stl
 from trundle import InputError, RunError, Scene, Simulation
 
 RIGID = lengthened_scene() | {"world": {"duration": 2, "solver": "rigid"}}
@@ -109,3 +111,27 @@ def test_a_pickle_refuses_changed_files_and_damage(flight, tmp_path):
     table.write_text("x,y,z,radius\n1,1,2,0.1\n")
     with pytest.raises(InputError, match="files as they were"):
         pickle.loads(stored)
+
+
+def test_a_pickle_has_the_shapes_that_a_program_added(tmp_path):
+    corners = np.random.default_rng(1).normal(size=(4, 3)) * 0.05
+    write_stl(tmp_path / "chip.stl", [np.delete(corners, k, axis=0) for k in range(4)])
+    chip = {"shape": "mesh", "file": str(tmp_path / "chip.stl")}
+    scene = Scene()
+    scene.add("material.wood", young=1e9)
+    scene.add("material.ice", young=1e9, friction=0.02)
+    scene.add("surface.floor", shape="plane")
+    simulation = Simulation(scene, threads=1)
+    parts = [
+        {"shape": "capsule", "radius": 0.02, "length": 0.3, "rotation": [1, 1, 0, 0], "material": "ice"},
+        {"shape": "cone", "radius": 0.03, "length": 0.05, "position": [0.1, 0, 0]},
+        {"shape": "ellipsoid", "radii": [0.04, 0.03, 0.02], "position": [-0.1, 0, 0]},
+        chip,
+    ]
+    simulation.add_body("raft", parts=parts, material="wood", on="floor", spin=[0, 0, 3])
+    simulation.add_body("chip", **chip, material="wood", on="raft")
+    simulation.step(5)
+    other = pickled(simulation)
+    for each in (simulation, other):
+        each.step(100)
+    assert state_of(other) == state_of(simulation)

@@ -6,7 +6,7 @@ import numpy as np
 from conftest import ROOT
 from playwright.sync_api import expect
 from pytest import approx
-from scenery import G
+from scenery import G, write_stl
 from trundle import Results
 
 from .reading import card, coloured_pixels, labelled, press, quantity, settle
@@ -157,3 +157,20 @@ def test_a_report_of_walkers_has_their_exits_and_a_map_of_density(run, show):
     labelled(density, "Which density").select_option("Peak")
     expect(density).to_contain_text(f"to {results.table('density')['peak'].max():g}")
     assert picture.screenshot() != mean
+
+
+def test_the_parts_of_a_body_are_drawn_where_they_are(trundle, show):
+    write_stl(trundle.folder / "sail.stl", [[[0, 0, 0], [0, 0, 1], [1, 0, 0]]])
+    parts = [
+        {"shape": "capsule", "radius": 0.25, "length": 1, "position": [-2, 0, 0]},
+        {"shape": "cone", "radius": 0.5, "length": 1, "position": [-1, 0, 0]},
+        {"shape": "ellipsoid", "radii": [0.25, 1, 0.5], "rotation": {"axis": [0, 0, 1], "angle": "30 deg"}},
+        {"shape": "mesh", "file": "sail.stl", "position": [1, 0, 0]},
+    ]
+    body = {"parts": parts, "mass": 1, "inertia": 1}
+    page = show(trundle.run({"world": {"duration": 0.1, "gravity": [0, 0, 0]}, "body.b": body}))
+    press(page, "Side")
+    pixels = coloured_pixels(page)
+    metre = np.ptp(pixels[:, 0]) / 4.25
+    area = 0.5 + np.pi * 0.25**2 + 0.5 + np.pi * 0.5 * np.hypot(0.25 * np.cos(np.pi / 6), 0.5) + 0.5
+    assert len(pixels) / metre**2 == approx(area, rel=0.1)

@@ -18,6 +18,7 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] double time() const { return time_of(*run_); }
+  [[nodiscard]] const std::filesystem::path& scene_file() const { return recipe_->document.file; }
   [[nodiscard]] Device device() const { return recipe_->device; }
 
   /// With all changes taken up.

@@ -11,6 +11,7 @@
 #include "app/results/pacer.hpp"
 #include "app/results/run.hpp"
 #include "core/suggest.hpp"
+#include "io/formats/checksum.hpp"
 #include "setup/read_body.hpp"
 #include "setup/readers.hpp"
 
@@ -30,7 +31,17 @@ BodyId add_named(auto& engine, const char* prefix, const std::string& name, cons
   if (std::ranges::find(engine.balls(), name, &Body::name) != engine.balls().end())
     refuse({}, fmt::format("there is already a body named {}", quoted_text(name)));
   const Node table = to_node(keys);
-  const BodyId id = engine.add(read(Field(table, name, prefix + name), engine.model(), engine.time()));
+  InputFiles files(engine.scene_file());
+  const Field field(table, name, prefix + name);
+  // Only one that stands on something needs to know where the others are now.
+  const std::span<const Body> others =
+      Table(field).find("on") ? engine.edit().bodies : std::span<const Body>();
+  const BodyId id = engine.add(read(field, Surroundings{engine.model(), files, engine.time(), others}));
+  for (const std::filesystem::path& file : files.all()) {
+    if (file == engine.scene_file()) continue;
+    InputFile input(file);
+    engine.note(fmt::format("a file with the checksum {:016x}", checksum_of(input, 0, input.size())));
+  }
   engine.note(prefix + name, table);
   return id;
 }

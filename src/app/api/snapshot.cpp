@@ -1,6 +1,7 @@
 #include "app/api/snapshot.hpp"
 
 #include "app/api/engine.hpp"
+#include "app/api/stored_shapes.hpp"
 #include "io/checkpoint/state_parts.hpp"
 #include "io/checkpoint/values.hpp"
 #include "io/document/serialise.hpp"
@@ -12,36 +13,15 @@ namespace {
 
 constexpr const char* kWhere = "a stored snapshot";
 
-void serialise_solid(Archive& archive, std::shared_ptr<const BodyShape>& solid) {
-  std::vector<Quad<double>> spheres;
-  std::optional<Vec3> box;
-  std::optional<std::pair<double, double>> cylinder;
-  if (solid) {
-    spheres = solid->spheres();
-    if (const auto* own = std::get_if<BoxShape>(&solid->shape())) box = own->half_size;
-    if (const auto* own = std::get_if<CylinderShape>(&solid->shape()))
-      cylinder = {own->radius, own->half_length};
-  }
-  serialise_each(archive, spheres, [&](Quad<double>& sphere) { archive(sphere.xyz, sphere.w); });
-  archive(box, cylinder);
-  if (!archive.is_reading()) return;
-  if (!spheres.empty()) {
-    solid = std::make_shared<const BodyShape>(std::move(spheres));
-  } else if (box) {
-    solid = std::make_shared<const BodyShape>(BoxShape{*box, false});
-  } else if (cylinder) {
-    solid = std::make_shared<const BodyShape>(CylinderShape{cylinder->first, cylinder->second, false});
-  }
-}
-
 // A checkpoint takes these from the scene, which lacks those that a program has added.
 void serialise_definitions(Archive& archive, std::vector<Body>& bodies, std::vector<Spring>& springs) {
+  StoredShapes shapes(archive);
   serialise_each(archive, bodies, [&](Body& body) {
     archive(body.name, body.origin.where, body.origin.key, body.id, body.material, body.fixed, body.radius,
             body.mass);
     archive(body.centre_of_mass, body.inertia, body.load_offset, body.group, body.gait, body.seat);
     archive(body.position, body.velocity, body.spin, body.rotation);
-    serialise_solid(archive, body.solid);
+    shapes(body.solid);
     bool has_rail = body.rail.has_value();
     archive(has_rail);
     if (!has_rail) return;

@@ -52,10 +52,10 @@ Json surfaces_json(const std::vector<Surface>& surfaces) {
   return list;
 }
 
-Json body_json(const Model& model, const Body& ball) {
+Json body_json(const Model& model, const Body& ball, std::size_t most_triangles) {
   Json body{{"name", ball.name},
             {"id", ball.id},
-            {"shape", shape_json(ball)},
+            {"shape", shape_json(ball, most_triangles)},
             {"radius", ball.radius},
             {"mass", ball.mass},
             {"fixed", ball.fixed},
@@ -101,11 +101,22 @@ void add_pairs(const Model& model, const RunView& run, Json& scene) {
     scene["thinned"].push_back(fmt::format("{} of {} pairs of materials", kMostPairs, pairs.size()));
 }
 
+std::size_t triangles_for_each_mesh(const RunView& run) {
+  std::size_t meshes = 1;
+  for (const std::size_t i : shown_bodies(run)) {
+    if (const auto& solid = run.state.bodies.all[i].solid)
+      meshes += std::ranges::count_if(solid->parts(),
+                                      [](const BodyPart& part) { return mesh_of(part.shape) != nullptr; });
+  }
+  return std::max<std::size_t>(kMostTriangles / meshes, 32);
+}
+
 void add_bodies(const Model& model, const RunView& run, Json& scene) {
   std::map<std::uint64_t, std::string> names;
+  const std::size_t most_triangles = triangles_for_each_mesh(run);
   for (const std::size_t i : shown_bodies(run)) {
     const Body& ball = run.state.bodies.all[i];
-    scene["bodies"].push_back(body_json(model, ball));
+    scene["bodies"].push_back(body_json(model, ball, most_triangles));
     names[ball.id] = ball.name;
   }
   const std::size_t named = run.state.bodies.size();
@@ -129,7 +140,7 @@ std::vector<std::size_t> shown_bodies(const RunView& run) {
   std::size_t clump_spheres = 0;
   for (std::size_t i = 0; i < run.state.bodies.all.size() && shown.size() < kMostBodies; ++i) {
     const Body& ball = run.state.bodies.all[i];
-    clump_spheres += ball.solid ? ball.solid->spheres().size() : 0;
+    clump_spheres += ball.solid ? ball.solid->parts().size() - 1 : 0;
     if (clump_spheres > kMostClumpSpheres) break;
     shown.push_back(i);
   }

@@ -88,14 +88,33 @@ Json shape_json(const Shape& shape, std::size_t most_triangles) {
           [](const SphereShape& sphere) {
             return Json{{"kind", "sphere"}, {"radius", sphere.radius}, {"inside", sphere.inside}};
           },
+          [](const CapsuleShape& capsule) {
+            return Json{{"kind", "capsule"}, {"radius", capsule.radius}, {"length", 2 * capsule.half_length}};
+          },
+          [](const ConeShape& cone) {
+            return Json{{"kind", "cone"}, {"radius", cone.radius}, {"length", 2 * cone.half_length}};
+          },
+          [](const EllipsoidShape& ellipsoid) {
+            return Json{{"kind", "ellipsoid"}, {"radii", vector_json(ellipsoid.radii)}};
+          },
           [&](const MeshShape& mesh) { return mesh_json(*mesh.mesh, most_triangles); },
           [&](const TerrainShape& ground) { return terrain_json(*ground.terrain, most_triangles); }},
       shape);
 }
 
-Json shape_json(const Body& ball) {
+Json shape_json(const Body& ball, std::size_t most_triangles) {
   if (!ball.solid) return shape_json(SphereShape{ball.radius, false}, 0);
-  if (!ball.solid->is_clump()) return shape_json(ball.solid->shape(), 0);
+  if (ball.solid->is_basic() && !ball.solid->is_clump()) return shape_json(ball.solid->shape(), 0);
+  if (!ball.solid->is_clump()) {
+    Json parts = Json::array();
+    for (const BodyPart& part : ball.solid->parts()) {
+      const auto& [w, axis] = part.pose.rotation;
+      parts.push_back({{"shape", shape_json(part.shape, most_triangles)},
+                       {"position", vector_json(part.pose.position)},
+                       {"rotation", {w, axis.x, axis.y, axis.z}}});
+    }
+    return {{"kind", "parts"}, {"parts", parts}};
+  }
   Json spheres = Json::array();
   for (const auto& [centre, radius] : ball.solid->spheres())
     spheres.push_back({centre.x, centre.y, centre.z, radius});

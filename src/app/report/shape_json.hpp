@@ -10,6 +10,6 @@ inline page::Json vector_json(const Vec3& a) { return {a.x, a.y, a.z}; }
 
 /// A mesh or terrain is drawn with at most `most_triangles`; a mesh that had more is marked as `simplified`.
 page::Json shape_json(const Shape& shape, std::size_t most_triangles);
-page::Json shape_json(const Body& ball);
+page::Json shape_json(const Body& ball, std::size_t most_triangles);
 
 }  // namespace trundle::report

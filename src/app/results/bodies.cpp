@@ -54,12 +54,14 @@ bool write_body_frame(const RunView& run, const std::filesystem::path& file, Bou
     if (!solid || solid->is_clump()) continue;
     const SphereReport whole = body_report(run, i);
     const Quaternion rotation = rotation_of(body_state(run, i));
-    for (const Triangle& triangle : tessellate(solid->shape(), {}, 0)) {
-      for (const Vec3& corner : triangle) {
-        const Vec3 lever = rotate(rotation, corner);
-        corners.push_back({from_public(whole.position) + lever, velocity_at(whole, lever),
-                           static_cast<std::int64_t>(whole.id), whole.material - Materials::kPlain});
-        seen.include(corners.back().position);
+    for (const BodyPart& part : solid->parts()) {
+      for (const Triangle& triangle : tessellate(part.shape, {}, 0)) {
+        for (const Vec3& corner : triangle) {
+          const Vec3 lever = rotate(rotation, part.pose.to_world(corner));
+          corners.push_back({from_public(whole.position) + lever, velocity_at(whole, lever),
+                             static_cast<std::int64_t>(whole.id), whole.material - Materials::kPlain});
+          seen.include(corners.back().position);
+        }
       }
     }
   }

@@ -23,8 +23,8 @@ class VisibleSpheres {
   std::vector<SphereReport> held_;
 };
 
-/// Writes the boxes and cylinders as triangles for ParaView, and widens `seen` to hold them. False, and no
-/// file, if there are none.
+/// Writes the bodies, but not clumps, as triangles for ParaView, and widens `seen` to hold them. False, and
+/// no file, if there are none.
 bool write_body_frame(const RunView& run, const std::filesystem::path& file, Bounds& seen);
 
 /// clumps.csv, if any grains are clumps.

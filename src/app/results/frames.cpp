@@ -18,7 +18,10 @@ std::vector<int> segments_of(std::span<const Surface> surfaces) {
   constexpr int kFewestSegments = 12;
   const auto radius_of = [](const Surface& surface) {
     const bool is_round = std::holds_alternative<SphereShape>(surface.shape) ||
-                          std::holds_alternative<CylinderShape>(surface.shape);
+                          std::holds_alternative<CylinderShape>(surface.shape) ||
+                          std::holds_alternative<CapsuleShape>(surface.shape) ||
+                          std::holds_alternative<ConeShape>(surface.shape) ||
+                          std::holds_alternative<EllipsoidShape>(surface.shape);
     return is_round ? bounds_of(surface.shape).high.x : 0;
   };
   double radii = 0;

@@ -78,8 +78,10 @@ void LiveRun::put_body(const Document& document, const std::string& name, bool i
     return;
   }
   const double time = is_placed ? time_of(*run_) : 0;
-  Body ball = as_ball != nullptr ? read_ball(Field(*as_ball, name, "ball." + name), *model_, time)
-                                 : read_body(Field(*as_body, name, "body." + name), *model_, time);
+  InputFiles files(document.file);
+  const Surroundings around{*model_, files, time, balls};
+  Body ball = as_ball != nullptr ? read_ball(Field(*as_ball, name, "ball." + name), around)
+                                 : read_body(Field(*as_body, name, "body." + name), around);
   ball.id = old == balls.end() ? run_->new_id() : old->id;
   if (old == balls.end()) return balls.push_back(std::move(ball));
   if (!is_placed) {

@@ -33,7 +33,8 @@ void Polygon::clip(const Vec3& point, const Vec3& inward) {
 bool Convex::describes(const Shape& shape) {
   if (const auto* box = std::get_if<BoxShape>(&shape)) return !box->inside;
   if (const auto* cylinder = std::get_if<CylinderShape>(&shape)) return !cylinder->inside;
-  return std::holds_alternative<MeshShape>(shape);
+  return !std::holds_alternative<PlaneShape>(shape) && !std::holds_alternative<SphereShape>(shape) &&
+         !std::holds_alternative<TerrainShape>(shape);
 }
 
 Convex::Convex(const Shape& shape, std::uint32_t face, const Pose& pose)
@@ -55,6 +56,15 @@ Convex::Convex(const Shape& shape, std::uint32_t face, const Pose& pose)
     half_ = {cylinder->radius, cylinder->radius, cylinder->half_length};
     return;
   }
+  if (!std::holds_alternative<BoxShape>(shape)) {
+    const auto* capsule = std::get_if<CapsuleShape>(&shape);
+    kind_ = capsule != nullptr                         ? Kind::kCapsule
+            : std::holds_alternative<ConeShape>(shape) ? Kind::kCone
+                                                       : Kind::kEllipsoid;
+    half_ = capsule != nullptr ? Vec3{capsule->radius, capsule->radius, capsule->half_length}
+                               : bounds_of(shape).high;
+    return;
+  }
   kind_ = Kind::kBox;
   half_ = std::get<BoxShape>(shape).half_size;
   const Vec3 x = half_.x * axes.x, y = half_.y * axes.y, z = half_.z * axes.z;
@@ -65,7 +75,8 @@ Convex::Convex(const Shape& shape, std::uint32_t face, const Pose& pose)
 }
 
 std::span<const Vec3> Convex::face_normals() const {
-  return kind_ == Kind::kTriangle ? std::span(&normal_, 1) : edge_directions();
+  if (kind_ < Kind::kTriangle) return edge_directions();
+  return kind_ == Kind::kTriangle ? std::span(&normal_, 1) : std::span(&axis(), has_rim() ? 1 : 0);
 }
 
 std::span<const Vec3> Convex::edge_directions() const {
@@ -73,7 +84,8 @@ std::span<const Vec3> Convex::edge_directions() const {
 }
 
 double Convex::top(const Vec3& direction) const {
-  if (kind_ == Kind::kTriangle) {
+  if (kind_ >= Kind::kTriangle) {
+    if (is_curved()) return dot(support_of_curved(direction), direction);
     return std::max({dot(corners_[0], direction), dot(corners_[1], direction), dot(corners_[2], direction)});
   }
   const double x = half_.x * dot(axes_[0], direction), y = half_.y * dot(axes_[1], direction);
@@ -84,11 +96,68 @@ double Convex::top(const Vec3& direction) const {
 Vec3 Convex::support(const Vec3& direction) const {
   if (is_cylinder())
     return centre_ + (sign(dot(axis(), direction)) * half_.z) * axis() + spoke_toward(direction);
+  if (is_curved()) return support_of_curved(direction);
   return std::ranges::max(corners(), {}, [&](const Vec3& corner) { return dot(corner, direction); });
 }
 
+Vec3 Convex::support_of_curved(const Vec3& direction) const {
+  if (kind_ == Kind::kCapsule)
+    return centre_ + sign(dot(axis(), direction)) * half_axis(2) + radius() * direction;
+  if (kind_ == Kind::kCone) {
+    const Vec3 rim = spoke_toward(direction) - half_axis(2);
+    return centre_ + (dot(rim - half_axis(2), direction) > 0 ? rim : half_axis(2));
+  }
+  const Matrix3 axes{half_axis(0), half_axis(1), half_axis(2)};
+  return centre_ + axes.mix_of_rows(normalized(axes * direction));
+}
+
+Polygon Convex::round_end(double side) const {
+  Polygon face(side * axis());
+  const Vec3 middle = centre_ + half_.z * face.normal;
+  const double widening = 1 / std::cos(kPi / kRimPoints);
+  for (std::size_t i = 0; i < kRimPoints; ++i)
+    face.add(middle + widening * spoke(side > 0 ? i : kRimPoints - 1 - i));
+  return face;
+}
+
+Polygon Convex::facing_of_curved(const Vec3& direction) const {
+  if (kind_ == Kind::kCapsule) {
+    Polygon line(direction);
+    for (const double end : {-1.0, 1.0}) line.add(centre_ + end * half_axis(2) + radius() * direction);
+    return line;
+  }
+  const Vec3 outward = spoke_toward(direction);
+  Polygon line(normalized((2 * half_.z / radius()) * outward + radius() * axis()));
+  if (-dot(axis(), direction) > dot(line.normal, direction)) return round_end(-1);
+  line.add(centre_ + outward - half_axis(2));
+  line.add(centre_ + half_axis(2));
+  return line;
+}
+
+double Convex::rounding() const {
+  if (kind_ != Kind::kEllipsoid) return kind_ == Kind::kCapsule ? radius() : 0;
+  return square(std::min({half_.x, half_.y, half_.z})) / std::max({half_.x, half_.y, half_.z});
+}
+
+double Convex::rolling_radius(const Vec3& outward) const {
+  if (kind_ == Kind::kBox || kind_ == Kind::kTriangle) return 0;
+  if (kind_ == Kind::kCapsule) return radius();
+  // The geometric mean of the two radii of curvature, as Hertz's law takes it.
+  if (kind_ == Kind::kEllipsoid)
+    return half_.x * half_.y * half_.z /
+           length_squared(Matrix3{half_axis(0), half_axis(1), half_axis(2)} * outward);
+  const double rise = dot(axis(), outward);
+  if (square(rise) >= 1 - 1e-8) return 0;
+  if (is_cylinder()) return radius();
+  // A cone that lies on its side is loaded near its centre of mass, where it is three quarters as wide.
+  const double of_side = radius() / std::hypot(radius(), 2 * half_.z);
+  if (abs(rise - of_side) < 1e-3) return 0.75 * radius() / sqrt(1 - square(of_side));
+  return rise < of_side ? radius() : 0;
+}
+
 Polygon Convex::facing(const Vec3& direction) const {
-  if (kind_ == Kind::kTriangle) {
+  if (kind_ >= Kind::kTriangle) {
+    if (is_curved()) return facing_of_curved(direction);
     const bool front = dot(normal_, direction) >= 0;
     Polygon triangle(front ? normal_ : -normal_);
     for (std::size_t i = 0; i < 3; ++i) triangle.add(corners_[front ? i : 2 - i]);
@@ -105,14 +174,9 @@ Polygon Convex::facing(const Vec3& direction) const {
     if (abs(dot(axes_[other], direction)) > abs(dot(axes_[k], direction))) k = other;
   }
   const double side = sign(dot(axes_[k], direction));
+  if (is_cylinder()) return round_end(side);
   Polygon face(side * axes_[k]);
   const Vec3 middle = centre_ + half_[k] * face.normal;
-  if (is_cylinder()) {
-    const double widening = 1 / std::cos(kPi / kRimPoints);
-    for (std::size_t i = 0; i < kRimPoints; ++i)
-      face.add(middle + widening * spoke(side > 0 ? i : kRimPoints - 1 - i));
-    return face;
-  }
   const Vec3 u = (side * half_[(k + 1) % 3]) * axes_[(k + 1) % 3],
              v = half_[(k + 2) % 3] * axes_[(k + 2) % 3];
   for (const Vec3& across : {u + v, v - u, -u - v, u - v}) face.add(middle + across);

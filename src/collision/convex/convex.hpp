@@ -7,8 +7,7 @@
 
 namespace trundle {
 
-/// A flat convex polygon, anticlockwise round its normal; or, with two corners, a line along a cylinder's
-/// side.
+/// A flat convex polygon, anticlockwise round its normal; or, with two corners, a line along a round side.
 class Polygon {
  public:
   explicit Polygon(const Vec3& outward) : normal(outward) {}
@@ -29,10 +28,10 @@ class Polygon {
   std::size_t size_ = 0;
 };
 
-/// A solid box, a solid cylinder or one triangle of a mesh, where it stands.
+/// A solid box, cylinder, capsule, cone or ellipsoid, or one triangle of a mesh, where it stands.
 class Convex {
  public:
-  enum class Kind { kBox, kCylinder, kTriangle };
+  enum class Kind { kBox, kCylinder, kTriangle, kCapsule, kCone, kEllipsoid };
   /// A cylinder's end rests on this many points.
   static constexpr std::size_t kRimPoints = 12;
 
@@ -43,8 +42,11 @@ class Convex {
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool is_cylinder() const { return kind_ == Kind::kCylinder; }
+  /// A capsule, a cone or an ellipsoid, which no short list of axes is sure to part from another shape.
+  [[nodiscard]] bool is_curved() const { return kind_ > Kind::kTriangle; }
+  [[nodiscard]] bool has_rim() const { return is_cylinder() || kind_ == Kind::kCone; }
   [[nodiscard]] const Vec3& centre() const { return centre_; }
-  /// The next three are for a cylinder.
+  /// The next three are for what is round.
   [[nodiscard]] const Vec3& axis() const { return axes_[2]; }
   [[nodiscard]] double radius() const { return half_.x; }
   [[nodiscard]] double half_length() const { return half_.z; }
@@ -52,16 +54,22 @@ class Convex {
   /// These two are of length 1, and each stands for its opposite too. A cylinder's edge is its side.
   [[nodiscard]] std::span<const Vec3> face_normals() const;
   [[nodiscard]] std::span<const Vec3> edge_directions() const;
-  /// None for a cylinder.
+  /// None for what is round.
   [[nodiscard]] std::span<const Vec3> corners() const { return {corners_.data(), corner_count_}; }
 
   /// The highest dot(point, direction) of any of its points, and a point that has it.
   [[nodiscard]] double top(const Vec3& direction) const;
   [[nodiscard]] Vec3 support(const Vec3& direction) const;
-  /// The face, or line along a cylinder's side, that looks most nearly in a direction. A cylinder's end is
-  /// given as a polygon that just holds it.
+  /// The face, or line along a round side, that looks most nearly in a direction. A round end is given as a
+  /// polygon that just holds it. Not for an ellipsoid.
   [[nodiscard]] Polygon facing(const Vec3& direction) const;
   [[nodiscard]] Nearest nearest(const Vec3& point) const;
+  /// The radius of a ball that can roll all round its inside and reach every point of it; 0 if it has edges.
+  [[nodiscard]] double rounding() const;
+  /// The radius on which it rolls where it looks in a direction: 0 on a face, a straight edge or a corner.
+  [[nodiscard]] double rolling_radius(const Vec3& outward) const;
+  /// From the centre of an ellipsoid to the end of one of its axes.
+  [[nodiscard]] Vec3 half_axis(std::size_t index) const { return half_[index] * axes_[index]; }
 
   /// From a cylinder's axis to its side, as nearly as can be in a direction.
   [[nodiscard]] Vec3 spoke_toward(const Vec3& direction) const;
@@ -69,6 +77,10 @@ class Convex {
   [[nodiscard]] Vec3 spoke(std::size_t index) const;
 
  private:
+  [[nodiscard]] Vec3 support_of_curved(const Vec3& direction) const;
+  [[nodiscard]] Polygon facing_of_curved(const Vec3& direction) const;
+  [[nodiscard]] Polygon round_end(double side) const;
+
   const Shape* shape_;
   std::uint32_t face_;
   Pose pose_;

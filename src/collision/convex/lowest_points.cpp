@@ -50,6 +50,13 @@ struct Sounding {
     if (nearest.distance < margin) points.push_back({point, nearest.normal, nearest.distance});
   }
 
+  // The lowest point of a ball.
+  void add_ball(const Vec3& centre, double radius) const {
+    const Nearest nearest = face.nearest(centre);
+    if (nearest.distance < radius + margin)
+      points.push_back({centre - radius * nearest.normal, nearest.normal, nearest.distance - radius});
+  }
+
   void add_once(const Vec3& point, double nearness) const {
     const auto is_here = [&](const NearPoint& old) { return length(old.point - point) < nearness; };
     if (std::ranges::none_of(std::span(points).subspan(first), is_here)) add(point);
@@ -106,27 +113,90 @@ void add_bump(const Sounding& sounding, Vec3 point, const Vec3& u, const Vec3& v
 }
 
 // No hump is narrower than the hollows at its foot, so their radius is the spacing of the search.
+int stretches_along(const Vec3& side, double spacing, double fewest) {
+  return static_cast<int>(std::clamp(std::ceil(length(side) / spacing), fewest, 128.0));
+}
+
+// In the parallelogram with the sides `u` and `v` at `origin`, as far as the body covers it.
+void add_bumps_within(const Sounding& sounding, const Vec3& origin, const Vec3& u, const Vec3& v,
+                      double spacing) {
+  const int columns = stretches_along(u, spacing, 4), rows = stretches_along(v, spacing, 4);
+  for (int row = 0; row < rows; ++row) {
+    const Vec3 from = origin + ((row + 0.5) / rows) * v;
+    sounding.along_line(from, from + u, columns, [&](const Vec3& point) {
+      add_bump(sounding, point, (1.0 / columns) * u, (1.0 / rows) * v);
+    });
+  }
+}
+
+// The ground's normal at a hump decides which line of a round side touches it.
+void add_humps_under_side(const Sounding& sounding, const Polygon& line, double spacing) {
+  const Convex& body = sounding.body;
+  const Vec3 half = body.half_length() * body.axis();
+  const int stretches = stretches_along(2.0 * half, spacing, 4);
+  if (body.kind() != Convex::Kind::kCone) {
+    return sounding.along_line(
+        body.centre() - half, body.centre() + half, stretches, [&](const Vec3& on_axis) {
+          if (!body.is_cylinder()) return sounding.add_ball(on_axis, body.radius());
+          sounding.add(on_axis + body.spoke_toward(-sounding.face.nearest(on_axis).normal));
+        });
+  }
+  sounding.along_line(line.corners()[0], line.corners()[1], stretches, [&](const Vec3& point) {
+    // The side's normals at one distance from the tip all meet the axis in one place.
+    const Vec3 across = tangential(point - body.centre(), body.axis());
+    const Vec3 inner = point - (length_squared(across) / dot(across, line.normal)) * line.normal;
+    const Vec3 spoke = body.spoke_toward(-sounding.face.nearest(inner).normal);
+    sounding.add(point - across + (length(across) / body.radius()) * spoke);
+  });
+}
+
+// Turns the direction in which the lowest point is sought until the face looks straight back, with the
+// strides of Barzilai and Borwein (1988).
+void add_bottom_of_ellipsoid(const Sounding& sounding, Vec3 down) {
+  const Convex& body = sounding.body;
+  Nearest below = sounding.face.nearest(body.support(down));
+  double stride = 1;
+  for (int round = 0; round < 60 && length_squared(below.normal + down) > 1e-20; ++round) {
+    const Vec3 pull = -below.normal - down, next = normalized(down + stride * pull);
+    const Nearest there = sounding.face.nearest(body.support(next));
+    if (!(there.distance <= below.distance + 1e-13 * body.radius())) {
+      stride *= 0.3;
+      continue;
+    }
+    const double bend = dot(next - down, pull + there.normal + next);
+    stride = min(bend > 0 ? length_squared(next - down) / bend : 2 * stride, 100.0);
+    down = next;
+    below = there;
+  }
+  sounding.add_once(body.support(down), 1e-3 * body.rounding());
+}
+
+// In a hollow, a long ellipsoid may touch near both its ends.
+void add_bottoms_of_ellipsoid(const Sounding& sounding, bool is_flat) {
+  const Convex& body = sounding.body;
+  const Vec3 down = -sounding.face.nearest(body.centre()).normal;
+  add_bottom_of_ellipsoid(sounding, down);
+  for (std::size_t axis = 0; axis < 3 && !is_flat; ++axis) {
+    for (const Vec3& end : {body.half_axis(axis), -body.half_axis(axis)}) {
+      const Nearest below = sounding.face.nearest(body.centre() + end);
+      if (below.distance < sounding.margin + 0.3 * length(end) && dot(below.normal, end) < 0)
+        add_bottom_of_ellipsoid(sounding, normalized(end));
+    }
+  }
+}
+
 void add_humps(const Sounding& sounding, double spacing) {
   const Convex& body = sounding.body;
-  const auto stretches = [&](const Vec3& side) {
-    return static_cast<int>(std::clamp(std::ceil(length(side) / spacing), 4.0, 128.0));
-  };
   const auto add_line = [&](const Vec3& from, const Vec3& to) {
-    sounding.along_line(from, to, stretches(to - from), [&](const Vec3& point) { sounding.add(point); });
+    sounding.along_line(from, to, stretches_along(to - from, spacing, 4),
+                        [&](const Vec3& point) { sounding.add(point); });
   };
   const Vec3 down = -sounding.face.nearest(body.centre()).normal;
   const Polygon face = body.facing(down);
   const auto corners = face.corners();
-  if (face.is_line()) {
-    // The ground's normal at a hump decides which line of the side touches it.
-    const Vec3 half = body.half_length() * body.axis();
-    return sounding.along_line(
-        body.centre() - half, body.centre() + half, stretches(2.0 * half), [&](const Vec3& on_axis) {
-          sounding.add(on_axis + body.spoke_toward(-sounding.face.nearest(on_axis).normal));
-        });
-  }
+  if (face.is_line()) return add_humps_under_side(sounding, face, spacing);
   Vec3 origin = corners[0], u = corners[1] - origin, v = corners[3] - origin;
-  if (body.is_cylinder()) {
+  if (body.has_rim()) {
     u = 2.0 * body.spoke(0);
     v = 2.0 * body.spoke(3);
     origin = body.centre() + body.half_length() * face.normal - 0.5 * (u + v);
@@ -139,13 +209,7 @@ void add_humps(const Sounding& sounding, double spacing) {
         add_line(corner, middle - half * direction);
     }
   }
-  const int columns = stretches(u), rows = stretches(v);
-  for (int row = 0; row < rows; ++row) {
-    const Vec3 from = origin + ((row + 0.5) / rows) * v;
-    sounding.along_line(from, from + u, columns, [&](const Vec3& point) {
-      add_bump(sounding, point, (1.0 / columns) * u, (1.0 / rows) * v);
-    });
-  }
+  add_bumps_within(sounding, origin, u, v, spacing);
 }
 
 }  // namespace
@@ -167,7 +231,34 @@ void add_lowest_points(const Convex& body, const StandingFace& face, double marg
     for (const double end : {-body.half_length(), body.half_length()})
       add_rim_points(sounding, body.centre() + end * body.axis(), !is_curved);
   }
+  if (body.kind() == Convex::Kind::kEllipsoid) return add_bottoms_of_ellipsoid(sounding, !is_curved);
+  if (body.kind() == Convex::Kind::kCone) {
+    sounding.add(body.centre() + body.half_axis(2));
+    add_rim_points(sounding, body.centre() - body.half_axis(2), !is_curved);
+  } else if (body.kind() == Convex::Kind::kCapsule) {
+    for (const double end : {-1.0, 1.0})
+      sounding.add_ball(body.centre() + end * body.half_axis(2), body.radius());
+  }
   if (ground != nullptr) add_humps(sounding, ground->terrain->survey().hollow.radius);
+}
+
+void add_humps_under_triangle(const Convex& triangle, const StandingFace& ground, double margin,
+                              NearPoints& points) {
+  const Sounding sounding{triangle, ground, margin, points};
+  const double spacing = std::get<TerrainShape>(*ground.shape).terrain->survey().hollow.radius;
+  const auto corners = triangle.corners();
+  bool may_hold_bump = false;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec3 &from = corners[i], &to = corners[(i + 1) % 3];
+    const int stretches = stretches_along(to - from, 0.5 * spacing, 1);
+    may_hold_bump = may_hold_bump || stretches > 1;
+    sounding.along_line(from, to, stretches, [&](const Vec3& point) {
+      may_hold_bump = true;
+      sounding.add(point);
+    });
+  }
+  if (may_hold_bump)
+    add_bumps_within(sounding, corners[0], corners[1] - corners[0], corners[2] - corners[0], spacing);
 }
 
 }  // namespace trundle

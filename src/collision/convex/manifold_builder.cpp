@@ -132,7 +132,7 @@ void ManifoldBuilder::add(const Convex& a, const Convex& b, const Penetration& p
 
 // Returns the rim's share.
 double ManifoldBuilder::add_rim(const Convex& a, const Convex& b, const Penetration& penetration) {
-  const auto [normal, depth, is_least] = penetration;
+  const auto [normal, depth, is_least, place] = penetration;
   const double of_a = share_of_rim(a, b, penetration), of_b = share_of_rim(b, a, {-normal, depth, is_least});
   if (max(of_a, of_b) == 0) return 0;
   rims_.push_back({of_a >= of_b ? a.support(-normal) + depth * normal : b.support(normal), normal, depth,

@@ -24,10 +24,10 @@ struct Gatherer {
   }
 };
 
-// As `facing`, but a cylinder's end is the polygon within it.
+// As `facing`, but a round end is the polygon within it.
 Polygon inner_face(const Convex& shape, const Vec3& direction) {
   const Polygon outer = shape.facing(direction);
-  if (!shape.is_cylinder() || outer.is_line()) return outer;
+  if (!shape.has_rim() || outer.is_line()) return outer;
   const Vec3 middle = shape.centre() + shape.half_length() * outer.normal;
   Polygon inner(outer.normal);
   for (const Vec3& corner : outer.corners())
@@ -83,12 +83,41 @@ void add_sides(const Convex& a, const Convex& b, Gatherer& gatherer) {
   add_at(high);
 }
 
+// Round sides that lie along each other touch at the ends of the stretch that they share.
+void add_line_ends(const Convex& a, const Polygon& of_a, const Convex& b, const Polygon& of_b,
+                   Gatherer& gatherer) {
+  const auto direction = [](const Polygon& line) {
+    return normalized(line.corners()[1] - line.corners()[0]);
+  };
+  if (square(dot(direction(of_a), direction(of_b))) < 0.99) return;
+  const Vec3& normal = gatherer.parting.normal;
+  for (const Vec3& end : of_a.corners()) {
+    if (const Nearest on_b = b.nearest(end); dot(on_b.normal, normal) > 0.999)
+      gatherer.add(end, on_b.normal, on_b.distance);
+  }
+  for (const Vec3& end : of_b.corners()) {
+    if (const Nearest on_a = a.nearest(end); dot(on_a.normal, normal) < -0.999)
+      gatherer.add(on_a.point, -on_a.normal, on_a.distance);
+  }
+}
+
+void add_points_of_curved(const Convex& a, const Convex& b, Gatherer& gatherer) {
+  const auto& [normal, depth, is_least, place] = gatherer.parting;
+  if (a.kind() != Convex::Kind::kEllipsoid && b.kind() != Convex::Kind::kEllipsoid) {
+    const Polygon of_a = inner_face(a, -normal), of_b = inner_face(b, normal);
+    of_a.is_line() && of_b.is_line() ? add_line_ends(a, of_a, b, of_b, gatherer)
+                                     : add_shared_corners(of_a, of_b, gatherer);
+  }
+  if (is_least && gatherer.least_gap > gatherer.leeway.slack - depth) gatherer.add(place, normal, -depth);
+}
+
 }  // namespace
 
 void add_near_points(const Convex& a, const Convex& b, const Penetration& parting, const Leeway& leeway,
                      NearPoints& points) {
   Gatherer gatherer{parting, leeway, points};
-  const auto& [normal, depth, is_least] = parting;
+  const auto& [normal, depth, is_least, place] = parting;
+  if (a.is_curved() || b.is_curved()) return add_points_of_curved(a, b, gatherer);
   const Polygon of_a = inner_face(a, -normal), of_b = inner_face(b, normal);
   of_a.is_line() && of_b.is_line() ? add_sides(a, b, gatherer) : add_shared_corners(of_a, of_b, gatherer);
   const auto has_nearest = [&](double share) {

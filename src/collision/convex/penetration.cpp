@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "collision/convex/closest.hpp"
+
 namespace trundle {
 namespace {
 
@@ -127,6 +129,7 @@ void consider_round_parts(const Convex& cylinder, const Convex& other, Search& s
 }  // namespace
 
 std::optional<Penetration> least_penetration(const Convex& a, const Convex& b, const Leeway& leeway) {
+  if (a.is_curved() || b.is_curved()) return least_penetration_of_curved(a, b, leeway);
   Search search(a, b, leeway);
   for (const Vec3& normal : b.face_normals()) search.consider(normal);
   for (const Vec3& normal : a.face_normals()) search.consider(normal);

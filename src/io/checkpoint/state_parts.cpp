@@ -98,6 +98,7 @@ void serialise_contacts(Archive& archive, const State& state, rigid::Contacts& c
             patch.centre);
     archive(patch.spread, patch.depth, patch.radius, patch.rolling_lever, patch.least_bounce, patch.friction,
             patch.slip_bend, patch.turn_rate);
+    archive(patch.part, patch.other_part, patch.material, patch.other_material);
     archive.require(patch.count > 0 && std::size_t{patch.first} + patch.count <= contacts.points.size() &&
                     patch.other < (patch.on_surface ? state.surfaces.placed.size() : state.bodies.size()));
   });

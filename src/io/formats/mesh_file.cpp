@@ -9,6 +9,7 @@
 #include "core/location.hpp"
 #include "io/formats/cells.hpp"
 #include "io/formats/line_reader.hpp"
+#include "io/formats/model_file.hpp"
 #include "io/formats/obj_file.hpp"
 
 namespace trundle {
@@ -86,9 +87,10 @@ class TextStlReader {
   std::vector<Triangle> read() && {
     for (std::string_view word = next_word(); !word.empty(); word = next_word()) {
       if (lower_case(word) != "solid") {
-        lines_.refuse(fmt::format(
-            "expected 'solid' but found {}; a mesh must be an STL file, or an OBJ file named .obj",
-            quoted_text(word)));
+        lines_.refuse(
+            fmt::format("expected 'solid' but found {}; a mesh must be an STL file, or be named .obj, .dae, "
+                        ".gltf, .glb or .ply",
+                        quoted_text(word)));
       }
       skip_name();
       read_solid();
@@ -177,12 +179,24 @@ class TextStlReader {
 
 }  // namespace
 
-std::vector<Triangle> read_mesh_file(const std::filesystem::path& path) {
+bool mesh_file_has_unit(const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().string());
+  return ending == ".dae" || ending == ".gltf" || ending == ".glb";
+}
+
+std::vector<Triangle> read_mesh_file(const std::filesystem::path& path, const std::string& submesh) {
   InputFile file(path);
-  std::vector<Triangle> triangles = lower_case(path.extension().string()) == ".obj"
-                                        ? read_obj_file(path, kMostTriangles)
-                                    : is_binary(file) ? read_binary_stl(file)
-                                                      : TextStlReader(path).read();
+  const std::string ending = lower_case(path.extension().string());
+  std::vector<Triangle> triangles;
+  if (ending == ".obj") {
+    triangles = read_obj_file(path, kMostTriangles, submesh);
+  } else if (!mesh_file_has_unit(path) && !submesh.empty()) {
+    refuse({file.name()}, "only OBJ, COLLADA and glTF files have submeshes");
+  } else if (mesh_file_has_unit(path) || ending == ".ply") {
+    triangles = read_model_file(path, kMostTriangles, submesh);
+  } else {
+    triangles = is_binary(file) ? read_binary_stl(file) : TextStlReader(path).read();
+  }
   if (triangles.empty()) refuse({file.name()}, "the file has no triangles");
   return triangles;
 }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "core/location.hpp"
+#include "core/suggest.hpp"
 #include "io/formats/cells.hpp"
 #include "io/formats/line_reader.hpp"
 
@@ -16,8 +18,8 @@ using Triangle = std::array<Vec3, 3>;
 
 // Cutting a face up takes time that grows with the cube of this, at worst.
 constexpr std::size_t kMostCorners = 1000;
-constexpr std::array<std::string_view, 13> kIgnored{"vn", "vt", "vp",     "o",      "g",   "s",     "l",
-                                                    "p",  "mg", "mtllib", "usemtl", "lod", "usemap"};
+constexpr std::array<std::string_view, 11> kIgnored{"vn", "vt",     "vp",     "s",   "l",     "p",
+                                                    "mg", "mtllib", "usemtl", "lod", "usemap"};
 
 bool turns_left(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& normal) {
   return dot(cross(b - a, c - b), normal) >= 0;
@@ -61,7 +63,8 @@ bool cut_into_triangles(std::vector<Vec3>& corners, std::vector<Triangle>& trian
 
 class ObjReader {
  public:
-  ObjReader(const std::filesystem::path& path, std::size_t most) : lines_(path), most_(most) {}
+  ObjReader(const std::filesystem::path& path, std::size_t most, std::string submesh)
+      : lines_(path), most_(most), submesh_(std::move(submesh)) {}
 
   std::vector<Triangle> read() && {
     while (next_statement()) {
@@ -69,13 +72,20 @@ class ObjReader {
       if (words_[0] == "v") {
         read_vertex();
       } else if (words_[0] == "f") {
-        read_face();
+        if (submesh_.empty() || in_object_ || in_group_) read_face();
+      } else if (words_[0] == "o" || words_[0] == "g") {
+        read_names();
       } else {
         lines_.refuse(fmt::format("{} is not understood; an OBJ mesh must be of vertices and flat faces",
                                   quoted_text(words_[0])));
       }
       if (vertices_.size() > most_ || triangles_.size() > most_)
         lines_.refuse(fmt::format("the file has more than the limit of {} vertices or triangles", most_));
+    }
+    if (!submesh_.empty() && !names_.contains(submesh_)) {
+      lines_.refuse(fmt::format(
+          "there is no submesh {}; {}", quoted_text(submesh_),
+          names_.empty() ? "the file names none" : suggestion(submesh_, {names_.begin(), names_.end()})));
     }
     return std::move(triangles_);
   }
@@ -92,6 +102,19 @@ class ObjReader {
     }
     split_words(statement_, words_);
     return true;
+  }
+
+  // A line may list several groups, and writers also put spaces in one name.
+  void read_names() {
+    if (submesh_.empty()) return;
+    std::string whole;
+    for (const std::string_view word : std::span(words_).subspan(1))
+      whole.append(whole.empty() ? "" : " ").append(word);
+    const bool is_wanted =
+        whole == submesh_ || (words_[0] == "g" && std::count(words_.begin() + 1, words_.end(), submesh_) > 0);
+    in_group_ = is_wanted;
+    if (words_[0] == "o") in_object_ = is_wanted;
+    names_.insert(is_wanted ? submesh_ : whole);
   }
 
   // A weight or a colour may follow the coordinates.
@@ -131,7 +154,9 @@ class ObjReader {
 
   LineReader lines_;
   std::size_t most_;
-  std::string statement_;
+  std::string submesh_, statement_;
+  std::set<std::string> names_;
+  bool in_object_ = false, in_group_ = false;
   Cells words_;
   std::vector<Vec3> vertices_, corners_;
   std::vector<Triangle> triangles_;
@@ -139,8 +164,9 @@ class ObjReader {
 
 }  // namespace
 
-std::vector<Triangle> read_obj_file(const std::filesystem::path& path, std::size_t most_triangles) {
-  return ObjReader(path, most_triangles).read();
+std::vector<Triangle> read_obj_file(const std::filesystem::path& path, std::size_t most_triangles,
+                                    const std::string& submesh) {
+  return ObjReader(path, most_triangles, submesh).read();
 }
 
 }  // namespace trundle

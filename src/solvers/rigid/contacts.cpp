@@ -45,13 +45,15 @@ bool is_flush_edge(const NearPoint& near, std::uint32_t other, const Traits& own
          });
 }
 
-// A patch goes on from one surface to another that continues it.
+// A patch goes on from one surface or part to another that continues it.
 const Patch* forerunner_of(const Patch& patch, const Contacts& before) {
   const Patch* found = nullptr;
   double best = 0.9;
   for (const Patch& old : before.patches) {
     if (old.on_surface != patch.on_surface || (!old.on_surface && old.other != patch.other)) continue;
-    const double likeness = dot(old.normal, patch.normal) - (old.other == patch.other ? 0 : 1e-3);
+    const bool is_same_other = old.other == patch.other && old.other_part == patch.other_part;
+    const double likeness = dot(old.normal, patch.normal) - (is_same_other ? 0 : 1e-3);
+    if (old.part != patch.part) continue;
     if (likeness > best) {
       best = likeness;
       found = &old;
@@ -70,11 +72,10 @@ Traits::Traits(const Body& body)
   linear_root = sqrt(1 / body.mass);
   if (body.inertia == Matrix3{}) return;
   if (body.radius == 0) reach = sqrt(trace(body.inertia) / body.mass);
-  const auto* cylinder =
-      is_of_spheres(body.solid.get()) ? nullptr : std::get_if<CylinderShape>(&body.solid->shape());
-  const double inertia_ratio = cylinder != nullptr ? body.inertia.z.z / (body.mass * square(cylinder->radius))
-                               : body.solid        ? laws::kSolidInertiaRatio
-                                            : trace(body.inertia) / (3 * body.mass * square(body.radius));
+  const double inertia_ratio =
+      body.solid
+          ? body.solid->rolling_inertia_ratio(body.inertia, body.mass).value_or(laws::kSolidInertiaRatio)
+          : trace(body.inertia) / (3 * body.mass * square(body.radius));
   resistance_factor = laws::rolling_friction_from_resistance(1, inertia_ratio);
   tumbles = body.inertia != diagonal(body.inertia.x.x);
   const Matrix3& m = own_inverse_inertia = inverse(body.inertia);
@@ -101,10 +102,7 @@ double depth_of_impact(const PairLaw& pair, double radius, double mass, double s
 }
 
 const PairLaw& Island::law_of(const Link& link) const {
-  const Patch& patch = *link.patch;
-  return stage_.model.materials.true_pair(
-      stage_.bodies[link.mover].material,
-      patch.on_surface ? stage_.model.surfaces[patch.other].material : stage_.bodies[patch.other].material);
+  return stage_.model.materials.true_pair(link.patch->material, link.patch->other_material);
 }
 
 double Island::size_of(const Link& link) const {
@@ -253,11 +251,13 @@ void Island::add_patch(std::uint32_t i, Patch patch, std::span<NearPoint> near, 
 
 void Island::add_patches(std::uint32_t i, Patch patch, NearPoints& near, bool holds_overlaps) {
   const std::vector<Face>& faces = stage_.traits[i].faces;
+  const Body& body = stage_.bodies[i];
   const Vec3 wrapping = patch.apart;
   for (auto first = near.begin(); first != near.end();) {
     const NearPoint leader = *first;
     const auto belongs = [&](const NearPoint& point) {
-      return dot(point.normal, leader.normal) > kOnePatch &&
+      return dot(point.normal, leader.normal) > kOnePatch && point.part == leader.part &&
+             point.other_part == leader.other_part &&
              (!patch.on_surface || (faces[point.face].surface == faces[leader.face].surface &&
                                     faces[point.face].shift == faces[leader.face].shift));
     };
@@ -266,7 +266,16 @@ void Island::add_patches(std::uint32_t i, Patch patch, NearPoints& near, bool ho
       patch.other = faces[leader.face].surface;
       patch.apart = wrapping + faces[leader.face].shift;
     }
-    add_patch(i, patch, without_seams({first, end}), holds_overlaps);
+    patch.part = leader.part;
+    patch.other_part = leader.other_part;
+    patch.material = material_of_part(body.solid.get(), leader.part, body.material);
+    patch.other_material = patch.on_surface
+                               ? stage_.model.surfaces[patch.other].material
+                               : material_of_part(stage_.bodies[patch.other].solid.get(), leader.other_part,
+                                                  stage_.bodies[patch.other].material);
+    // The points of other shapes need not lie in one plane, and come thinned out.
+    const std::span<NearPoint> own(first, end);
+    add_patch(i, patch, body.solid && !body.solid->is_basic() ? own : without_seams(own), holds_overlaps);
     first = end;
   }
 }

@@ -37,6 +37,14 @@ double least_felt_mass(const Body& ball) {
   return 1 / (1 / ball.mass + most);
 }
 
+std::set<MaterialIndex> other_materials_of(const Body& body) {
+  std::set<MaterialIndex> materials;
+  if (!body.solid) return materials;
+  for (const BodyPart& part : body.solid->parts()) materials.insert(part.material.value_or(body.material));
+  materials.erase(body.material);
+  return materials;
+}
+
 }  // namespace
 
 // A grain or a ball, or a body as the sphere that its contacts feel.
@@ -53,6 +61,10 @@ void Statistics::count(const Entry& sphere) {
   top_speed = max(top_speed, length(sphere.velocity) + sphere.radius * length(sphere.spin));
   second_largest_radius = max(second_largest_radius, min(largest_radius, sphere.radius));
   largest_radius = max(largest_radius, sphere.radius);
+  count_kind(sphere);
+}
+
+void Statistics::count_kind(const Entry& sphere) {
   SphereKind& kind = kinds[sphere.material];
   ++kind.count;
   kind.least_radius = min(kind.least_radius, sphere.contact_radius);
@@ -99,8 +111,14 @@ void Statistics::keep_contacts_of_grains() {
 
 void Statistics::count_bodies(const Model& model, std::span<const Body> bodies) {
   for (const Body& ball : bodies) {
-    count({ball.material, ball.radius, ball.contact_radius(), least_felt_mass(ball), ball.fixed,
-           ball.position, ball.velocity, ball.spin});
+    Entry entry{ball.material, ball.radius,   ball.contact_radius(), least_felt_mass(ball),
+                ball.fixed,    ball.position, ball.velocity,         ball.spin};
+    count(entry);
+    for (const MaterialIndex material : other_materials_of(ball)) {
+      entry.material = material;
+      count_kind(entry);
+      kinds[material].has_bodies = kinds[material].has_shapes = true;
+    }
     kinds[ball.material].has_bodies |= ball.radius > 0;
     kinds[ball.material].has_shapes |= ball.solid != nullptr;
   }

@@ -49,6 +49,7 @@ struct Statistics {
   explicit Statistics(const Model& model) : kinds(model.materials.size()) {}
   struct Entry;
   void count(const Entry& sphere);
+  void count_kind(const Entry& sphere);
   void count_bodies(const Model& model, std::span<const Body> bodies);
 };
 

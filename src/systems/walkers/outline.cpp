@@ -167,7 +167,7 @@ Outline outline_of(const Model& model, std::span<const Body> bodies, std::span<c
     }
     const Body& body = *std::ranges::lower_bound(bodies, which, {}, &Body::id);
     if (!is_of_spheres(body.solid.get())) {
-      slicer.add(body.solid->shape(), pose);
+      for (const BodyPart& part : body.solid->parts()) slicer.add(part.shape, part.placed(pose));
       continue;
     }
     for_each_sphere({body.solid.get(), body.radius, pose}, [&](const Vec3& centre, double size) {

@@ -104,7 +104,7 @@ TEST(Solids, AFaceOnAFaceCountsAsFourContactsHoweverItIsTurned) {
       for (const double angle : {0.0, 1e-9, 1e-4, 0.01, 0.3, kPi / 4}) {
         const auto [force, torque] =
             push_of(contacts(at(*upper, {0, 0, 2 - 1e-3}, {0, 0, angle}), at(*lower, {})));
-        EXPECT_NEAR(force.z, 4e-3, 1e-5) << upper->kind() << " on " << lower->kind() << " at " << angle;
+        EXPECT_NEAR(force.z, 4e-3, 1e-5) << " at " << angle;
         EXPECT_LT(length(torque), 1e-5);
       }
     }

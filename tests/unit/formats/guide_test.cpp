@@ -15,10 +15,10 @@ TEST_F(Guide, TheLawResistsSpinOnlyUnderLoad) {
   EXPECT_EQ(laws::spin_damping_couple(0.25, touch, -8.0), Vec3{});
 }
 
-TEST_F(Guide, TheShapeHasASideAndRoundEnds) {
-  const CapsuleShape capsule{1, 2};
-  EXPECT_EQ(nearest_on_face(capsule, 0, {3, 0, 1}).point, (Vec3{1, 0, 1}));
-  EXPECT_DOUBLE_EQ(nearest_on_face(capsule, 0, {3, 0, 6}).distance, 4);
+TEST_F(Guide, TheShapeHasAHole) {
+  const TorusShape torus{3, 1};
+  EXPECT_EQ(nearest_on_face(torus, 0, {1, 0, 0}).point, (Vec3{2, 0, 0}));
+  EXPECT_DOUBLE_EQ(nearest_on_face(torus, 0, {0, 0, 4}).distance, 4);
 }
 
 TEST_F(Guide, TheReaderReadsAndRefuses) {

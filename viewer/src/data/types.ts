@@ -8,9 +8,12 @@ export type ShapeData =
   | { kind: "box"; size: Triple; inside: boolean }
   | { kind: "cylinder"; radius: number; length: number; inside: boolean }
   | { kind: "sphere"; radius: number; inside: boolean }
+  | { kind: "capsule" | "cone"; radius: number; length: number }
+  | { kind: "ellipsoid"; radii: Triple }
   | { kind: "mesh"; corners: string; simplified: boolean }
   | { kind: "terrain"; min: Triple; max: Triple; cells: number; heights: string }
-  | { kind: "clump"; spheres: Quad[] };
+  | { kind: "clump"; spheres: Quad[] }
+  | { kind: "parts"; parts: { shape: ShapeData; position: Triple; rotation: Quad }[] };
 
 export interface SurfaceData {
   name: string;

@@ -1,5 +1,5 @@
 import { type Run, timeOf } from "../data/run";
-import type { PairData, Summary } from "../data/types";
+import type { PairData, ShapeData, Summary } from "../data/types";
 import { type Child, card, div, el } from "../dom";
 import { numberText, quantityText } from "../units";
 
@@ -87,7 +87,9 @@ export function outcomeCards(run: Run, density?: Child): Child[] {
 
 /** What is left out, and how to see it. */
 export function omissionsCard({ scene, frames }: Run, thinned: string[], isReport: boolean): Child {
-  const meshes = scene.surfaces.filter(({ shape }) => shape.kind === "mesh" && shape.simplified);
+  const isSimplified = ({ shape }: { shape: ShapeData }): boolean =>
+    shape.kind === "parts" ? shape.parts.some(isSimplified) : shape.kind === "mesh" && shape.simplified;
+  const meshes = [...scene.surfaces, ...scene.bodies].filter(isSimplified);
   const limits = [...scene.thinned, ...meshes.map(({ name }) => `a simplified mesh for ${name}`)];
   const remedy = isReport ? "A report stays under 25 MB; trundle view replays its folder at full size." : "";
   const notes = [

@@ -21,6 +21,7 @@ import { type Run, timeOf } from "../data/run";
 import type { BodyData } from "../data/types";
 import { Instances, setOpacity, UP } from "./instances";
 import type { Layer, Look } from "./layer";
+import { Parts } from "./parts";
 
 /** In pixels: nothing is drawn with a smaller radius, so that a ball in a wide scene can still be seen. */
 const LEAST_RADIUS = 4.5;
@@ -50,6 +51,17 @@ function chequer(columns: number, shade: string): Texture {
   return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
 }
 
+function paint(cut: Plane, map: Texture | null): MeshPhongMaterial {
+  return new MeshPhongMaterial({
+    map,
+    shininess: 60,
+    specular: 0x2a2a2a,
+    emissive: 0x1c1c1c,
+    clippingPlanes: [cut],
+    clipShadows: true,
+  });
+}
+
 function makeShapes(run: Run, cut: Plane) {
   const { bodies, springs } = run.scene;
   const spheres = bodies.reduce(
@@ -60,14 +72,7 @@ function makeShapes(run: Run, cut: Plane) {
   const sphere = new SphereGeometry(1, 2 * detail, detail);
   const rod = (sides: number): BufferGeometry => new CylinderGeometry(1, 1, 1, sides);
   const make = (geometry: BufferGeometry, capacity: number, map: Texture | null = null): Instances => {
-    const material = new MeshPhongMaterial({
-      map,
-      shininess: 60,
-      specular: 0x2a2a2a,
-      emissive: 0x1c1c1c,
-      clippingPlanes: [cut],
-      clipShadows: true,
-    });
+    const material = paint(cut, map);
     return Object.assign(new Instances(geometry.clone().rotateX(Math.PI / 2), material, capacity), {
       castShadow: true,
     });
@@ -91,13 +96,15 @@ export class Bodies implements Layer {
   readonly object = new Group();
   readonly figures = new Map<string, Figure>();
   private readonly shapes: ReturnType<typeof makeShapes>;
+  private readonly parts: Parts;
 
   constructor(
     private readonly run: Run,
     cut: Plane,
   ) {
     this.shapes = makeShapes(run, cut);
-    this.object.add(...Object.values(this.shapes));
+    this.parts = new Parts(run.scene.bodies, paint(cut, chequer(4, "#c4c4c4")), paint(cut, null));
+    this.object.add(...Object.values(this.shapes), this.parts);
     for (const body of run.scene.bodies) {
       this.figures.set(body.name, { body, motion: new Motion(), isThere: false, radius: body.radius });
     }
@@ -120,6 +127,7 @@ export class Bodies implements Layer {
     for (const shape of Object.values(this.shapes)) shape.begin();
     for (const { material } of [ball, plain, box, cylinder]) setOpacity(material, look.transparent ? 0.4 : 1);
     setOpacity(shell.material, 0.55);
+    this.parts.begin(look.transparent ? 0.4 : 1);
     [...this.figures.values()].forEach((figure, index) => {
       if (!figure.isThere) return;
       const { body, motion } = figure;
@@ -156,6 +164,8 @@ export class Bodies implements Layer {
         new Vector3(shape.radius, shape.radius, shape.length),
         colour,
       );
+    } else if (shape.kind === "parts") {
+      this.parts.put(shape, position, rotation, colour);
     } else if (shape.kind === "clump") {
       // Alternate shades let a round clump show its turning.
       const shades = [colour, colour.clone().multiplyScalar(0.45)];

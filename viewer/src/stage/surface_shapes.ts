@@ -3,6 +3,8 @@ import {
   BoxGeometry,
   BufferAttribute,
   BufferGeometry,
+  CapsuleGeometry,
+  ConeGeometry,
   CylinderGeometry,
   Matrix4,
   PlaneGeometry,
@@ -40,6 +42,12 @@ export function geometryOf(shape: ShapeData, reach: number): BufferGeometry {
       return new CylinderGeometry(shape.radius, shape.radius, shape.length, 96).rotateX(Math.PI / 2);
     case "sphere":
       return new SphereGeometry(shape.radius, 64, 32);
+    case "capsule":
+      return new CapsuleGeometry(shape.radius, shape.length, 12, 48).rotateX(Math.PI / 2);
+    case "cone":
+      return new ConeGeometry(shape.radius, shape.length, 96).rotateX(Math.PI / 2);
+    case "ellipsoid":
+      return new SphereGeometry(1, 64, 32).rotateX(Math.PI / 2).scale(...shape.radii);
     case "terrain":
       return terrainGeometry(shape);
     case "mesh": {

@@ -107,6 +107,11 @@ class ModelCopy {
               return FlatShape{.kind = FlatShape::kCylinder, .cylinder = kind};
             },
             [](const SphereShape& kind) { return FlatShape{.kind = FlatShape::kSphere, .sphere = kind}; },
+            [](const CapsuleShape& kind) { return FlatShape{.kind = FlatShape::kCapsule, .capsule = kind}; },
+            [](const ConeShape& kind) { return FlatShape{.kind = FlatShape::kCone, .cone = kind}; },
+            [](const EllipsoidShape& kind) {
+              return FlatShape{.kind = FlatShape::kEllipsoid, .ellipsoid = kind};
+            },
             [&](const MeshShape& kind) {
               return FlatShape{.kind = FlatShape::kMesh, .mesh = of(*kind.mesh)};
             },

@@ -72,7 +72,7 @@ struct FlatRelief {
 
 /// As a Shape. Only the member that `kind` names is set.
 struct FlatShape {
-  enum Kind { kPlane, kBox, kCylinder, kSphere, kMesh, kTerrain };
+  enum Kind { kPlane, kBox, kCylinder, kSphere, kMesh, kTerrain, kCapsule, kCone, kEllipsoid };
 
   Kind kind;
   std::uint32_t faces;
@@ -80,6 +80,9 @@ struct FlatShape {
   BoxShape box;
   CylinderShape cylinder;
   SphereShape sphere;
+  CapsuleShape capsule;
+  ConeShape cone;
+  EllipsoidShape ellipsoid;
   MeshView mesh;
   TerrainView<FlatRelief> terrain;
 };
@@ -90,7 +93,11 @@ struct FlatShape {
   if (shape.kind == FlatShape::kBox) return nearest_on_face(shape.box, face, point);
   if (shape.kind == FlatShape::kCylinder) return nearest_on_face(shape.cylinder, face, point);
   if (shape.kind == FlatShape::kSphere) return nearest_on_face(shape.sphere, face, point);
-  return shape.kind == FlatShape::kMesh ? shape.mesh.nearest(face, point) : shape.terrain.nearest(point);
+  if (shape.kind == FlatShape::kMesh) return shape.mesh.nearest(face, point);
+  if (shape.kind == FlatShape::kCapsule) return nearest_on_face(shape.capsule, face, point);
+  if (shape.kind == FlatShape::kCone) return nearest_on_face(shape.cone, face, point);
+  if (shape.kind == FlatShape::kEllipsoid) return nearest_on_face(shape.ellipsoid, face, point);
+  return shape.terrain.nearest(point);
 }
 
 TRUNDLE_INLINE double least_distance(const FlatShape& shape, std::uint32_t face, const Vec3& point) {
