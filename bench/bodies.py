@@ -2,9 +2,10 @@
 
 import csv
 import resource
+from collections.abc import Callable
 
 from bench.body_peers import PEERS
-from bench.body_workloads import Workload, scene_text
+from bench.body_workloads import Ends, Workload, scene_text
 from bench.machine import output_of
 from bench.options import BenchError, Options
 
@@ -17,16 +18,23 @@ def processor_seconds(options: Options, *flags: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def run(work: Workload, options: Options) -> None:
-    (options.scratch / "scene.toml").write_text(scene_text(work))
+def time_scene(scene: str, did_the_job: Callable[[Ends], bool], options: Options) -> float:
+    """The best of the rounds, less a run of no length."""
+    (options.scratch / "scene.toml").write_text(scene)
     rounds = range(options.rounds)
     start_up = min(processor_seconds(options, "--set", "world.duration=1e-7") for _ in rounds)
     ours = max(1e-3, min(processor_seconds(options) for _ in rounds) - start_up)
     with (options.scratch / "results" / "bodies.csv").open() as file:
         ends = {row["name"]: tuple(float(row[axis]) for axis in "xyz") for row in csv.DictReader(file)}
-    if not work.did_the_job(ends):
+    if not did_the_job(ends):
         raise BenchError("Trundle did not do the job")
     print(f"  Trundle  {ours:.3g} s")
+    return ours
+
+
+def run(work: Workload, options: Options) -> None:
+    ours = time_scene(scene_text(work), work.did_the_job, options)
+    rounds = range(options.rounds)
     ratios = []
     for name, peer in PEERS.items():
         try:

@@ -144,7 +144,33 @@ def precise_scene():
     }
 
 
+def jointed_scene(has_grains):
+    """A driven arm on a hinge, with a ball that hangs from it and strikes the floor or grains."""
+    arm = {"shape": "box", "size": [0.06, 0.01, 0.01], "position": [0.03, 0, 0.05], "material": "steel"}
+    motor = {"position": "0.5 * sin(20 * t / 1 s)", "max_effort": 0.05}
+    hinge = {"anchor": [0, 0, 0.05], "axis": [0, 1, 0], "limits": [-1, 0.4], "friction": 1e-3, "motor": motor}
+    bed = {
+        "material": "m",
+        "radius": 0.002,
+        "count": 40,
+        "region": region([0.04, -0.01, 0], [0.07, 0.01, 0.01]),
+    }
+    return {
+        "world": {"duration": 0.2},
+        "output": {"every": 0.013},
+        "material.m": {"young": 5e6},
+        "material.steel": {"young": 2e11, "density": 7800},
+        "surface.floor": {"shape": "plane"},
+        "body.arm": arm,
+        "ball.b": {"material": "steel", "radius": 0.005, "position": [0.06, 0.003, 0.02]},
+        "joint.shoulder": {"type": "hinge", "between": ["world", "arm"], **hinge},
+        "joint.wrist": {"type": "ball", "between": ["arm", "b"], "anchor": [0.06, 0, 0.05], "damping": 1e-6},
+    } | ({"grains.g": bed} if has_grains else {})
+
+
 SCENES = {
+    "joints": jointed_scene(has_grains=False),
+    "joints among grains": jointed_scene(has_grains=True),
     "double": bulk_scene("double"),
     "mixed": bulk_scene("mixed"),
     "clumps": clumps_scene(),

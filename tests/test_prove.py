@@ -26,6 +26,7 @@ WRONG = {
     "twisting-rigid": ["material.ball.surface_radius=0.101"],
     "patch-friction": ["material.ball.separate_twisting=true"],
     "rigid-impact": ["material.ball.restitution=0.61"],
+    "joint": ["joint.j.damping=0.401"],
     "slip-damping": ["material.ball.slip_damping=0.101"],
     "cohesion": ["material.ball.cohesion=1.001"],
     "spring": ["spring.0.stiffness=100.1"],

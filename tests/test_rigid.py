@@ -45,7 +45,7 @@ CRATE = box("a", [0.1] * 3, [0, 0, 0.05])
         (wood(young=1e6) | CRATE, "steps, as some contacts are soft"),
         (wood(young=1e6) | ball(on="floor"), "steps, as some impacts are deep or long"),
         (wood() | CRATE | world(1, step=1e-6), "steps, as the scene gives a step"),
-        (wood() | grains(3), "steps, as the scene has grains"),
+        (wood() | grains(3), "steps, as all contacts are with grains"),
         (wood(cohesion=0.1) | CRATE, "steps, as the scene has cohesion"),
     ],
 )
@@ -65,7 +65,7 @@ def test_springs_warn_when_they_soften_a_stiffness(run):
 
 
 def test_what_it_cannot_take_is_refused(refused):
-    refused(world(1, solver="rigid") | wood() | grains(3), "rigid", "grains")
+    refused(world(1, solver="rigid") | wood(cohesion=0.1) | FLOOR | CRATE, "rigid", "cohesion")
     refused(world(1, solver="rigid") | wood(slip_damping=1) | FLOOR | CRATE, "rigid", "slip_damping")
 
 

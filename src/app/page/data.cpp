@@ -8,6 +8,7 @@ std::string data_element(const Json& data) {
   std::string element = R"(<script id="data" type="application/json">)";
   // In JSON a '<' can only stand in a string, where its escape means the same.
   const std::string text = json_text(data);
+  element.reserve(text.size() + 100);
   std::string_view rest = text;
   for (std::size_t at = 0; (at = rest.find('<')) != std::string_view::npos; rest.remove_prefix(at + 1))
     element.append(rest.substr(0, at)).append("\\u003c");

@@ -25,7 +25,6 @@ struct FramePlan {
 FramePlan plan_frames(const report::Recording& recording, std::size_t room) {
   constexpr std::size_t kFrameOverhead = 160;  // Its element, header and time.
   const std::size_t count = recording.frame_count();
-  if (count == 0) return {};
   const auto spread = [&](std::size_t wanted) {
     std::vector<std::size_t> frames(wanted, count - 1);
     for (std::size_t i = 0; i + 1 < wanted; ++i) frames[i] = i * (count - 1) / (wanted - 1);
@@ -47,14 +46,18 @@ FramePlan plan_frames(const report::Recording& recording, std::size_t room) {
   return plan;
 }
 
+// A tenth is kept back, since the share of spheres that a stride keeps is only right on average.
+std::size_t room_beside(const page::Json& data) {
+  const std::size_t used = page::shell().size() + page::data_element(data).size();
+  return std::min(kFrameRoom, (kLargestReport - std::min(kLargestReport - 100'000, used)) / 10 * 9);
+}
+
 void write_page(const std::filesystem::path& folder) {
   const report::Recording recording(folder, 1);
   page::Json data = recording.data();
   data["kind"] = "report";
-  // A tenth is kept back, since the share of spheres that a stride keeps is only right on average.
-  const std::size_t used = page::shell().size() + page::data_element(data).size();
-  const std::size_t left = (kLargestReport - std::min(kLargestReport - 100'000, used)) / 10 * 9;
-  const FramePlan plan = plan_frames(recording, std::min(kFrameRoom, left));
+  const FramePlan plan =
+      recording.frame_count() > 0 ? plan_frames(recording, room_beside(data)) : FramePlan{};
   for (const std::size_t frame : plan.frames) data["frames"].push_back(recording.frame_time(frame));
   if (plan.frames.size() < recording.frame_count())
     data["thinned"].push_back(fmt::format("{} of {} frames", plan.frames.size(), recording.frame_count()));

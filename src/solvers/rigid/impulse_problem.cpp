@@ -1,5 +1,7 @@
 #include "solvers/rigid/impulse_problem.hpp"
 
+#include <utility>
+
 namespace trundle::rigid {
 namespace {
 
@@ -30,7 +32,7 @@ inline std::pair<double, double> kept_shares(const Block& block, double load, co
   return {a2 / (a2 + multiplier), b2 / (b2 + multiplier)};
 }
 
-inline Three better_friction(const ImpulseProblem& problem, const Block& block, double close = 1e-7) {
+inline Three better_friction(const ImpulseProblem& problem, const Block& block) {
   const double load = problem.load_on(block);
   Three trial{};
   if (load <= 0) return trial;
@@ -38,7 +40,7 @@ inline Three better_friction(const ImpulseProblem& problem, const Block& block, 
     const Row& row = problem.rows[block.first + k];
     trial[k] = row.impulse - block.step * problem.speed(block, row);
   }
-  const auto [share, third_share] = kept_shares(block, load, trial, close);
+  const auto [share, third_share] = kept_shares(block, load, trial);
   return {share * trial[0], share * trial[1], third_share * trial[2]};
 }
 
@@ -81,33 +83,46 @@ void ImpulseProblem::start() {
       for (std::uint32_t other = block.first; other < block.first + block.size; ++other)
         sum += abs(dot(row.of_a, rows[other].of_a) + dot(row.of_b, rows[other].of_b));
       most = max(most, sum);
+      if (!ties.empty()) continue;
       add_scaled(changes[block.a], row.impulse, row.of_a);
       add_scaled(changes[block.b], row.impulse, row.of_b);
     }
+    block.mobility = most;
     block.step = 1 / most;
   }
 }
 
+// Each row waits for the last, so the two bodies of a patch are kept in registers while its blocks go by.
 [[gnu::flatten]] double ImpulseProblem::sweep() {
   constexpr double kClose = 0.1;  // The next sweep goes on from this one's multiplier.
   double most = 0;
-  for (const Block& block : blocks) {
-    double largest = 0;
-    const auto set = [&](Row& row, double impulse) {
-      const double change = impulse - row.impulse;
-      if (change == 0) return;
-      row.impulse = impulse;
-      add_scaled(changes[block.a], change, row.of_a);
-      if (block.b < bodies()) add_scaled(changes[block.b], change, row.of_b);
-      largest = max(largest, abs(change));
+  for (auto block = blocks.begin(); block != blocks.end();) {
+    const std::uint32_t a = block->a, b = block->b;
+    Sixfold of_a = changes[a], of_b = changes[b];
+    const auto trial_of = [&](const Row& row) {
+      return (row.impulse - block->step * row.bias) - block->step * dot(row.of_a, of_a, row.of_b, of_b);
     };
-    if (!block.is_friction) {
-      set(rows[block.first], better_normal(*this, block));
-    } else {
-      const Three better = better_friction(*this, block, kClose);
-      for (std::uint32_t k = 0; k < block.size; ++k) set(rows[block.first + k], better[k]);
+    const auto set = [&](Row& row, double impulse) {
+      const double change = impulse - std::exchange(row.impulse, impulse);
+      of_a.add(change, row.of_a);
+      of_b.add(change, row.of_b);
+      most = max(most, abs(change) * block->mobility);
+    };
+    for (; block != blocks.end() && block->a == a && block->b == b; ++block) {
+      Row* own = &rows[block->first];
+      if (!block->is_friction) {
+        set(own[0], max(0.0, trial_of(own[0])));
+        continue;
+      }
+      const Three trial{trial_of(own[0]), block->size > 1 ? trial_of(own[1]) : 0,
+                        block->size > 2 ? trial_of(own[2]) : 0};
+      const auto [share, third_share] = kept_shares(*block, load_on(*block), trial, kClose);
+      set(own[0], share * trial[0]);
+      if (block->size > 1) set(own[1], share * trial[1]);
+      if (block->size > 2) set(own[2], third_share * trial[2]);
     }
-    if (largest > most * block.step) most = largest / block.step;
+    of_a.store(changes[a]);
+    of_b.store(changes[b]);
   }
   return most;
 }

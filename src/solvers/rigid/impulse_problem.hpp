@@ -8,9 +8,10 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
-#include "core/math/scalar.hpp"
+#include "collision/bounds.hpp"
 
 namespace trundle::rigid {
 
@@ -31,7 +32,7 @@ struct Block {
   double preload = 0;
   /// The half-axes of the limit, over the load: for the first two rows, and for the third.
   double limit = 0, third_limit = 0;
-  double step = 0;                ///< The least mass that it feels.
+  double step = 0, mobility = 0;  ///< The least mass that it feels, and one over that.
   mutable double multiplier = 0;  ///< Of the last projection on an ellipse, from which the next starts.
 };
 
@@ -52,13 +53,39 @@ struct Projection {
 Projection project(const Block& block, double load, const Three& trial);
 Three nearest_impulse(const Block& block, double load, const Three& trial);
 
-inline double dot(const Six& a, const Six& b) {
-  return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
+/// A Six in three registers. The compiler does not find these by itself.
+struct Sixfold {
+  using Two = double __attribute__((vector_size(16)));
+  Two a, b, c;
+
+  Sixfold(const Six& six) : a{six[0], six[1]}, b{six[2], six[3]}, c{six[4], six[5]} {}
+  void store(Six& six) const {
+    std::memcpy(six.data(), &a, sizeof a);
+    std::memcpy(&six[2], &b, sizeof b);
+    std::memcpy(&six[4], &c, sizeof c);
+  }
+  void add(double factor, const Sixfold& other) {
+    a += factor * other.a;
+    b += factor * other.b;
+    c += factor * other.c;
+  }
+};
+
+inline double dot(const Sixfold& x, const Sixfold& y) {
+  const Sixfold::Two sums = x.a * y.a + x.b * y.b + x.c * y.c;
+  return sums[0] + sums[1];
 }
 
-inline void add_scaled(Six& sum, double factor, const Six& a) {
-#pragma GCC unroll 6
-  for (std::size_t k = 0; k < 6; ++k) sum[k] += factor * a[k];
+/// The sum of two products.
+inline double dot(const Sixfold& x, const Sixfold& y, const Sixfold& u, const Sixfold& v) {
+  const Sixfold::Two sums = (x.a * y.a + u.a * v.a) + (x.b * y.b + u.b * v.b) + (x.c * y.c + u.c * v.c);
+  return sums[0] + sums[1];
+}
+
+inline void add_scaled(Six& sum, double factor, const Sixfold& a) {
+  Sixfold total = sum;
+  total.add(factor, a);
+  total.store(sum);
 }
 
 inline double mobility_of(const Row& row) { return dot(row.of_a, row.of_a) + dot(row.of_b, row.of_b); }
@@ -79,7 +106,7 @@ struct ImpulseProblem {
   [[nodiscard]] std::uint32_t bodies() const { return static_cast<std::uint32_t>(changes.size() - 1); }
   template <class Between>
   [[nodiscard]] double speed(const Between& pair, const Row& row) const {
-    return row.bias + dot(row.of_a, changes[pair.a]) + dot(row.of_b, changes[pair.b]);
+    return row.bias + dot(row.of_a, changes[pair.a], row.of_b, changes[pair.b]);
   }
   [[nodiscard]] double load_on(const Block& block) const {
     double load = block.preload;
@@ -87,7 +114,8 @@ struct ImpulseProblem {
     return load;
   }
 
-  /// Call once the rows are there, with the impulses to start from.
+  /// Call once the rows are there, with the impulses to start from. Ties have none, and leave the changes
+  /// alone.
   void start();
   /// One sweep of projected Gauss-Seidel. Returns the most by which it changed a row's speed.
   double sweep();
@@ -96,8 +124,12 @@ struct ImpulseProblem {
 };
 
 /// Goes on by Newton's method on an augmented Lagrangian, which is not slowed by heavy bodies on light ones
-/// or by long chains. `mass` is the penalty to start with. If it fails to reach the tolerance, it leaves the
-/// best that it found.
+/// or by long chains. `mass` is the group's. If it fails to reach the tolerance, it leaves the best that it
+/// found.
 void solve_by_newton(ImpulseProblem& problem, double mass, double tolerance, int most_steps);
+
+/// The same for a problem with ties, whose changes must hold a guess. `tolerance` is for the ties, and the
+/// blocks may miss their speeds by `slack`. What they lack then shows in the next problem's start.
+void solve_with_ties(ImpulseProblem& problem, double mass, double tolerance, double slack);
 
 }  // namespace trundle::rigid

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/math/free_rotation.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::rigid {
@@ -29,20 +28,6 @@ double free_acceleration(const Stage& stage, std::uint32_t mover) {
   if (!own.is_jointed) return most;
   const auto& [linear, angular] = stage.movers[mover].acceleration;
   return max(most, length(linear) + own.swing * length(angular));
-}
-
-void drift(const Body& body, const Traits& own, double duration, Vec3& position, Quaternion& rotation,
-           Motion& motion) {
-  position += duration * motion.velocity;
-  if (motion.spin == Vec3{}) return;
-  if (!own.tumbles) {
-    rotation = renormalized(rotation_by(duration * motion.spin) * rotation);
-    return;
-  }
-  const FreeRotation<double> turned =
-      rotate_freely(body.inertia, own.own_inverse_inertia, rotation, motion.spin, duration);
-  rotation = turned.rotation;
-  motion.spin = turned.spin;
 }
 
 Island::Island(const Stage& stage, std::span<const std::uint32_t> members, double time, Outcome& outcome)

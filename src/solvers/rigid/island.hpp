@@ -11,6 +11,7 @@
 #pragma once
 
 #include "collision/proximity.hpp"
+#include "core/math/free_rotation.hpp"
 #include "solvers/rigid/connection.hpp"
 #include "state/surfaces.hpp"
 
@@ -79,8 +80,20 @@ struct Link {
 double free_acceleration(const Stage& stage, std::uint32_t mover);
 
 /// Moves a body freely.
-void drift(const Body& body, const Traits& own, double duration, Vec3& position, Quaternion& rotation,
-           Motion& motion);
+inline void drift(const Body& body, const Traits& own, double duration, Vec3& position, Quaternion& rotation,
+           Motion& motion) {
+  position += duration * motion.velocity;
+  if (motion.spin == Vec3{}) return;
+  if (!own.tumbles) {
+    rotation = renormalized(rotation_by(duration * motion.spin) * rotation);
+    return;
+  }
+  const FreeRotation<double> turned =
+      rotate_freely(body.inertia, own.own_inverse_inertia, rotation, motion.spin, duration);
+  rotation = turned.rotation;
+  motion.spin = turned.spin;
+}
+
 
 /// Each is where a row's impulse goes, and its factor.
 using Uses = std::vector<std::pair<double*, double>>;
@@ -137,6 +150,7 @@ class Island {
                    double duration);
   void add_rows(const Link& link, double noise, ImpulseProblem& problem, Uses& uses);
   [[nodiscard]] Six scaled(std::uint32_t i, const Vec3& force, const Vec3& torque) const;
+  [[nodiscard]] Six foreseen_change(std::uint32_t i, Solve kind) const;
   void push(std::uint32_t i, const Vec3& impulse, const Vec3& angular);
   [[nodiscard]] Row row_of(const Link& link, const Vec3& lever, const Vec3& force, const Vec3& couple) const;
   /// Returns the work of a moving surface.

@@ -56,11 +56,11 @@ Motion Island::side_motion(const Connection& joint, std::size_t side, bool is_fo
   return {path.velocity_at(time_) + cross(path.spin, joint.at.anchor - path.position_at(time_)), path.spin};
 }
 
-Motion Island::relative_motion(const Connection& joint) const {
+[[gnu::flatten]] Motion Island::relative_motion(const Connection& joint) const {
   return difference(side_motion(joint, 1, false), side_motion(joint, 0, false));
 }
 
-void Island::place_joints() {
+[[gnu::flatten]] void Island::place_joints() {
   for_each_joint([&](Connection& joint, const JointState& state) {
     joint.at =
         place_joint(*joint.joint, {frame_of(joint, 0, false), frame_of(joint, 1, false)}, state.position);
@@ -69,7 +69,7 @@ void Island::place_joints() {
 
 double Island::longest_for_joints(double left) const {
   // In radians of a substep: a swing that must only be stable, and a spring's, which must be accurate.
-  constexpr double kStableSwing = 1.4, kSpringSwing = 0.02;
+  constexpr double kStableSwing = 1.8, kSpringSwing = 0.02;
   double longest = left;
   for_each_joint([&](const Connection& joint, const JointState& state) {
     longest = min(longest, max(kStableSwing / state.swing_rate, 1e-4 * stage_.step));
@@ -88,7 +88,7 @@ double Island::longest_for_joints(double left) const {
   return longest;
 }
 
-void Island::foresee_joints(double last_try) {
+[[gnu::flatten]] void Island::foresee_joints(double last_try) {
   if (!has_joints_) return;
   for (const std::uint32_t i : members_) {
     Traits& own = stage_.traits[i];

@@ -49,11 +49,9 @@ class Island::JointRows {
         relative_(island.relative_motion(own_)),
         problem_(problem),
         uses_(uses),
-        tie_uses_(tie_uses) {
-    const auto slot = [&](std::size_t side) { return island.stage_.traits[own_.movers[side]].slot; };
-    a_ = slot(own_.moves[1] ? 1 : 0);
-    b_ = own_.moves[0] && own_.moves[1] ? slot(0) : problem.bodies();
-  }
+        tie_uses_(tie_uses),
+        a_(side(own_.moves[1] ? 1 : 0)),
+        b_(own_.moves[0] && own_.moves[1] ? side(0) : Side{problem.bodies()}) {}
 
   void add() {
     for (const std::size_t k : locked_axes(joint_.type))
@@ -76,6 +74,19 @@ class Island::JointRows {
   }
 
  private:
+  // The first side's roots are negative, since it gets the opposite impulse.
+  struct Side {
+    std::uint32_t slot = 0;
+    double linear_root = 0;
+    Matrix3 root;
+    Vec3 lever{};
+  };
+
+  [[nodiscard]] Side side(std::size_t which) const {
+    const Traits& traits = island_.stage_.traits[own_.movers[which]];
+    const double sign = which == 1 ? 1 : -1;
+    return {traits.slot, sign * traits.linear_root, sign * traits.root, own_.at.anchor - island_.stage_.movers[own_.movers[which]].position};
+  }
   [[nodiscard]] bool drifts_next() const { return kind_ == Solve::kFirstHalf || kind_ == Solve::kSettling; }
   // What is met to rounding is left alone, so that things can rest.
   [[nodiscard]] double mending_speed(std::size_t k, double miss) const {
@@ -83,39 +94,34 @@ class Island::JointRows {
   }
 
   // Its speed is 0 where the coordinate changes at `wanted`.
-  [[nodiscard]] Row row_of(std::size_t k, double factor, double wanted) const {
-    const Vec3 direction = (factor * own_.scale(k)) * own_.at.directions[k];
-    const auto side = [&](std::size_t which, const Vec3& along) {
-      const std::uint32_t i = own_.movers[which];
-      return k < 3
-                 ? island_.scaled(i, along, cross(own_.at.anchor - island_.stage_.movers[i].position, along))
-                 : island_.scaled(i, {}, along);
+  [[nodiscard]] Row row_of(std::size_t k, double sign, double wanted, double impulse) const {
+    const double factor = sign * own_.scale(k);
+    const Vec3 direction = factor * own_.at.directions[k];
+    const auto of = [&](const Side& side) {
+      const Vec3 linear = k < 3 ? side.linear_root * direction : Vec3{};
+      const Vec3 angular = side.root * (k < 3 ? cross(side.lever, direction) : direction);
+      return Six{linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
     };
-    return {
-        own_.moves[1] ? side(1, direction) : side(0, -direction),
-        own_.moves[0] && own_.moves[1] ? side(0, -direction) : Six{},
-        factor * own_.scale(k) * (own_.at.speed(k, relative_) + (drifts_next() ? own_.bend[k] : 0) - wanted)};
+    return {of(a_), of(b_), factor * (own_.at.speed(k, relative_) + (drifts_next() ? own_.bend[k] : 0) - wanted), impulse};
   }
 
   void add_tie(std::size_t k, double wanted, double compliance, double& impulse) {
-    const Row row = row_of(k, 1, wanted);
     impulse = 0;
-    if (mobility_of(row) == 0) return;  // A point on a rail has no turning to stop.
-    problem_.ties.push_back({row, a_, b_, compliance * square(own_.scale(k))});
+    if (k >= 3 && a_.root == Matrix3{}) return;  // A point on a rail has no turning to stop.
+    problem_.ties.push_back({row_of(k, 1, wanted, 0), a_.slot, b_.slot, compliance * square(own_.scale(k))});
     tie_uses_.emplace_back(&impulse, own_.scale(k));
   }
 
   void add_row(std::size_t k, double sign, double wanted, double& impulse) {
-    Row& row = problem_.rows.emplace_back(row_of(k, sign, wanted));
-    row.impulse = kind_ == Solve::kImpact ? 0 : impulse / own_.scale(k);
+    problem_.rows.push_back(row_of(k, sign, wanted, kind_ == Solve::kImpact ? 0 : impulse / own_.scale(k)));
     uses_.emplace_back(&impulse, own_.scale(k));
   }
 
   // Gives the last rows the limit of a force.
   void bound(std::uint32_t size, double force) {
     const double duration = drifts_next() ? 0.5 * step_ : step_;
-    problem_.blocks.push_back({.a = a_,
-                               .b = b_,
+    problem_.blocks.push_back({.a = a_.slot,
+                               .b = b_.slot,
                                .first = static_cast<std::uint32_t>(problem_.rows.size()) - size,
                                .size = size,
                                .is_friction = true,
@@ -142,7 +148,7 @@ class Island::JointRows {
       return;
     }
     add_row(k, sign, kind_ == Solve::kFirstHalf ? mending_speed(k, sign * room) : 0, impulse);
-    problem_.blocks.push_back({a_, b_, static_cast<std::uint32_t>(problem_.rows.size()) - 1});
+    problem_.blocks.push_back({a_.slot, b_.slot, static_cast<std::uint32_t>(problem_.rows.size()) - 1});
   }
 
   [[nodiscard]] double wanted_speed(std::size_t k, const Motor& motor) const {
@@ -199,10 +205,10 @@ class Island::JointRows {
   Motion relative_;
   ImpulseProblem& problem_;
   Uses &uses_, &tie_uses_;
-  std::uint32_t a_, b_;
+  Side a_, b_;
 };
 
-void Island::add_rows(std::uint32_t k, Solve kind, ImpulseProblem& problem, Uses& uses, Uses& tie_uses) {
+[[gnu::flatten]] void Island::add_rows(std::uint32_t k, Solve kind, ImpulseProblem& problem, Uses& uses, Uses& tie_uses) {
   JointRows(*this, k, kind, problem, uses, tie_uses).add();
 }
 

@@ -22,7 +22,9 @@ void Partition::consider(const Stage& stage, std::uint32_t i, std::uint32_t j) {
   const Body &a = stage.bodies[i], &b = stage.bodies[j];
   if (a.radius == 0 || b.radius == 0 || !a.can_touch(b)) return;
   if (stage.traits[i].is_jointed && stage.model.joints.join(a.id, {JointSide::kBody, b.id})) return;
-  if ((a.solid || b.solid) &&
+  // The links of a mechanism are one island anyway.
+  const bool is_linked = stage.traits[i].is_jointed && stage.traits[j].is_jointed && root_of(i) == root_of(j);
+  if ((a.solid || b.solid) && !is_linked &&
       least_gap({a.solid.get(), a.radius, {{}, stage.movers[i].rotation}},
                 {b.solid.get(), b.radius, {offset, stage.movers[j].rotation}}) > reach)
     return;

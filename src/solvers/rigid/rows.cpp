@@ -35,7 +35,12 @@ void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_i
   const double enough =
       needs_newton ? tolerance : max(tolerance, 1e-3 * scales.speed * scales.least_mass / scales.most_mass);
   problem.start();
-  if (!problem.ties.empty()) return solve_by_newton(problem, 100 * scales.mass, tolerance, 200);
+  // Wheels share their load in any of many ways, and need not agree on one until they are about to stop.
+  if (!problem.ties.empty()) {
+    const bool may_stop = is_impact || scales.speed < 2 * scales.kick;
+    return solve_with_ties(problem, scales.mass, tolerance,
+                           may_stop ? tolerance : max(tolerance, 2e-4 * scales.kick));
+  }
   double before = kInfinity;
   const int most_sweeps = bodies <= 2 ? 80 : needs_newton || is_impact ? 30 : 12;
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
@@ -52,6 +57,22 @@ Six Island::scaled(std::uint32_t i, const Vec3& force, const Vec3& torque) const
   const Traits& own = stage_.traits[i];
   const Vec3 linear = own.linear_root * force, angular = own.root * torque;
   return {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
+}
+
+// As if the acceleration went on: the last substep's, or in a second half the first's.
+Six Island::foreseen_change(std::uint32_t i, Solve kind) const {
+  const Traits& own = stage_.traits[i];
+  const Mover& mover = stage_.movers[i];
+  const auto& [linear, angular] = mover.acceleration;
+  const Motion goal = kind == Solve::kSecondHalf ? between(own.start_motion, own.mean_motion, 2)
+                      : own.is_jointed           ? own.foreseen_motion
+                                       : Motion{own.start_motion.velocity + (0.5 * substep_) * linear,
+                                                own.start_motion.spin + (0.5 * substep_) * angular};
+  const Vec3 spin = goal.spin - mover.motion.spin;
+  const Matrix3& inertia = stage_.bodies[i].inertia;
+  return scaled(i, stage_.bodies[i].mass * (goal.velocity - mover.motion.velocity),
+                own.tumbles ? rotate(mover.rotation, inertia * rotate(inverse(mover.rotation), spin))
+                            : inertia.x.x * spin);
 }
 
 void Island::push(std::uint32_t i, const Vec3& impulse, const Vec3& angular) {
@@ -199,8 +220,11 @@ void Island::solve_group(std::span<const Link> group, std::span<const std::uint3
   }
   if (problem.rows.empty() && problem.ties.empty()) return;
   // With no gravity and nothing yet moving, only the joints' rows tell how fast things will be.
-  for (const Tie& tie : problem.ties)
+  for (const Tie& tie : scales.kick + scales.speed == 0 ? std::span(problem.ties) : std::span<Tie>())
     scales.kick = max(scales.kick, tie.compliance == 0 ? abs(tie.row.bias) : 0);
+  if (!problem.ties.empty() && !problem.blocks.empty() && kind != Solve::kImpact) {
+    for (const std::uint32_t i : movers) problem.changes[stage_.traits[i].slot] = foreseen_change(i, kind);
+  }
   find_impulses(problem, scales, kind == Solve::kImpact, stage_.count);
   for (std::size_t k = 0; k < tie_uses.size(); ++k)
     *tie_uses[k].first = tie_uses[k].second * problem.ties[k].row.impulse;

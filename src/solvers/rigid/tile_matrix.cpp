@@ -44,13 +44,6 @@ void TileMatrix::lay_out(std::uint32_t bodies, const std::vector<Edge>& edges) {
   }
 }
 
-std::uint32_t TileMatrix::index_of(std::uint32_t a, std::uint32_t b) const {
-  if (!leads(a, b)) std::swap(a, b);
-  std::uint32_t place = starts_[ranks_[a]];
-  while (others_[place] != b) ++place;
-  return bodies_ + place;
-}
-
 namespace {
 
 // Gauss's elimination. The diagonal is left with one over each pivot, and the rows' multipliers below it.
@@ -70,10 +63,10 @@ inline bool eliminate(TileMatrix::Tile& own, std::span<TileMatrix::Tile> beside)
   for (TileMatrix::Tile& tile : beside) {
 #pragma GCC unroll 6
     for (std::size_t s = 1; s < 6; ++s) {
-      Six row = tile[s];
+      Sixfold row = tile[s];
 #pragma GCC unroll 6
-      for (std::size_t r = 0; r < s; ++r) add_scaled(row, -own[s][r], tile[r]);
-      tile[s] = row;
+      for (std::size_t r = 0; r < s; ++r) row.add(-own[s][r], tile[r]);
+      row.store(tile[s]);
     }
   }
   return true;
@@ -82,10 +75,10 @@ inline bool eliminate(TileMatrix::Tile& own, std::span<TileMatrix::Tile> beside)
 inline void take_product(TileMatrix::Tile& target, const TileMatrix::Tile& pivots,
                          const TileMatrix::Tile& left, const TileMatrix::Tile& right) {
   for (std::size_t k = 0; k < 6; ++k) {
-    Six row = target[k];
+    Sixfold row = target[k];
 #pragma GCC unroll 6
-    for (std::size_t r = 0; r < 6; ++r) add_scaled(row, -left[r][k] * pivots[r][r], right[r]);
-    target[k] = row;
+    for (std::size_t r = 0; r < 6; ++r) row.add(-left[r][k] * pivots[r][r], right[r]);
+    row.store(target[k]);
   }
 }
 
@@ -121,10 +114,10 @@ inline void take_product(TileMatrix::Tile& target, const TileMatrix::Tile& pivot
     }
     values[order_[rank]] = value;
     for (std::uint32_t p = starts_[rank]; p < starts_[rank + 1]; ++p) {
-      Six other = values[others_[p]];
+      Sixfold other = values[others_[p]];
 #pragma GCC unroll 6
-      for (std::size_t r = 0; r < 6; ++r) add_scaled(other, -scaled[r], tiles[bodies_ + p][r]);
-      values[others_[p]] = other;
+      for (std::size_t r = 0; r < 6; ++r) other.add(-scaled[r], tiles[bodies_ + p][r]);
+      other.store(values[others_[p]]);
     }
   }
   for (std::uint32_t rank = bodies_; rank-- > 0;) {
