@@ -117,7 +117,8 @@ def mujoco_text(work: Mechanism) -> str:
         )
         anchor = words(link.anchor, link.position)
         rotor = 0 if link.speed is None else 0.05  # Without one, a driven wheel chatters.
-        hinge = f'<joint name="{link.name}" pos="{anchor}" axis="0 1 0" damping="{link.damping}" armature="{rotor}"/>'
+        resistance = f'damping="{link.damping}" armature="{rotor}"'
+        hinge = f'<joint name="{link.name}" pos="{anchor}" axis="0 1 0" {resistance}/>'
         inner = "".join(body(child, link.position) for child in work.links if child.parent == link.name)
         return (
             f'<body name="{link.name}" pos="{words(link.position, origin)}">'

@@ -1,4 +1,4 @@
-"""Ever more separate stacks of three boxes, each pushed: time and memory for a body should stay as they are."""
+"""Ever more separate stacks of three boxes, each pushed: the time and memory for a body."""
 
 import subprocess
 

@@ -156,13 +156,13 @@ def jointed_scene(has_grains):
         "region": region([0.04, -0.01, 0], [0.07, 0.01, 0.01]),
     }
     return {
-        "world": {"duration": 0.2},
+        "world": {"duration": 0.2, "step": 4e-5 if has_grains else None},
         "output": {"every": 0.013},
         "material.m": {"young": 5e6},
         "material.steel": {"young": 2e11, "density": 7800},
         "surface.floor": {"shape": "plane"},
         "body.arm": arm,
-        "ball.b": {"material": "steel", "radius": 0.005, "position": [0.06, 0.003, 0.02]},
+        "ball.b": {"material": "steel", "radius": 0.005, "position": [0.06, 0.003, 0.016]},
         "joint.shoulder": {"type": "hinge", "between": ["world", "arm"], **hinge},
         "joint.wrist": {"type": "ball", "between": ["arm", "b"], "anchor": [0.06, 0, 0.05], "damping": 1e-6},
     } | ({"grains.g": bed} if has_grains else {})

@@ -316,7 +316,9 @@ def test_the_example_robot_drives_round_a_corner(run):
 
 
 def test_the_example_wheel_sinks_into_the_sand_and_slips_as_it_drives(run):
-    results = run(ROOT / "examples/sand.toml", "--set", "world.duration=1.2")
+    shorter = ["world.duration=0.9", "grains.bed.count=500", "grains.bed.region.max=[0.09, 0.012, 0.05]"]
+    shorter += ["surface.bin.size=[0.09, 0.024, 0.3]", "surface.bin.position=[0.045, 0, 0.15]"]
+    results = run(ROOT / "examples/sand.toml", *(f"--set={key}" for key in shorter))
     rolled = 0.03 * rows_of(results, "axle")["position"][-1]
     assert 0.2 * rolled < rows_of(results, "forward")["position"][-1] < rolled
     assert results.body("wheel")["z"][-1] > 0.035

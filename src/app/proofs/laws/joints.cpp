@@ -13,7 +13,7 @@ Simulation hinged(const Lab& lab, const Keys& world, const Keys& joint) {
   const Keys hinge{
       {"type", "hinge"}, {"between", {"world", "a"}}, {"anchor", Vector{}}, {"axis", Vector{0, 1, 0}}};
   return lab.simulate(within("world", Keys{{"solver", "rigid"}} + world) + within("ball.a", ball) +
-                      within("joint.j", hinge + joint));
+                      within("joint.1", hinge + joint));
 }
 
 double arm_angle(Simulation& simulation, double time) {
