@@ -15,7 +15,12 @@ def bulk_scene(precision):
         "material.sticky": {**soft, "cohesion": 0.05},
         "contact.m.sticky": {"damping": "hunt-crossley", "restitution": 0.8},
         "surface.floor": {"shape": "plane", "shake": {"amplitude": [0.001, 0, 0], "frequency": 20}},
-        "surface.wall": {"shape": "box", "size": [0.002, 0.1, 0.1], "position": [-0.002, 0, 0]},
+        "surface.wall": {
+            "shape": "box",
+            "size": [0.002, 0.1, 0.1],
+            "position": [-0.002, 0, 0],
+            "wear": 1e-12,
+        },
         "surface.gate": {"shape": "plane", "position": [0.04, 0, 0], "normal": [-1, 0, 0], "until": 0.03},
         "surface.blade": {"shape": "box", "size": [0.002, 0.1, 0.1], "position": [0.02, 0, 0], "from": 0.035},
         "ball.b": {
@@ -39,6 +44,8 @@ def bulk_scene(precision):
             "region": region([0, 0, 0.02], [0.04, 0.04, 0.03]),
         },
         "outlet.o": {"region": region([0.042, -1, -1], [1, 1, 1])},
+        "outlet.meter": {"region": region([-1, -1, 0.002], [1, 1, 0.01]), "remove": False},
+        "probe.p": {"region": {"shape": "sphere", "radius": 0.015, "position": [0.02, 0, 0]}},
         "drag.air": {"viscosity": "1e-3 Pa s", "wind": [0.1, 0, 0]},
         "force.swirl": {"force": "mass * cross(velocity, vec(0, 0, 1)) / 1 s", "from": 0.005},
     }

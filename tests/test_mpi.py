@@ -75,7 +75,7 @@ def assert_alike(shared, alone, length=1e-11):
     assert shared.final.spin == approx(alone.final.spin, abs=1e6 * length, rel=0)
     for table, columns in [
         ("totals", ("kinetic", "potential", "elastic", "dissipated", "work")),
-        ("surfaces", ("fx", "fy", "fz")),
+        ("surfaces", ("fx", "fy", "fz", "mean_fx", "mean_fy", "mean_fz")),
         ("bodies", ("x", "y", "z")),
         ("outlets", ("count", "mass")),
     ]:
@@ -107,6 +107,20 @@ def test_grains_cross_periodic_faces_with_one_or_two_ranks_along_an_axis(trundle
     scene = world(0.008, step=2e-5, periodic=periodic(shape)) | ROWS | SOFT
     scene |= lattice(trundle, shape, drift=(1, -1, 0.5))
     assert_alike(on(ranks, scene), on(0, scene))
+
+
+def test_ranks_measure_as_one_process_does(trundle, on):
+    scene = thrown(trundle)
+    ball = {"shape": "sphere", "radius": 0.018, "position": [0.01, 0, 0]}
+    scene["surface.box"] = scene["surface.box"] | {"wear": 1e-12}
+    scene |= {"probe.p": {"region": ball}, "outlet.meter": {"region": ball, "remove": False}}
+    scene |= {"outlet.hole": {"region": {"shape": "cylinder", "radius": 0.003, "length": 1}}}
+    shared, alone = on(3, scene), on(0, scene)
+    assert_alike(shared, alone)
+    assert shared.summary["worn"]["box"] == approx(alone.summary["worn"]["box"], rel=1e-6, abs=0)
+    assert alone.summary["worn"]["box"] > 0 and alone.table("probes")["coordination"].any()
+    for column in ("count", "solid_fraction", "vz", "sxx", "syz", "coordination"):
+        assert shared.table("probes")[column] == approx(alone.table("probes")[column], rel=1e-6)
 
 
 def test_mixed_precision_agrees_to_its_own_rounding(trundle, on):

@@ -87,3 +87,54 @@ def test_threads_change_no_bit_of_a_draining_pile(run):
     assert one.summary["hash"] == two.summary["hash"]
     assert 200 < one.table("outlets")["count"][-1] == 700 - one.summary["spheres"]
     assert one.ledger_error() < 0.01
+
+
+@pytest.mark.parametrize("solver", ["steps", "rigid"])
+def test_a_meter_counts_a_bouncing_ball_once_and_lets_it_be(run, solver):
+    results = run(
+        {
+            "world": {"duration": 1, "solver": solver},
+            "material.m": {"young": 1e9, "restitution": 0.9},
+            "surface.floor": {"shape": "plane"},
+            "ball.a": {"radius": 0.01, "mass": 2, "material": "m", "position": [0, 0, 0.2]},
+            "outlet.meter": {"remove": False, "region": {"min": [-1, -1, 0.05], "max": [1, 1, 0.051]}},
+        }
+    )
+    rows = results.table("outlets")
+    assert len(results.impacts) == 3
+    assert rows["t"][rows["count"] == 1][0] == pytest.approx(np.sqrt(2 * 0.149 / 9.80665), abs=0.006)
+    assert (rows["count"][-1], rows["mass"][-1], results.summary["spheres"]) == (1, 2, 1)
+
+
+def test_outlets_of_any_shape_count_by_material(trundle):
+    places = 0.01 * (np.indices((20, 20)).reshape(2, -1).T - 9.5)
+    is_red = places[:, 0] > 0.02
+    for name, own in [("red", places[is_red]), ("blue", places[~is_red])]:
+        trundle.write("x,y,z,radius\n" + "".join(f"{x},{y},0,0.002\n" for x, y in own), f"{name}.csv")
+    disc = {"shape": "cylinder", "radius": 0.06, "length": 0.001}
+    slant = {"shape": "box", "size": [1, 1, 0.001], "rotation": {"axis": [1, 0, 0], "angle": 0.3}}
+    results = trundle.run(
+        {
+            "world": {"duration": 0.25},
+            "material.red": {"young": 1e6},
+            'material."pale, blue"': {"young": 1e6, "density": 2000},
+            "grains.r": {"file": "red.csv", "material": "red"},
+            "grains.b": {"file": "blue.csv", "material": "pale, blue"},
+            "outlet.hole": {"region": {**disc, "position": [0, 0, -0.1]}},
+            "outlet.same": {"region": {**disc, "position": [0, 0, -0.1]}, "remove": False},
+            "outlet.slant": {"region": {**slant, "position": [0, 0, -0.2]}, "remove": False},
+        }
+    )
+    in_hole, mass = np.hypot(*places.T) < 0.06, 1000 * 4 / 3 * np.pi * 0.002**3
+    for name, taken in [("hole", in_hole), ("same", in_hole), ("slant", ~in_hole)]:
+        red, blue = (taken & is_red).sum(), (taken & ~is_red).sum()
+        row = results.table("outlets").named(name)["count", "count_red", "mass_red", "mass_pale, blue"][-1]
+        assert row == pytest.approx([red + blue, red, red * mass, 2 * blue * mass])
+    assert results.summary["spheres"] == (~in_hole).sum()
+    assert results.ledger_error() < 1e-6
+
+
+def test_a_walker_cannot_leave_by_a_meter(refused):
+    meter = {"remove": False, "region": {"min": [4, -1, 0], "max": [5, 1, 2]}}
+    scene = {"world": {"duration": 1}, "walker.w": {"position": [0, 0], "goal": "m"}, "outlet.m": meter}
+    refused(scene, "walker.w.goal", "cannot be a goal")

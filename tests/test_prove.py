@@ -28,6 +28,7 @@ WRONG = {
     "rigid-impact": ["material.ball.restitution=0.61"],
     "joint": ["joint.1.damping=0.401"],
     "slip-damping": ["material.ball.slip_damping=0.101"],
+    "wear": ["surface.ground.wear=1.001e-9"],
     "cohesion": ["material.ball.cohesion=1.001"],
     "spring": ["spring.0.stiffness=100.1"],
     "drag-stokes": ["drag.fluid.viscosity=1.001e-3"],

@@ -249,6 +249,23 @@ def test_resuming_leaves_a_folder_of_other_files_alone(trundle):
     assert [path.read_text() for path in (trundle.folder / "out").iterdir()] == ["mine"]
 
 
+def test_a_table_of_the_first_release_keeps_its_columns(trundle):
+    shutil.unpack_archive(STORED[0], trundle.folder)
+    results = Results(trundle.folder / "grains")
+    rows, end = len(results.table("surfaces")), results.summary["time"]
+    run(
+        trundle,
+        trundle.folder / "grains.toml",
+        results.folder,
+        "--resume",
+        "--set",
+        f"world.duration={1.2 * end}",
+    )
+    lines = (results.folder / "surfaces.csv").read_text().splitlines()
+    assert len(lines) > rows + 1
+    assert {line.count(",") for line in lines} == {7}
+
+
 def test_the_manuals_commands_extend_a_run(trundle):
     block = (ROOT / "docs" / "resuming.md").read_text().split("```sh\n")[1].split("```")[0]
     script = f'trundle() {{ "{trundle.program}" "$@"; }}\nset -e\n{block}'

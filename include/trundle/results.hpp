@@ -47,7 +47,9 @@ struct Impact {
 struct SurfaceLoad {
   std::string name;
   Vector force{};
-  Vector torque{};  ///< About the surface's `position`.
+  Vector torque{};   ///< About the surface's `position`.
+  double power = 0;  ///< That the surface puts into what touches it.
+  double worn = 0;   ///< The volume that it has lost so far, if it has a `wear`.
 };
 
 /// A named body at one time.

@@ -2,6 +2,7 @@
 
 from . import _core, trait
 from ._core import InputError, RunError
+from ._frames import Frame, Frames, LoadMap
 from ._handles import Body, Spring
 from ._results import Results, Track
 from ._scene import Scene
@@ -13,8 +14,11 @@ __version__ = _core.version()
 
 __all__ = [
     "Body",
+    "Frame",
+    "Frames",
     "Impact",
     "InputError",
+    "LoadMap",
     "Progress",
     "Results",
     "RunError",

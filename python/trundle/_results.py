@@ -1,23 +1,26 @@
 """Reads a results folder."""
 
+import csv
 import html
 import io
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._core import InputError
+from ._frames import Frame, Frames, LoadMap, list_frames, read_frame, read_load_map
 from ._values import Array, FilePath
 
 Table: TypeAlias = NDArray[np.void]
+_Item = TypeVar("_Item")
 
 _FORMAT = 1
 _MOST_BYTES_HELD = 4_000_000
@@ -28,13 +31,14 @@ _SPREADSHEET_GUARD = re.compile(r"^'(?=[\x00-\x20\xa0]*[=+\-@'])")
 
 
 def _column_type(name: str) -> type:
-    return object if name in _TEXT_COLUMNS else np.int64 if name in _WHOLE_COLUMNS else np.float64
+    is_whole = name in _WHOLE_COLUMNS or name.startswith("count_")
+    return object if name in _TEXT_COLUMNS else np.int64 if is_whole else np.float64
 
 
 def _read_table(source: BinaryIO) -> Table:
     with io.TextIOWrapper(source, encoding="utf-8", newline="") as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "loadtxt: input contained no data")
-        names = file.readline().strip().split(",")
+        names = next(csv.reader(file), [""])
         layout = [(name, _column_type(name)) for name in names]
         table: Table = np.loadtxt(file, layout, comments=None, delimiter=",", quotechar='"', ndmin=1)
     for name in set(names).intersection(_TEXT_COLUMNS):
@@ -61,11 +65,12 @@ class Results:
     InputError if another run has used the folder by then.
     """
 
-    __slots__ = ("__weakref__", "_folder", "_held", "_summary", "_summary_bytes", "_tables")
+    __slots__ = ("__weakref__", "_folder", "_frames", "_held", "_summary", "_summary_bytes", "_tables")
 
     def __init__(self, folder: FilePath) -> None:
         self._folder = Path(folder).absolute()
         self._tables: dict[str, Table] = {}
+        self._frames: dict[str, list[tuple[float, Path]]] = {}
         path = self.folder / "summary.json"
         try:
             self._summary_bytes = path.read_bytes()
@@ -129,6 +134,26 @@ class Results:
             if name not in paths:
                 raise InputError(f"{self.folder} has no table {name!r}; it has {', '.join(paths)}")
             return _read_table(paths[name].open("rb"))
+
+    @property
+    def frames(self) -> Frames[Frame]:
+        """The spheres through the run: `frames[-1].position`."""
+        return self._frames_of("spheres", read_frame)
+
+    @property
+    def maps(self) -> Frames[LoadMap]:
+        """The loads on the triangles of surfaces through the run: `maps[-1].worn`."""
+        return self._frames_of("loaded surfaces", read_load_map)
+
+    def _frames_of(self, part: str, read: Callable[[float, Path], _Item]) -> Frames[_Item]:
+        def read_if_current(t: float, path: Path) -> _Item:
+            with self._reading(path):
+                return read(t, path)
+
+        if part not in self._frames:
+            with self._reading(self.folder / "frames.pvd"):
+                self._frames[part] = list_frames(self.folder, part)
+        return Frames(self._frames[part], read_if_current)
 
     def body(self, name: str) -> Track:
         bodies = self.table("bodies")

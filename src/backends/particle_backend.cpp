@@ -27,8 +27,9 @@ void ParticleBackend::unpack(State& state) {
 
 // The kernels keep no force of a single contact. But with no time elapsed, the laws give the last step's
 // again.
-ContactReport report_of_pair(const Model& model, const Particles& grains, std::uint32_t first,
-                             std::uint32_t second, laws::History<double> history) {
+[[gnu::flatten]] ContactReport report_of_pair(const Model& model, const Particles& grains,
+                                              std::uint32_t first, std::uint32_t second,
+                                              laws::History<double> history) {
   const PeriodicCell& cell = model.world.cell;
   Sphere a = grains.sphere(first), b = grains.sphere(second);
   const Vec3 start = cell.wrap(a.position), offset = cell.shortest(a.position - b.position),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/parallel.hpp"
+#include "state/probed_grain.hpp"
 #include "state/report.hpp"
 #include "state/state.hpp"
 
@@ -72,8 +73,10 @@ class ParticleBackend {
   /// Reports every spherical grain, by ascending id.
   virtual void visit_by_id(const SphereVisitor& visit) const;
   virtual void add_totals(Totals& totals) const = 0;
-  /// By surface.
-  virtual void add_surface_loads(std::span<Wrench<double>> loads) const = 0;
+  /// What the particles did to the surfaces in the last step, of which there must be some.
+  [[nodiscard]] virtual LoadSample sample_loads(bool with_spots) const = 0;
+  /// At least those that reach into a probe, with all their contacts but those with bodies.
+  [[nodiscard]] virtual std::vector<ProbedGrain> probed_grains() const = 0;
   [[nodiscard]] virtual ContactList contact_list() const = 0;
   /// Asked only when a StiffnessRate has told of a collapse.
   [[nodiscard]] virtual std::optional<Collapse> find_collapse() const = 0;

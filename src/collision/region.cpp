@@ -13,6 +13,8 @@ double mirrored(int index, int base) {
   return value;
 }
 
+double least_side(const Bounds& box) { return min(box.size().x, min(box.size().y, box.size().z)); }
+
 }  // namespace
 
 Vec3 even_point(const Bounds& box, int index) {
@@ -21,21 +23,32 @@ Vec3 even_point(const Bounds& box, int index) {
          Vec3{mirrored(index, 2) * size.x, mirrored(index, 3) * size.y, mirrored(index, 5) * size.z};
 }
 
-Region::Region(const Bounds& box) : bounds_(box), volume_(box.volume()) {}
+Region::Region(const Bounds& box)
+    : bounds_(box), cut_(box), volume_(box.volume()), thickness_(least_side(box)) {}
 
 Region::Region(Shape shape, const Pose& pose, const std::optional<Bounds>& cut)
-    : shape_(std::move(shape)), pose_(pose) {
+    : cut_(cut), shape_(std::move(shape)), pose_(pose) {
   bounds_ = bounds_of(*shape_, pose);
   if (cut) bounds_ = {cut->clamp(bounds_.low), cut->clamp(bounds_.high)};
+  thickness_ = min(least_side(bounds_), least_side(bounds_of(*shape_)));
   survey();
+}
+
+Region Region::cut_to(const Bounds& box) const {
+  const Bounds both = cut_ ? Bounds{box.clamp(cut_->low), box.clamp(cut_->high)} : box;
+  return shape_ ? Region(*shape_, pose_, both) : Region(both);
 }
 
 void Region::survey() {
   constexpr int kSamples = 1 << 15;
   const auto* shape = std::get_if<MeshShape>(&*shape_);
+  // A thin shape that is turned fills little of its bounds.
+  const Bounds own = bounds_of(*shape_);
+  const bool in_own_frame = own.volume() < 0.9 * bounds_.volume();
   int inside = 0, unclear = 0;
   for (int k = 1; k <= kSamples; ++k) {
-    const Vec3 point = even_point(bounds_, k);
+    const Vec3 point = in_own_frame ? pose_.to_world(even_point(own, k)) : even_point(bounds_, k);
+    if (in_own_frame && !bounds_.holds(point)) continue;
     if (shape == nullptr) {
       inside += shape_holds(point, 0) ? 1 : 0;
       continue;
@@ -44,7 +57,7 @@ void Region::survey() {
     inside += side == Mesh::Side::kInside ? 1 : 0;
     unclear += side == Mesh::Side::kUnclear ? 1 : 0;
   }
-  volume_ = bounds_.volume() * inside / kSamples;
+  volume_ = (in_own_frame ? own : bounds_).volume() * inside / kSamples;
   is_closed_ = 200 * unclear <= inside;  // Hairline cracks are common in drawn parts, and do no harm.
 }
 

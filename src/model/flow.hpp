@@ -44,10 +44,11 @@ struct Source {
   [[nodiscard]] double amount_of(double radius) const { return by_mass ? mass_of(radius) : 1; }
 };
 
-/// Counts and removes whatever has its centre in a region.
+/// Counts whatever has its centre in a region.
 struct Outlet {
   std::string name;
-  Bounds region;
+  Region region;
+  bool removes = true;  ///< If not, it counts each passer once.
 };
 
 }  // namespace trundle

@@ -8,6 +8,7 @@
 #include "model/forces.hpp"
 #include "model/gait.hpp"
 #include "model/joint.hpp"
+#include "model/measures.hpp"
 #include "model/surface.hpp"
 #include "model/world.hpp"
 
@@ -38,6 +39,7 @@ struct Model {
   Joints joints;
   std::vector<Gait> gaits;
   std::vector<std::filesystem::path> input_files;
+  Measures measures;
 
   [[nodiscard]] const GrainSet& set_of_grain(std::uint64_t particle_id) const;
   /// The first set of grains that `on` takes in, or null.

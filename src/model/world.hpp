@@ -35,6 +35,7 @@ struct OutputPlan {
   std::optional<double>
       checkpoint_every;   ///< Simulated time, or 0 for never. By default it goes by the clock.
   bool contacts = false;  ///< Whether frames hold them.
+  std::optional<std::uint64_t> sample_steps;  ///< Between looks at the grains' loads on surfaces.
 };
 
 }  // namespace trundle

@@ -124,7 +124,11 @@ std::string flow_text(const Model& model) {
                             source.sizes.most(), period_text(source.period)));
   }
   for (const Outlet& outlet : model.outlets)
-    text += row(outlet.name, "outlet, size " + vector_text(outlet.region.size(), dim::kLength));
+    text += row(outlet.name, (outlet.removes ? "outlet, size " : "outlet that only counts, size ") +
+                                 vector_text(outlet.region.bounds().size(), dim::kLength));
+  for (const Probe& probe : model.measures.probes)
+    text += row(probe.name, fmt::format("probe of {:.4g} m^3, size {}", probe.region.volume(),
+                                        vector_text(probe.region.bounds().size(), dim::kLength)));
   return text;
 }
 

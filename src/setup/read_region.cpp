@@ -104,21 +104,24 @@ TimeWindow read_period(const Table& table) {
 }
 
 Region read_region(const Field& field, const Model& model, InputFiles& files) {
-  const Table table = field.table(
-      {"min", "max", "shape", "position", "rotation", "size", "radius", "length", "file", "unit"});
+  const Table table = field.table({"min", "max", "shape", "position", "rotation", "size", "radius", "radii",
+                                   "length", "file", "unit", "scale", "submesh"});
   const std::optional<Field> shape = table.find("shape");
   if (!shape) {
-    table.forbid({"position", "rotation", "size", "radius", "length", "file", "unit"}, "needs a 'shape'");
+    table.forbid(
+        {"position", "rotation", "size", "radius", "radii", "length", "file", "unit", "scale", "submesh"},
+        "needs a 'shape'");
     return Region(read_bounds(table));
   }
-  static_cast<void>(shape->choice({"box", "cylinder", "sphere", "mesh"}, "shape of a region"));
+  static_cast<void>(shape->choice({"box", "cylinder", "sphere", "capsule", "cone", "ellipsoid", "mesh"},
+                                  "shape of a region"));
   Pose pose{table.vector_or("position", dim::kLength)};
   if (const auto rotation = table.find("rotation")) pose.rotation = rotation->rotation();
   Region region(read_shape(table, model, files), pose,
                 table.find("min") || table.find("max") ? std::optional(read_bounds(table)) : std::nullopt);
   if (!region.is_closed())
     table.get("file").refuse(
-        "the mesh is not closed, so it has no inside; close it, or fill a shape that fits in it");
+        "the mesh is not closed, so it has no inside; close it, or give a shape that fits in it");
   if (region.volume() == 0) field.refuse("holds no space");
   return region;
 }
@@ -159,8 +162,9 @@ void read_flow(const Table& scene, InputFiles& files, Model& model, Start& start
     model.grain_sets.push_back({field.name(), field.origin(), "", before + 1, start.last_id});
   }
   for (const Field& field : scene.entries_of("outlet")) {
+    const Table table = field.table({"region", "remove"});
     model.outlets.push_back(
-        {field.name(), read_bounds(field.table({"region"}).get("region").table({"min", "max"}))});
+        {field.name(), read_region(table.get("region"), model, files), table.flag_or("remove", true)});
   }
 }
 

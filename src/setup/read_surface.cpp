@@ -8,8 +8,9 @@ namespace trundle {
 namespace {
 
 Table checked_table(const Field& field) {
-  const std::vector<std::string> keys{"shape", "material", "position", "rotation", "velocity", "spin",
-                                      "shake", "hold",     "belt",     "from",     "until"};
+  const std::vector<std::string> keys{"shape", "material", "position", "rotation", "velocity",
+                                      "spin",  "shake",    "hold",     "belt",     "from",
+                                      "until", "wear",     "map"};
   return field.table(with_shape_keys(keys));
 }
 

@@ -175,8 +175,14 @@ Gait::ToOutlets read_outlets(const std::vector<Field>& names, const Model& model
       name.refuse(fmt::format("a list of goals holds outlets, and none is named {}; {}",
                               quoted_text(name.text()), suggestion(name.text(), known)));
     }
+    if (!outlet->removes || !outlet->region.is_plain_box()) {
+      name.refuse(
+          fmt::format("outlet {} cannot be a goal, as it must remove what is in a box of 'min' and 'max'",
+                      quoted_text(name.text())));
+    }
+    const auto& [low, high] = outlet->region.bounds();
     for (const Gait::Person& person : gait.people) {
-      if (outlet->region.low.z <= person.radius && person.radius <= outlet->region.high.z) continue;
+      if (low.z <= person.radius && person.radius <= high.z) continue;
       name.refuse(fmt::format(
           "outlet {} cannot be reached: its region must take in z = {}, the height of a walker's centre",
           quoted_text(name.text()), si_text(person.radius, dim::kLength)));

@@ -55,11 +55,15 @@ OutputPlan read_output(const Table& scene) {
   OutputPlan output;
   const std::optional<Field> field = scene.find("output");
   if (!field) return output;
-  const Table table = field->table({"every", "frames", "contacts", "checkpoint_every"});
+  const Table table = field->table({"every", "frames", "contacts", "checkpoint_every", "sample_steps"});
   output.every = table.number_if("every", dim::kTime, Range::kPositive);
   if (const auto frames = table.find("frames")) output.frames = frames->whole_number(10'000);
   output.checkpoint_every = table.number_if("checkpoint_every", dim::kTime, Range::kNotNegative);
   output.contacts = table.flag_or("contacts", false);
+  if (const auto steps = table.find("sample_steps")) {
+    output.sample_steps = steps->whole_number(1'000'000);
+    if (output.sample_steps == 0) steps->refuse("must be at least 1");
+  }
   return output;
 }
 

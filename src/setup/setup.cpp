@@ -9,6 +9,7 @@
 #include "setup/read_flow.hpp"
 #include "setup/read_forces.hpp"
 #include "setup/read_joints.hpp"
+#include "setup/read_measures.hpp"
 #include "setup/read_terrain.hpp"
 #include "setup/read_walkers.hpp"
 #include "setup/solver_limits.hpp"
@@ -133,10 +134,10 @@ StepPlan check_changes(const Model& model, double time, const std::vector<Body>&
 }
 
 Setup read_setup(const Document& document, Peers* peers) {
-  const Table scene =
-      Field(document.root, "", "")
-          .table({"world", "output", "material", "contact", "surface", "ball", "body", "grains", "constants",
-                  "spring", "drag", "force", "pair_force", "walker", "crowd", "source", "outlet", "joint"});
+  const Table scene = Field(document.root, "", "")
+                          .table({"world", "output", "material", "contact", "surface", "ball", "body",
+                                  "grains", "constants", "spring", "drag", "force", "pair_force", "walker",
+                                  "crowd", "source", "outlet", "joint", "probe"});
   InputFiles files(document.file);
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, read_materials(scene, library)}};
@@ -155,6 +156,7 @@ Setup read_setup(const Document& document, Peers* peers) {
   read_goals(scene, model, start);
   model.forces = read_forces(scene, model, start);
   model.joints = read_joints(scene, model, start.bodies);
+  model.measures = read_measures(scene, model, files);
   model.input_files = files.all();
   model.input_files.insert(model.input_files.end(), document.included.begin(), document.included.end());
 

@@ -70,8 +70,7 @@ double rate_in_trial(const Model& model, const Source& source, double clearing, 
     std::vector<Quad<double>> spheres;
     for (const auto& [start, since] : flying) {
       const Vec3 at = start.xyz + flight(model, source, time - since);
-      if (std::ranges::none_of(model.outlets, [&](const Outlet& outlet) { return outlet.region.holds(at); }))
-        spheres.push_back({model.world.cell.wrap(at), start.w});
+      if (!outlet_that_takes(model, at)) spheres.push_back({model.world.cell.wrap(at), start.w});
     }
     if (state.waiting.empty()) draw_due_radii(source, source.rate * time, state);
     const std::vector<Vec3> centres =

@@ -22,6 +22,7 @@ State first_state(const Model& model, Start start) {
           .flow = {make_sources(model), std::vector<OutletTally>(model.outlets.size())},
           .last_id = start.last_id,
           .warnings = std::move(start.warnings),
+          .loads = {LoadSums::of(model, true)},
           .stepping = {start.plan}};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/math/random.hpp"
 #include "state/body.hpp"
 #include "state/particles.hpp"
@@ -17,10 +19,16 @@ struct SourceState {
   bool has_warned = false;
 };
 
-/// All that an outlet has taken so far.
-struct OutletTally {
+struct Tally {
   std::uint64_t count = 0;
   double mass = 0;
+};
+
+/// All that an outlet has counted so far.
+struct OutletTally : Tally {
+  std::vector<Tally> by_material;  ///< As far as the last that it has seen.
+  /// The ids that have passed one which removes nothing: a bit for each, by the id over 64.
+  std::map<std::uint64_t, std::uint64_t> passers;
 };
 
 /// The sources and outlets, in the model's order.
@@ -30,20 +38,31 @@ struct Flow {
   double next_scan = 0;  ///< The time by which the outlets must be looked in.
 };
 
+/// A grain or body that is in an outlet.
+struct Catch {
+  std::uint64_t id;
+  double mass;
+  std::uint32_t outlet;
+  MaterialIndex material;
+};
+
 /// What one look in the outlets has found.
 struct OutletScan {
-  std::vector<OutletTally> tallies;  ///< By outlet.
-  double energy = 0;                 ///< What the grains take out of the ledger's balance.
+  std::vector<Catch> catches;
+  double energy = 0;  ///< What the grains take out of the ledger's balance.
   /// Of all that moves, inside or not. They set the time of the next look.
   double least_radius = kInfinity, top_speed_squared = 0;
+  bool has_leavers = false;
 
-  [[nodiscard]] bool empty() const;
   void include(const OutletScan& other);
 };
 
-void add_tallies(std::span<const OutletTally> more, std::vector<OutletTally>& sums);
+/// Leaves out those that have passed their outlet before.
+void count_catches(const Model& model, std::span<const Catch> catches, std::vector<OutletTally>& tallies);
 
-/// Of the grain that particle `i` belongs to.
+/// The first that would remove what is at `point`, which lies in a periodic cell.
+std::optional<std::uint32_t> outlet_that_takes(const Model& model, const Vec3& point);
+/// True if an outlet would remove the grain that particle `i` belongs to.
 bool is_in_outlet(const Model& model, const Particles& grains, std::size_t i);
 
 /// The energy that the normal spring between two spheres had one step ago, when it was last looked at.
@@ -55,7 +74,7 @@ TRUNDLE_INLINE double energy_before_move(const Pair& pair, const PeriodicCell& c
   return pair.energy(laws::reduced_radius(a.radius, b.radius), depth_between(cell, a, b));
 }
 
-/// Replaces `inside` by the indices of the particles whose grain is in an outlet, ascending. The energy is
+/// Replaces `inside` by the indices of the particles whose grain is to be removed, ascending. The energy is
 /// their own_energy alone.
 OutletScan scan_outlets(const Model& model, const Particles& grains, double lag,
                         std::vector<std::uint32_t>& inside);

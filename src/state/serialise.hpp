@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/archive.hpp"
+#include "state/load_book.hpp"
 #include "state/surface_contact.hpp"
 #include "state/surfaces.hpp"
 
@@ -33,6 +34,22 @@ inline void serialise(Archive& archive, SurfaceContact& contact) {
   archive(contact.force.elastic, contact.force.normal, contact.force.lossy, contact.force.couple);
   archive(contact.limits.sliding, contact.limits.rolling, contact.limits.twisting, contact.limits.patch);
   archive(contact.rigid_force, contact.rigid_couple);
+}
+
+inline void serialise(Archive& archive, SurfaceSum& sum) {
+  archive(sum.load.force, sum.load.torque, sum.power, sum.rubbing);
+}
+inline void serialise(Archive& archive, TriangleSum& sum) {
+  archive(sum.pressing, sum.shearing, sum.rubbing);
+}
+inline void serialise(Archive& archive, Spot& spot) { archive(spot.surface, spot.triangle, spot.sum); }
+
+/// A reader's must have their sizes already.
+inline void serialise(Archive& archive, LoadSums& sums) {
+  for (SurfaceSum& sum : sums.surfaces) archive(sum);
+  for (std::vector<TriangleSum>& of_surface : sums.triangles) {
+    for (TriangleSum& sum : of_surface) archive(sum);
+  }
 }
 
 /// Which surfaces exist, and what passes through them. A reader then has the drivers place them.

@@ -5,6 +5,7 @@
 #include "state/crowd.hpp"
 #include "state/flow.hpp"
 #include "state/joint_reading.hpp"
+#include "state/load_book.hpp"
 #include "state/particle_contacts.hpp"
 #include "state/precise/solution.hpp"
 #include "state/rigid_progress.hpp"
@@ -76,6 +77,7 @@ struct State {
   std::vector<std::string> warnings;
   Baseline baseline;
   Resting resting;
+  LoadBook loads;
   /// In a snapshot or checkpoint, the time within the coming step at which the run was being shown; else 0.
   double shown_at = 0;
 

@@ -27,20 +27,17 @@ double energy_against_bodies(const Model& model, const State& state, const Parti
 Leavers look_in_outlets(const Model& model, State& state, ParticleBackend& particles) {
   constexpr double kMostTicksBetweenLooks = 100;  // What is slow now may be hit before the next look.
   OutletScan found = particles.scan_outlets();
-  Leavers leavers{!found.empty()};
+  Leavers leavers{found.has_leavers};
   if (leavers.has_particles)
     state.ledger.work -= found.energy + energy_against_bodies(model, state, particles.at_hand());
   // Before a particle has moved by a skin, the lists are made again.
   found.least_radius = max(found.least_radius, 2 * state.stepping.skin.width);
   found.include(scan_outlets(model, state.bodies.all, leavers.bodies));
   walking::note_departures(model, leavers.bodies, state);
-  add_tallies(found.tallies, state.flow.outlets);
+  count_catches(model, found.catches, state.flow.outlets);
 
   double stride = found.least_radius;
-  for (const Outlet& outlet : model.outlets) {
-    const Vec3 size = outlet.region.size();
-    stride = min(stride, 0.5 * min(size.x, min(size.y, size.z)));
-  }
+  for (const Outlet& outlet : model.outlets) stride = min(stride, 0.5 * outlet.region.thickness());
   const double speed = sqrt(found.top_speed_squared) + sqrt(0.5 * length(model.world.gravity) * stride);
   const Clock& clock = state.clock;
   state.flow.next_scan =

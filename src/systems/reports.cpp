@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <bit>
 
-#include "contact/surface_force.hpp"
 #include "laws/walking.hpp"
+#include "systems/loads.hpp"
 
 namespace trundle {
 
@@ -69,6 +69,36 @@ double energy_in_springs(const Model& model, const State& state) {
   return energy;
 }
 
+}  // namespace
+
+// A step that was fitted to the duration can miss it by rounding.
+double time_of(const RunView& run) {
+  const double time = run.state.clock.time(), end = run.model.world.duration.value_or(0);
+  return abs(time - end) <= 1e-15 * end ? end : time;
+}
+
+Totals totals_of(const RunView& run) {
+  Ledger ledger = run.state.ledger;
+  ledger.add(run.state.power, run.state.clock.lag());
+  Totals totals{.dissipated = ledger.dissipated, .work = ledger.work};
+  add_body_totals(run, totals);
+  run.particles.add_totals(totals);
+  totals.elastic += energy_in_springs(run.model, run.state);
+  for (const JointReading& joint : run.state.joints) totals.elastic += joint.energy;
+  return totals;
+}
+
+std::vector<SurfaceLoad> surface_loads(const RunView& run) {
+  const std::vector<SurfaceSum> sums = present_loads(run, false).surfaces;
+  const std::vector<double> worn = worn_volumes(run);
+  std::vector<SurfaceLoad> loads(sums.size());
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    loads[k] = {run.model.surfaces[k].name, to_public(sums[k].load.force), to_public(sums[k].load.torque),
+                sums[k].power, worn[k]};
+  }
+  return loads;
+}
+
 std::vector<ContactReport> contacts_of_bodies(const RunView& run) {
   const PeriodicCell& cell = run.model.world.cell;
   const Bodies& bodies = run.state.bodies;
@@ -90,40 +120,6 @@ std::vector<ContactReport> contacts_of_bodies(const RunView& run) {
       reports.push_back(report_of(bodies.all[i].id, cell.wrap(bodies.all[i].position), contact));
   }
   return reports;
-}
-
-}  // namespace
-
-// A step that was fitted to the duration can miss it by rounding.
-double time_of(const RunView& run) {
-  const double time = run.state.clock.time(), end = run.model.world.duration.value_or(0);
-  return abs(time - end) <= 1e-15 * end ? end : time;
-}
-
-Totals totals_of(const RunView& run) {
-  Ledger ledger = run.state.ledger;
-  ledger.add(run.state.power, run.state.clock.lag());
-  Totals totals{.dissipated = ledger.dissipated, .work = ledger.work};
-  add_body_totals(run, totals);
-  run.particles.add_totals(totals);
-  totals.elastic += energy_in_springs(run.model, run.state);
-  for (const JointReading& joint : run.state.joints) totals.elastic += joint.energy;
-  return totals;
-}
-
-std::vector<SurfaceLoad> surface_loads(const RunView& run) {
-  const auto& [model, state, particles] = run;
-  std::vector<Wrench<double>> sums(model.surfaces.size());
-  for (std::size_t i = 0; i < state.bodies.size(); ++i) {
-    for (const SurfaceContact& contact : state.bodies.dynamics[i].contacts)
-      sums[contact.surface].include(
-          wrench_on(state.surfaces.bodies[contact.surface], state.bodies.all[i].position, contact));
-  }
-  if (!sums.empty()) particles.add_surface_loads(sums);
-  std::vector<SurfaceLoad> loads(sums.size());
-  for (std::size_t k = 0; k < sums.size(); ++k)
-    loads[k] = {model.surfaces[k].name, to_public(sums[k].force), to_public(sums[k].torque)};
-  return loads;
 }
 
 ContactList contact_list(const RunView& run) {

@@ -18,6 +18,8 @@ Totals totals_of(const RunView& run);
 std::vector<SurfaceLoad> surface_loads(const RunView& run);
 /// With the forces of the last step.
 ContactList contact_list(const RunView& run);
+/// Those of them that a body has.
+std::vector<ContactReport> contacts_of_bodies(const RunView& run);
 
 BodyState body_state(const RunView& run, std::size_t body);
 /// These two give a shape as the sphere that holds it.

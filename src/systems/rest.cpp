@@ -233,7 +233,7 @@ FallSurvey::FallSurvey(const Model& model, const State& state, double now)
                              ? lowest
                              : dot(surface.motion.start.position, up_));
   }
-  for (const Outlet& outlet : model.outlets) floor_ = min(floor_, lowest_of(outlet.region, up_));
+  for (const Outlet& outlet : model.outlets) floor_ = min(floor_, lowest_of(outlet.region.bounds(), up_));
 }
 
 bool FallSurvey::falls_freely(std::uint64_t id, const Vec3& velocity) const {

@@ -54,6 +54,26 @@ def test_a_value_is_read_off_a_plot_and_a_click_goes_to_its_time(run, show):
     assert quantity(labelled(page, "Time shown"), "s") == approx(0.8, abs=0.01)
 
 
+def test_a_report_plots_probes_and_power_and_colours_a_worn_surface(run, show):
+    belt = {"shape": "box", "size": [1, 0.4, 0.02], "belt": [1, 0, 0], "wear": 1e-9}
+    block = {"shape": "box", "size": [0.1] * 3, "mass": 2, "position": [-0.3, 0, 0.06], "on": "belt"}
+    scene = {
+        "world": {"duration": 0.2},
+        "surface.belt": belt,
+        "body.b": block,
+        "probe.p": {"region": {"min": [-0.5, -0.2, 0], "max": [0.5, 0.2, 0.25]}},
+    }
+    page = show(run(scene, frames=5), time=0.1)
+    assert quantity(labelled(card(page, "Probe"), "x"), "m/s") == approx(0.5 * G * 0.1, rel=1e-3)
+    labelled(card(page, "Surface"), "Quantity").select_option("Mean power")
+    settle(page)
+    assert quantity(labelled(card(page, "Surface"), "mean power"), "W") == approx(0.5 * 2 * G, rel=1e-3)
+    expect(labelled(page, "Surfaces by")).to_have_value("Wear")
+    worn = len(coloured_pixels(page))
+    labelled(page, "Surfaces by").select_option("Plain")
+    assert worn > len(coloured_pixels(page)) + 100
+
+
 def test_the_summary_has_rest_warnings_and_pairs_and_an_impact_has_its_loop(run, show):
     scene = {
         "world": {"duration": 3, "until": "rest"},

@@ -144,7 +144,12 @@ class Replay {
 
 export async function showRecording(data: RecordingData): Promise<void> {
   const isReport = data.kind === "report";
-  const run = new Run(data.scene, data.summary, (isReport ? embeddedFrames : servedFrames)(data.frames));
+  const run = new Run(
+    data.scene,
+    data.summary,
+    (isReport ? embeddedFrames : servedFrames)(data.frames),
+    data.maps,
+  );
   run.add(data.tables);
   const replay = new Replay(run, await run.frames.samples(isReport ? 7 : 4), data);
   replay.open();

@@ -1,5 +1,5 @@
 const PREFIXES = ["p", "n", "µ", "m", "", "k", "M", "G"];
-const PREFIXED = new Set(["m", "s", "m/s", "N", "N m", "J"]);
+const PREFIXED = new Set(["m", "s", "m/s", "N", "N m", "J", "W", "Pa"]);
 
 export interface Scale {
   factor: number;

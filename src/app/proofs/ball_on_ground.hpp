@@ -20,6 +20,7 @@ struct BallOnGround {
   Vec3 velocity{}, spin{};
   double slope = 0;  ///< Gravity gains this share of itself along x.
   double step = 1e-3;
+  Keys ground{};
 
   static BallOnGround rolling(Keys contact, const Vec3& velocity) {
     return {std::move(contact), velocity, cross(kUp, velocity) / kArm};
@@ -31,7 +32,7 @@ struct BallOnGround {
                     {"on", "ground"},     {"velocity", value(velocity)}, {"spin", value(spin)}};
     const Keys world{{"step", step}, {"gravity", Vector{slope * kGravity, 0, -kGravity}}};
     return lab.simulate(within("world", world) + within("material.ball", material + contact) +
-                        within("ball.a", ball) + Keys{{"surface.ground.shape", "plane"}});
+                        within("ball.a", ball) + within("surface.ground", Keys{{"shape", "plane"}} + ground));
   }
 
   [[nodiscard]] BodyState after(const Lab& lab, double time) const {

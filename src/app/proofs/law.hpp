@@ -34,6 +34,7 @@ std::vector<Law> rigid_friction_laws();
 std::vector<Law> stiff_body_laws();
 std::vector<Law> joint_laws();
 std::vector<Law> slip_damping_laws();
+std::vector<Law> wear_laws();
 std::vector<Law> cohesion_laws();
 std::vector<Law> spring_laws();
 std::vector<Law> drag_laws();

@@ -18,7 +18,7 @@ constexpr std::size_t kWindow = 512;
 
 }  // namespace
 
-std::vector<FrameEntry> list_frames(const std::filesystem::path& folder) {
+std::vector<FrameEntry> list_frames(const std::filesystem::path& folder, std::string_view part) {
   const std::filesystem::path path = folder / "frames.pvd";
   if (!std::filesystem::exists(path)) return {};
   pugi::xml_document collection;
@@ -26,7 +26,7 @@ std::vector<FrameEntry> list_frames(const std::filesystem::path& folder) {
     refuse({path.string()}, std::string("cannot be read: ") + result.description());
   std::vector<FrameEntry> frames;
   for (const pugi::xml_node& entry : collection.child("VTKFile").child("Collection").children("DataSet")) {
-    if (std::string_view(entry.attribute("name").value()) != "spheres") continue;
+    if (std::string_view(entry.attribute("name").value()) != part) continue;
     // Only the name counts, so that a collection cannot lead out of its folder.
     const std::filesystem::path name = std::filesystem::path(entry.attribute("file").value()).filename();
     // Removing frames is how people make room on a full disk.
@@ -46,7 +46,7 @@ FrameFile::FrameFile(const std::filesystem::path& path) : file_(path) {
   const pugi::xml_node piece = header.child("VTKFile").child("PolyData").child("Piece");
   size_ = piece.attribute("NumberOfPoints").as_ullong();
   if (size_ > file_.size()) refuse_frame(file_.name());
-  for (const char* section : {"PointData", "Points"}) {
+  for (const char* section : {"PointData", "CellData", "Points"}) {
     for (const pugi::xml_node& array : piece.child(section).children("DataArray")) {
       // Each array starts with its length.
       starts_[array.attribute("Name").value()] =
@@ -99,6 +99,19 @@ std::vector<Grain> FrameFile::read(const std::function<bool(std::uint64_t)>& is_
   });
   gather<Vec3>("position", indices, [&](std::size_t k, const Vec3& value) { grains[k].position = value; });
   return grains;
+}
+
+std::vector<std::size_t> FrameFile::surfaces_of_triangles() {
+  std::vector<std::size_t> of_corners, surfaces(size_ / 3);
+  read_values("surface", 0, size_, of_corners);
+  for (std::size_t k = 0; k < surfaces.size(); ++k) surfaces[k] = of_corners[3 * k] - 1;
+  return surfaces;
+}
+
+std::vector<double> FrameFile::values_of_triangles(const std::string& array) {
+  std::vector<double> values;
+  read_values(array, 0, size_ / 3, values);
+  return values;
 }
 
 }  // namespace trundle::report

@@ -15,8 +15,8 @@ struct FrameEntry {
   std::filesystem::path file;
 };
 
-/// The files of spheres that frames.pvd lists and that are there; none if there is no such file.
-std::vector<FrameEntry> list_frames(const std::filesystem::path& folder);
+/// The files of one part that frames.pvd lists and that are there; none if there is no such file.
+std::vector<FrameEntry> list_frames(const std::filesystem::path& folder, std::string_view part);
 
 class FrameFile {
  public:
@@ -25,6 +25,10 @@ class FrameFile {
   [[nodiscard]] std::size_t size() const { return size_; }
   /// The spheres whose ids are wanted. Only the ids of the others are read, and none is held.
   std::vector<Grain> read(const std::function<bool(std::uint64_t)>& is_wanted);
+
+  /// Of a frame of triangles: the surface of each, counted from 0, and an array with a value for each.
+  std::vector<std::size_t> surfaces_of_triangles();
+  std::vector<double> values_of_triangles(const std::string& array);
 
  private:
   template <class T>

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "app/report/map_json.hpp"
 #include "app/report/report.hpp"
 #include "app/report/scene_json.hpp"
 #include "app/report/table.hpp"
@@ -18,12 +19,14 @@ struct TableRoom {
   const char* name;
   std::size_t values;  // In report.html.
   bool is_of_bodies;
+  bool may_lack = false;  // The results of earlier releases do.
 };
 
-constexpr std::array kTables{TableRoom{"bodies", 700'000, true},        TableRoom{"walkers", 250'000, true},
-                             TableRoom{"totals", 40'000, false},        TableRoom{"surfaces", 80'000, false},
-                             TableRoom{"outlets", 40'000, false},       TableRoom{"impacts", 16'000, false},
-                             TableRoom{"impact_curves", 128'000, false}};
+constexpr std::array kTables{
+    TableRoom{"bodies", 700'000, true},       TableRoom{"walkers", 250'000, true},
+    TableRoom{"totals", 40'000, false},       TableRoom{"surfaces", 160'000, false},
+    TableRoom{"probes", 80'000, false, true}, TableRoom{"outlets", 40'000, false},
+    TableRoom{"impacts", 16'000, false},      TableRoom{"impact_curves", 128'000, false}};
 
 Json read_json(const std::filesystem::path& path, int format) {
   constexpr std::size_t kLargestFile = std::size_t{256} << 20;
@@ -71,12 +74,13 @@ Recording::Recording(const std::filesystem::path& folder, std::size_t room) {
     for (const Json& body : scene.at("bodies")) body_ids_.push_back(body.at("id"));
     std::ranges::sort(body_ids_);
     grains_come_and_go_ = !scene.at("sources").empty() || !scene.at("outlets").empty();
-    if (scene.at("has_grains").get<bool>()) frames_ = list_frames(folder);
+    if (scene.at("has_grains").get<bool>()) frames_ = list_frames(folder, "spheres");
     // A run that is still going, or was killed, has no summary.
     if (std::filesystem::exists(folder / "summary.json"))
       data_["summary"] =
           lasting_summary(read_json(folder / "summary.json", kResultsFormat), body_names(scene));
     read_tables(folder, room);
+    add_maps(folder, room, data_);
   } catch (const Json::exception& error) {
     refuse({(folder / "scene.json").string()}, fmt::format("is damaged: {}", error.what()));
   }
@@ -93,6 +97,7 @@ void Recording::read_tables(const std::filesystem::path& folder, std::size_t roo
   }
   for (const TableRoom& kind : kTables) {
     const std::string file = fmt::format("{}.csv", kind.name);
+    if (kind.may_lack && !std::filesystem::exists(folder / file)) continue;
     const auto is_wanted = [&](const std::string& name) {
       return !kind.is_of_bodies || bodies.contains(name);
     };

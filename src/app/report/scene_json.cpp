@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/report/map_json.hpp"
 #include "app/report/shape_json.hpp"
 #include "collision/body_shape.hpp"
 #include "setup/describe_pair.hpp"
@@ -154,14 +155,18 @@ Json scene_json(const Model& model, const RunView& run) {
              {"gravity", vector_json(world.gravity)},
              {"periodic", {{"min", vector_json(world.cell.low)}, {"period", vector_json(world.cell.period)}}},
              {"surfaces", surfaces_json(model.surfaces)}};
-  for (const char* list : {"materials", "bodies", "springs", "sources", "outlets", "pairs", "thinned"})
+  for (const char* list :
+       {"materials", "bodies", "springs", "sources", "outlets", "probes", "pairs", "thinned"})
     scene[list] = Json::array();
   for (MaterialIndex index = Materials::kPlain; index <= model.materials.of_walkers(); ++index)
     scene["materials"].push_back(material_title(model.materials, index));
   for (const Source& source : model.sources)
     scene["sources"].push_back(region_json(model.grain_sets[source.grain_set].name, source.region.bounds()));
   for (const Outlet& outlet : model.outlets)
-    scene["outlets"].push_back(region_json(outlet.name, outlet.region));
+    scene["outlets"].push_back(region_json(outlet.name, outlet.region.bounds()));
+  for (const Probe& probe : model.measures.probes)
+    scene["probes"].push_back(region_json(probe.name, probe.region.bounds()));
+  describe_maps(model, scene);
   add_bodies(model, run, scene);
   add_pairs(model, run, scene);
   return scene;

@@ -103,7 +103,7 @@ void read_thinned(Rows& rows, std::size_t most_rows, const NameFilter& is_wanted
 Table::Table(std::string_view header) {
   Cells cells;
   split_cells(header, ',', cells);
-  columns_.assign(cells.begin(), cells.end());
+  for (const std::string_view cell : cells) columns_.push_back(cell_text(cell));
 }
 
 Table& Table::number(double value) {

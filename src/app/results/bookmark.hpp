@@ -4,6 +4,7 @@
 
 #include "collision/bounds.hpp"
 #include "io/formats/vtk_writer.hpp"
+#include "systems/loads.hpp"
 
 namespace trundle {
 
@@ -20,6 +21,7 @@ struct Bookmark {
   double last_row = -1, last_frame = -1;   ///< Their times; -1 before the first.
   std::map<std::string, FileMark> tables;  ///< By file name.
   std::uint64_t impacts = 0;
+  LoadMark loads_at_row, loads_at_frame;  ///< The means run from these.
 
   std::uint64_t frames = 0;
   std::vector<PvdEntry> frame_files;

@@ -24,6 +24,15 @@ void serialise_bookmark(Archive& archive, Bookmark& bookmark) {
                  [&](PvdEntry& entry) { archive(entry.time, entry.part, entry.name, entry.file); });
 }
 
+void serialise_marks(Archive& archive, const Model& model, Bookmark& bookmark) {
+  for (LoadMark* mark : {&bookmark.loads_at_row, &bookmark.loads_at_frame}) {
+    archive(mark->time);
+    if (mark->time < 0) continue;
+    if (archive.is_reading()) mark->sums = LoadSums::of(model, mark == &bookmark.loads_at_frame);
+    archive(mark->sums);
+  }
+}
+
 FileMark mark_at(InputFile& file, std::uint64_t length) {
   constexpr std::uint64_t kTail = 4096;
   return {length, checksum_of(file, length - std::min(length, kTail), length)};
@@ -78,6 +87,7 @@ void Checkpoints::save(Bookmark& bookmark, Run& run) {
   Parts parts(file, (folder_ / kCheckpointName).string());
   parts("scene", 1, [&](Archive& archive) { archive(Fingerprint(scene_)); });
   parts("results", 1, [&](Archive& archive) { serialise_bookmark(archive, bookmark); });
+  parts("means", 1, [&](Archive& archive) { serialise_marks(archive, run.model(), bookmark); });
   serialise_run(parts, run);
   file.commit(durable);
   plan_next(bookmark.time, Wall::now() - began);
@@ -100,6 +110,8 @@ SavedRun::SavedRun(const Model& model, double step, const fs::path& folder, cons
                change));
   }
   read("results", [&](Archive& archive) { serialise_bookmark(archive, bookmark_); });
+  if (file_.format() > 1)
+    read("means", [&](Archive& archive) { serialise_marks(archive, model, bookmark_); });
   // A run ends at the step nearest to its duration, and its last row but one came before that.
   const double duration = *model.world.duration;
   if (bookmark_.last_row > duration || bookmark_.time > duration + step) {

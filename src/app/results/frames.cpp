@@ -4,6 +4,7 @@
 
 #include "app/results/bodies.hpp"
 #include "app/results/contacts.hpp"
+#include "app/results/load_maps.hpp"
 #include "collision/tessellate.hpp"
 #include "trundle/errors.hpp"
 
@@ -56,7 +57,7 @@ void Frames::add(const RunView& run) {
     return fmt::format("frames/{}_{:05}.vtp", kind, count);
   };
   const std::string still = "frames/surfaces.vtp", spheres = numbered("spheres"), moving = numbered("moving"),
-                    bodies = numbered("bodies"), contacts = numbered("contacts");
+                    bodies = numbered("bodies"), contacts = numbered("contacts"), loads = numbered("loads");
   const double time = time_of(run);
   std::vector<PvdEntry>& entries = bookmark_.frame_files;
   // Frames may be removed to make room, and their folder with them.
@@ -75,6 +76,8 @@ void Frames::add(const RunView& run) {
     write_contact_frame(run, folder_ / contacts);
     entries.push_back({time, part++, "contacts", contacts});
   }
+  if (write_load_frame(run, folder_ / loads, bookmark_.seen, bookmark_.loads_at_frame))
+    entries.push_back({time, part++, "loaded surfaces", loads});
   if (*has_still_surfaces_) entries.push_back({time, part++, "surfaces", still});
   if (write_surfaces(true, time, moving))
     entries.push_back({time, part, "planes and moving surfaces", moving});
@@ -104,16 +107,13 @@ bool Frames::write_surfaces(bool changing, double time, const std::string& file)
   std::vector<std::int64_t> surface_of_corner;
   for (std::size_t index = 0; index < model_.surfaces.size(); ++index) {
     const Surface& surface = model_.surfaces[index];
-    if (!surface.period.holds(time)) continue;
+    if (!surface.period.holds(time) || model_.measures.map_of(index) != nullptr) continue;
     if (changing != (surface.motion.moves() || !surface.period.is_always() ||
                      std::holds_alternative<PlaneShape>(surface.shape)))
       continue;
     const Pose pose = surface.motion.pose_at(time);
-    const Vec3 middle =
-        bookmark_.seen.empty() ? Vec3{} : pose.to_local(0.5 * (bookmark_.seen.low + bookmark_.seen.high));
-    const double size = bookmark_.seen.empty() ? 0 : length(bookmark_.seen.size());
     for (const Triangle& triangle :
-         tessellate(surface.shape, middle, size > 0 ? size : 1, segments_[index])) {
+         triangles_to_draw(surface.shape, pose, bookmark_.seen, segments_[index])) {
       for (const Vec3& corner : triangle) corners.push_back(pose.to_world(corner));
     }
     surface_of_corner.resize(corners.size(), static_cast<std::int64_t>(index) + 1);

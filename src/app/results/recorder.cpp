@@ -22,7 +22,7 @@ Recorder::Recorder(const Model& model, Run& run, const std::filesystem::path& fo
       duration_(*model.world.duration),
       row_interval_(model.output.every.value_or(duration_ / 200)),
       frame_interval_(model.output.frames > 1 ? duration_ / static_cast<double>(model.output.frames - 1) : 0),
-      tables_(model, folder, bookmark_),
+      tables_(run, folder, bookmark_),
       frames_(model, folder, bookmark_),
       checkpoints_(model, folder, scene, time_of(run)) {}
 

@@ -27,10 +27,11 @@ namespace fs = std::filesystem;
 // carries the lock.
 constexpr const char* kMarker = ".trundle";
 // They are taken away in this order, so that whatever a kill leaves of them is not taken for whole.
-constexpr std::array kResultFiles{
-    "summary.json",      kCheckpointName, "bodies.csv",  "totals.csv",  "surfaces.csv", "impacts.csv",
-    "impact_curves.csv", "loads.csv",     "walkers.csv", "outlets.csv", "final.csv",    "clumps.csv",
-    "frames.pvd",        "scene.json",    "report.html", "people.csv",  "density.csv",  "joints.csv"};
+constexpr std::array kResultFiles{"summary.json", kCheckpointName, "bodies.csv",        "totals.csv",
+                                  "surfaces.csv", "impacts.csv",   "impact_curves.csv", "loads.csv",
+                                  "walkers.csv",  "outlets.csv",   "final.csv",         "clumps.csv",
+                                  "frames.pvd",   "scene.json",    "report.html",       "people.csv",
+                                  "density.csv",  "joints.csv",    "probes.csv"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");
@@ -41,7 +42,7 @@ bool is_frame_name(std::string_view name) {
   name.remove_suffix(4);
   name = name.substr(0, name.find_last_not_of("0123456789") + 1);
   return name == "spheres_" || name == "bodies_" || name == "contacts_" || name == "moving_" ||
-         name == "surfaces";
+         name == "loads_" || name == "surfaces";
 }
 
 bool is_result(const fs::path& relative) {

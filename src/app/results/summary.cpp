@@ -6,6 +6,7 @@
 #include "app/results/people.hpp"
 #include "app/results/results_folder.hpp"
 #include "io/formats/output_file.hpp"
+#include "systems/loads.hpp"
 #include "systems/overlap_report.hpp"
 
 namespace trundle {
@@ -35,6 +36,11 @@ void write_summary(const std::filesystem::path& folder, const Model& model, cons
     // JSON has no infinity, and writes null for it.
     if (const auto needed = run.state.bodies.dynamics[i].friction_needed)
       summary["friction_needed"][body.name] = *needed;
+  }
+  const std::vector<double> worn = worn_volumes(run);
+  for (std::size_t k = 0; k < worn.size(); ++k) {
+    if (const SurfaceMap* map = model.measures.map_of(k); map != nullptr && map->wear)
+      summary["worn"][model.surfaces[k].name] = worn[k];
   }
   if (!model.gaits.empty()) summarise_people(model, run.state, summary);
   for (const Spring& spring : model.forces.springs) {

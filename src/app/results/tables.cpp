@@ -1,5 +1,7 @@
 #include "app/results/tables.hpp"
 
+#include <fstream>
+
 #include "app/results/bodies.hpp"
 #include "app/results/people.hpp"
 
@@ -18,6 +20,27 @@ CsvWriter growing(const std::filesystem::path& folder, const std::string& name, 
                   Bookmark& bookmark) {
   bookmark.tables.try_emplace(name);
   return {folder / name, header, Existing::kContinue};
+}
+
+// Columns are only ever added at the end.
+std::size_t columns_to_write(const std::filesystem::path& path, const NamedRows& rows) {
+  std::ifstream file(path, std::ios::binary);
+  std::string header;
+  if (!std::getline(file, header) || header == rows.header() || header.find('"') != std::string::npos)
+    return rows.columns.size();
+  return std::min<std::size_t>(rows.columns.size(), std::ranges::count(header, ',') - 1);
+}
+
+void write_rows(double time, const NamedRows& rows, std::size_t columns, CsvWriter& file) {
+  std::vector<char> is_count(columns);
+  for (std::size_t c = 0; c < columns; ++c) is_count[c] = rows.columns[c].starts_with("count") ? 1 : 0;
+  for (std::size_t k = 0; k < rows.names.size(); ++k) {
+    const std::span<const double> row = rows.row(k);
+    file.number(time).text(rows.names[k]);
+    for (std::size_t c = 0; c < columns; ++c)
+      is_count[c] != 0 ? file.integer(static_cast<std::uint64_t>(row[c])) : file.number(row[c]);
+    file.end_row();
+  }
 }
 
 void add_final_rows(const Model& model, const RunView& run, CsvWriter& file) {
@@ -42,53 +65,47 @@ void add_final_rows(const Model& model, const RunView& run, CsvWriter& file) {
 
 }  // namespace
 
-Tables::Tables(const Model& model, const std::filesystem::path& folder, Bookmark& bookmark)
-    : model_(model),
-      bookmark_(bookmark),
-      bodies_(growing(folder, "bodies.csv", kBodyColumns, bookmark)),
+Tables::Tables(const RunView& run, const std::filesystem::path& folder, Bookmark& bookmark)
+    : bookmark_(bookmark),
       totals_(growing(folder, "totals.csv", kTotalColumns, bookmark)),
       loads_(growing(folder, "loads.csv", "t,name,x,y,z", bookmark)),
-      surfaces_(growing(folder, "surfaces.csv", kSurfaceColumns, bookmark)),
-      outlets_(growing(folder, "outlets.csv", kOutletColumns, bookmark)),
       impacts_(growing(folder, "impacts.csv",
                        "t_touch,t_release,a,b,approach_speed,separation_speed,peak_depth,peak_force",
                        bookmark)),
       impact_curves_(growing(folder, "impact_curves.csv", kCurveColumns, bookmark)),
-      walkers_(growing(folder, "walkers.csv", kWalkerColumns, bookmark)),
-      joints_(growing(folder, "joints.csv", kJointColumns, bookmark)) {}
+      walkers_(growing(folder, "walkers.csv", kWalkerColumns, bookmark)) {
+  LoadMark unused;
+  for (const NamedRows& rows : named_rows(run, unused)) {
+    const std::string name = rows.table + ".csv";
+    const std::size_t columns = columns_to_write(folder / name, rows);
+    named_.push_back({growing(folder, name, rows.header(), bookmark), columns});
+  }
+}
 
 void Tables::add_rows(const RunView& run) {
   const double time = time_of(run);
+  auto table = named_.begin();
+  for (const NamedRows& rows : named_rows(run, bookmark_.loads_at_row)) {
+    write_rows(time, rows, table->columns, table->file);
+    ++table;
+  }
   for (std::size_t i = 0; i < run.state.bodies.all.size(); ++i) {
-    const BodyState body = body_state(run, i);
-    bodies_.number(time).text(body.name).numbers(body.position).numbers(body.velocity).numbers(body.spin);
-    bodies_.numbers(body.rotation).numbers(body.surface_force).end_row();
-    if (const auto& offset = run.state.bodies.all[i].load_offset) {
-      loads_.number(time).text(body.name).numbers(load_position(body, *offset)).end_row();
-    }
+    const Body& body = run.state.bodies.all[i];
+    if (body.load_offset)
+      loads_.number(time)
+          .text(body.name)
+          .numbers(load_position(body_state(run, i), *body.load_offset))
+          .end_row();
   }
   for (const auto& [ball, heading, turn_rate, speed, forward_force, side_force] : walker_reports(run)) {
     walkers_.number(time).text(run.state.bodies.all[ball].name);
     walkers_.numbers(std::array{heading, turn_rate, speed, forward_force, side_force}).end_row();
-  }
-  for (const JointReading& joint : run.state.joints) {
-    joints_.number(time)
-        .text(model_.joints.all()[joint.joint].name)
-        .numbers(std::array{joint.position, joint.speed, joint.effort});
-    joints_.numbers(to_public(joint.reaction.force)).numbers(to_public(joint.reaction.torque)).end_row();
   }
   const Totals totals = totals_of(run);
   totals_.number(time).integer(totals.spheres).integer(totals.contacts);
   totals_
       .numbers(std::array{totals.kinetic, totals.potential, totals.elastic, totals.dissipated, totals.work})
       .end_row();
-  for (const SurfaceLoad& load : surface_loads(run)) {
-    surfaces_.number(time).text(load.name).numbers(load.force).numbers(load.torque).end_row();
-  }
-  for (std::size_t k = 0; k < run.state.flow.outlets.size(); ++k) {
-    const auto [count, mass] = run.state.flow.outlets[k];
-    outlets_.number(time).text(model_.outlets[k].name).integer(count).number(mass).end_row();
-  }
   // Often enough to watch a slow run, and seldom enough not to hold up a quick one.
   if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
 }
@@ -107,9 +124,8 @@ void Tables::add_impacts(std::span<const Impact> impacts) {
 }
 
 void Tables::flush() {
-  for (CsvWriter* file :
-       {&bodies_, &totals_, &loads_, &surfaces_, &outlets_, &impacts_, &impact_curves_, &walkers_, &joints_})
-    file->flush();
+  for (NamedTable& table : named_) table.file.flush();
+  for (CsvWriter* file : {&totals_, &loads_, &impacts_, &impact_curves_, &walkers_}) file->flush();
   flushed_ = std::chrono::steady_clock::now();
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "app/results/bookmark.hpp"
+#include "app/results/rows.hpp"
 #include "io/formats/csv_writer.hpp"
 #include "solvers/run.hpp"
 
@@ -12,25 +13,27 @@ namespace trundle {
 inline constexpr const char* kBodyColumns = "t,name,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,fx,fy,fz";
 inline constexpr const char* kWalkerColumns = "t,name,heading,turn_rate,speed,forward_force,side_force";
 inline constexpr const char* kTotalColumns = "t,spheres,contacts,kinetic,potential,elastic,dissipated,work";
-inline constexpr const char* kSurfaceColumns = "t,name,fx,fy,fz,tx,ty,tz";
-inline constexpr const char* kJointColumns = "t,name,position,speed,effort,fx,fy,fz,tx,ty,tz";
-inline constexpr const char* kOutletColumns = "t,name,count,mass";
 inline constexpr const char* kCurveColumns = "impact,t,depth,force";
 
 /// The CSV files that grow during a run.
 class Tables {
  public:
   /// Adds to the files that are there, and enters them in the bookmark, which must outlive this.
-  Tables(const Model& model, const std::filesystem::path& folder, Bookmark& bookmark);
+  Tables(const RunView& run, const std::filesystem::path& folder, Bookmark& bookmark);
 
   void add_rows(const RunView& run);
   void add_impacts(std::span<const Impact> impacts);
   void flush();
 
  private:
-  const Model& model_;
+  struct NamedTable {
+    CsvWriter file;
+    std::size_t columns;  // After the name. A file that an earlier release began has fewer.
+  };
+
   Bookmark& bookmark_;
-  CsvWriter bodies_, totals_, loads_, surfaces_, outlets_, impacts_, impact_curves_, walkers_, joints_;
+  std::vector<NamedTable> named_;  // As `named_rows` gives them.
+  CsvWriter totals_, loads_, impacts_, impact_curves_, walkers_;
   std::chrono::steady_clock::time_point flushed_;
 };
 

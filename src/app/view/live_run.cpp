@@ -39,6 +39,7 @@ void LiveRun::start(Document document) {
   document_ = std::move(document);
   material_room_ = room;
   ++starts_;
+  load_mark_ = {};
   wanted_time_ = 0;
   failure_.reset();
 }

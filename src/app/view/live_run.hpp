@@ -2,6 +2,7 @@
 
 #include "io/document/document.hpp"
 #include "solvers/run.hpp"
+#include "systems/loads.hpp"
 
 namespace trundle::view {
 
@@ -13,6 +14,8 @@ class LiveRun {
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] Run& run() { return *run_; }
+  /// Where the means of the loads were last taken.
+  [[nodiscard]] LoadMark& load_mark() { return load_mark_; }
   /// Why it blew up, if it has. It then stands still, and the next change starts it again.
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
@@ -38,6 +41,7 @@ class LiveRun {
   std::unique_ptr<Model> model_;
   std::unique_ptr<Run> run_;
   std::size_t material_room_ = 0;
+  LoadMark load_mark_;
   int starts_ = 0;
   double wanted_time_ = 0;
   std::optional<std::string> failure_;

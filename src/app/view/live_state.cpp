@@ -32,7 +32,7 @@ void add_bodies(const RunView& run, Json& state) {
   state["tables"]["walkers"] = walkers.json();
 }
 
-void add_totals(const Model& model, const RunView& run, Json& tables) {
+void add_totals(const RunView& run, LoadMark& mark, Json& tables) {
   const double time = time_of(run);
   const Totals sums = totals_of(run);
   tables["totals"] =
@@ -40,15 +40,13 @@ void add_totals(const Model& model, const RunView& run, Json& tables) {
           .numbers(std::array{time, static_cast<double>(sums.spheres), static_cast<double>(sums.contacts),
                               sums.kinetic, sums.potential, sums.elastic, sums.dissipated, sums.work})
           .json();
-  report::Table surfaces(kSurfaceColumns), outlets(kOutletColumns);
-  for (const SurfaceLoad& load : surface_loads(run))
-    surfaces.number(time).text(load.name).numbers(load.force).numbers(load.torque);
-  for (std::size_t k = 0; k < run.state.flow.outlets.size(); ++k) {
-    const auto [count, mass] = run.state.flow.outlets[k];
-    outlets.number(time).text(model.outlets[k].name).number(static_cast<double>(count)).number(mass);
+  // The spare materials of a live run would only fill the outlets' table with zeros.
+  for (const NamedRows& rows : {surface_rows(run, mark), outlet_rows(run, false), probe_rows(run)}) {
+    report::Table table(rows.header());
+    for (std::size_t k = 0; k < rows.names.size(); ++k)
+      table.number(time).text(rows.names[k]).numbers(rows.row(k));
+    tables[rows.table] = table.json();
   }
-  tables["surfaces"] = surfaces.json();
-  tables["outlets"] = outlets.json();
 }
 
 void add_impacts(const std::vector<Impact>& ended, Json& tables) {
@@ -122,7 +120,7 @@ Json live_state(LiveRun& live, bool with_contacts) {
       state["summary"]["broken"][spring.name] = *time;
   }
   add_bodies(run, state);
-  add_totals(run.model, run, state["tables"]);
+  add_totals(run, live.load_mark(), state["tables"]);
   add_impacts(live.run().take_impacts(), state["tables"]);
   add_grains(run, state);
   if (with_contacts) state["contacts"] = contacts_json(run);

@@ -35,7 +35,8 @@ class CpuBackend final : public ParticleBackend {
   [[nodiscard]] SphereReport report(std::size_t i) const override;
   void visit_by_id(const SphereVisitor& visit) const override;
   void add_totals(Totals& totals) const override;
-  void add_surface_loads(std::span<Wrench<double>> loads) const override;
+  [[nodiscard]] LoadSample sample_loads(bool with_spots) const override;
+  [[nodiscard]] std::vector<ProbedGrain> probed_grains() const override;
   [[nodiscard]] ContactList contact_list() const override { return list_of(contact_reports()); }
   [[nodiscard]] std::optional<Collapse> find_collapse() const override;
 

@@ -76,14 +76,6 @@ void CpuBackend::add_totals(Totals& totals) const {
   for (const Totals& part : parts) trundle::add_totals(part, totals);
 }
 
-void CpuBackend::add_surface_loads(std::span<Wrench<double>> loads) const {
-  for_each_touching([&](std::uint32_t i, std::span<const SurfaceContact> contacts) {
-    for (const SurfaceContact& contact : contacts)
-      loads[contact.surface].include(
-          wrench_on(state_.surfaces.bodies[contact.surface], grains_.position[i].xyz, contact));
-  });
-}
-
 std::vector<ContactReport> CpuBackend::contact_reports() const {
   std::vector<ContactReport> reports;
   for_each_pair([&](std::uint32_t i, std::uint32_t j, const laws::History<double>& history) {

@@ -5,6 +5,7 @@
 #include "backends/cuda/engine/grain_forces.hpp"
 #include "backends/cuda/engine/host_copies.hpp"
 #include "backends/cuda/engine/stored_lists.hpp"
+#include "backends/probing.hpp"
 
 namespace trundle::cuda {
 namespace {
@@ -21,7 +22,7 @@ class CudaBackend final : public ParticleBackend {
         surfaces_(model, state, grains_, copy_, pairs_.whole_laws()),
         forces_(model, grains_, copy_),
         host_copies_(model, grains_, workers),
-        outlets_(copy_.of_each(model.outlets, [](const Outlet& outlet) { return outlet.region; })) {
+        outlets_(copy_.of_each(model.outlets, [](const Outlet& outlet) { return outlet.region.bounds(); })) {
     grains_.assign(std::exchange(state.particles, {}));
   }
 
@@ -89,17 +90,19 @@ class CudaBackend final : public ParticleBackend {
   }
 
   OutletScan scan_outlets() override {
-    std::vector<std::uint32_t> all_of_them;
-    const IsInOutlet leaves{grains_.columns(), model_.world.cell, outlets_};
-    const Particles inside = grains_.fetch_if(leaves, leaving_);
-    OutletScan found = trundle::scan_outlets(model_, inside, state_.clock.lag(), all_of_them);
-    const SumLeavingEnergy in_contacts{leaves,
-                                       leaving_.data(),
-                                       pairs_.rows(),
-                                       surfaces_.near(),
-                                       surfaces_.bodies(),
-                                       pairs_.whole_laws(),
-                                       state_.clock.elapsed()};
+    // The device finds the few that are near, and the host those that are in the regions' shapes.
+    const Particles near =
+        grains_.fetch_if(IsNearOutlet{grains_.columns(), model_.world.cell, outlets_}, leaving_);
+    std::vector<std::uint32_t> inside;
+    OutletScan found = trundle::scan_outlets(model_, near, state_.clock.lag(), inside);
+    if (inside.size() < near.size()) {
+      const std::vector<std::uint32_t> indices = leaving_.fetch();
+      for (std::uint32_t& i : inside) i = indices[i];
+      leaving_.assign(inside);
+    }
+    const SumLeavingEnergy in_contacts{grains_.columns(),   model_.world.cell,     leaving_.span(),
+                                       pairs_.rows(),       surfaces_.near(),      surfaces_.bodies(),
+                                       pairs_.whole_laws(), state_.clock.elapsed()};
     found.energy += device_->run(in_contacts, leaving_.size()).ledger.work;
     const GrainSum sum = sum_up();
     found.include({{}, 0, sum.least_moving_radius, sum.top_speed_squared});
@@ -146,9 +149,23 @@ class CudaBackend final : public ParticleBackend {
     trundle::add_totals(device_->run(sum, size()).totals, totals);
   }
 
-  void add_surface_loads(std::span<Wrench<double>> loads) const override {
-    for (std::uint32_t surface = 0; surface < loads.size(); ++surface)
-      loads[surface].include(surfaces_.load_on(surface));
+  [[nodiscard]] LoadSample sample_loads(bool with_spots) const override {
+    return surfaces_.sample_loads(with_spots);
+  }
+
+  [[nodiscard]] std::vector<ProbedGrain> probed_grains() const override {
+    if (!reported_) reported_ = fetch_now();
+    const Particles grains = grains_.fetch();
+    Probing probing(model_, grains, [&](std::uint32_t i) { return reported_->velocity[i].xyz; });
+    pairs_.for_each_contact([&](const PairLists::Contact& pair) {
+      if (!probing.has_either(pair.first, pair.second)) return;
+      const ContactReport contact = report_of_pair(model_, grains, pair.first, pair.second, pair.history);
+      probing.add_contact(pair.first, contact.point, contact.force);
+      probing.add_contact(pair.second, contact.point, -contact.force);
+    });
+    const SurfaceLists::Contacts contacts = surfaces_.fetch();
+    for (const NearGrain& near : contacts.near) probing.add_contacts(near.grain, contacts.of(near));
+    return probing.take();
   }
 
   [[nodiscard]] ContactList contact_list() const override {

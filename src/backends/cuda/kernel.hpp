@@ -22,8 +22,8 @@ using Kernel = std::variant<
     Counting<HasEntries>, ListChosen, ListFaces, Counting<ContactRoom>, CarrySurfaceContacts,
     Counting<IsNearBall>,
     // Changes and reports.
-    Counting<IsInOutlet>, Counting<ReachesRegion>, ListStaying, Synchronise, FetchGrains, FetchMotions,
-    SurveyGrains, SumTotals, SumLeavingEnergy, SumSurfaceLoad>;
+    Counting<IsNearOutlet>, Counting<ReachesRegion>, ListStaying, Synchronise, FetchGrains, FetchMotions,
+    SurveyGrains, SumTotals, SumLeavingEnergy, SumSurfaceLoad, Counting<CountSpots>, ListSpots>;
 
 template <class Body>
 using SumOf = std::invoke_result_t<const Body&, std::uint32_t>;

@@ -166,9 +166,11 @@ class MpiBackend final : public ParticleBackend {
 
   void add_totals(Totals& totals) const override { trundle::add_totals(order<&Share::totals>(), totals); }
 
-  void add_surface_loads(std::span<Wrench<double>> loads) const override {
-    const std::vector<Wrench<double>> more = order<&Share::surface_loads>();
-    for (std::size_t k = 0; k < loads.size(); ++k) loads[k].include(more[k]);
+  [[nodiscard]] LoadSample sample_loads(bool with_spots) const override {
+    return order<&Share::sample_loads>(with_spots);
+  }
+  [[nodiscard]] std::vector<ProbedGrain> probed_grains() const override {
+    return order<&Share::probed_grains>();
   }
 
   [[nodiscard]] ContactList contact_list() const override {

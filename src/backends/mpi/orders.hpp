@@ -46,11 +46,12 @@ class OrderList {
   }
 };
 
-using Orders = OrderList<&Share::move, &Share::add_forces, &Share::rebuild_neighbours, &Share::holdings,
-                         &Share::survey, &Share::find_near, &Share::take_in_hand, &Share::gather,
-                         &Share::find_passing, &Share::scan_outlets, &Share::synchronise, &Share::exchange,
-                         &Share::report, &Share::visit_by_id, &Share::totals, &Share::surface_loads,
-                         &Share::list_contacts, &Share::report_contacts, &Share::find_collapse, &Share::save,
-                         &Share::restore, &Share::save_exactly, &Share::restore_exactly>;
+using Orders =
+    OrderList<&Share::move, &Share::add_forces, &Share::rebuild_neighbours, &Share::holdings, &Share::survey,
+              &Share::find_near, &Share::take_in_hand, &Share::gather, &Share::find_passing,
+              &Share::scan_outlets, &Share::synchronise, &Share::exchange, &Share::report,
+              &Share::visit_by_id, &Share::totals, &Share::sample_loads, &Share::probed_grains,
+              &Share::list_contacts, &Share::report_contacts, &Share::find_collapse, &Share::save,
+              &Share::restore, &Share::save_exactly, &Share::restore_exactly>;
 
 }  // namespace trundle::mpi

@@ -28,7 +28,9 @@ void merge_by_id(std::vector<Row>& rows, const std::vector<Row>& more) {
 }
 
 struct ShippedScan : OutletScan {
-  void serialise(Archive& archive) { ship(archive, tallies, energy, least_radius, top_speed_squared); }
+  void serialise(Archive& archive) {
+    ship(archive, catches, energy, least_radius, top_speed_squared, has_leavers);
+  }
 };
 
 }  // namespace

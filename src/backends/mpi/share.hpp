@@ -73,7 +73,8 @@ class Share {
   std::vector<SphereReport> report(int rank, std::size_t first, std::size_t count);
   void visit_by_id(const SphereVisitor* visit);
   Totals totals();
-  std::vector<Wrench<double>> surface_loads();
+  LoadSample sample_loads(bool with_spots);
+  std::vector<ProbedGrain> probed_grains();
   /// Returns how many each rank has. They are kept until the next `move`.
   std::vector<std::size_t> list_contacts();
   std::vector<ContactReport> report_contacts(int rank, std::size_t first, std::size_t count);

@@ -43,6 +43,10 @@ std::vector<T> fetch(Team& team, int rank, std::size_t count, const ItemAt& item
   return items;
 }
 
+struct ShippedSample : LoadSample {
+  void serialise(Archive& archive) { ship(archive, surfaces, spots); }
+};
+
 }  // namespace
 
 std::vector<SphereReport> Share::report(int rank, std::size_t first, std::size_t count) {
@@ -78,13 +82,16 @@ Totals Share::totals() {
   return team_.reduce(own, [](Totals& all, const Totals& more) { add_totals(more, all); });
 }
 
-std::vector<Wrench<double>> Share::surface_loads() {
-  using Loads = std::vector<Wrench<double>>;
-  Loads own(model_.surfaces.size());
-  backend_.add_surface_loads(own);
-  return team_.reduce(std::move(own), [](Loads& all, const Loads& more) {
-    for (std::size_t k = 0; k < all.size(); ++k) all[k].include(more[k]);
-  });
+LoadSample Share::sample_loads(bool with_spots) {
+  return team_.reduce(ShippedSample{backend_.sample_loads(with_spots)},
+                      [](LoadSample& all, const LoadSample& more) { all.include(more); });
+}
+
+std::vector<ProbedGrain> Share::probed_grains() {
+  domain_.show_ghosts();
+  std::vector<ProbedGrain> own = backend_.probed_grains();
+  backend_.hold_ghosts();
+  return team_.gather(std::move(own));
 }
 
 std::vector<std::size_t> Share::list_contacts() {

@@ -195,7 +195,7 @@ void read_steps(Archive& file, const Model& model, State& state, ParticleBackend
   double next_source_time = 0;
   std::uint64_t next_look = 0;
   file(next_source_time);
-  for (OutletTally& tally : state.flow.outlets) file(tally);
+  for (Tally& tally : state.flow.outlets) file(tally);
   file(next_look);
   const std::uint64_t ticks = state.clock.ticks();
   state.flow.next_scan =
@@ -242,6 +242,7 @@ void read_format_1(Archive& file, Run& run) {
     state.stepping.plan.rigid_step = 0;
     state.stepping.plan.is_rigid = false;  // It goes on with the solver that it began with.
     state.rigid = {};
+    state.loads = {LoadSums::of(run.model(), true)};
     run.model().world.is_precise ? read_precise(file, run.model(), state)
                                  : read_steps(file, run.model(), state, particles);
   });

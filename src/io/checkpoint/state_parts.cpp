@@ -17,8 +17,18 @@ void serialise_flow(Archive& archive, Flow& flow) {
   for (SourceState& source : flow.sources)
     archive(source.random.state, source.count, source.amount, source.next_radius, source.waiting,
             source.ready_time, source.next_time, source.has_warned);
-  for (OutletTally& tally : flow.outlets) archive(tally);
+  for (OutletTally& tally : flow.outlets)
+    archive(static_cast<Tally&>(tally), tally.by_material, tally.passers);
   archive(flow.next_scan);
+}
+
+void serialise_loads(Archive& archive, LoadBook& book) {
+  archive(book.sums, book.held.surfaces, book.held.spots, book.surfaces_since, book.spots_since,
+          book.next_look, book.next_spots);
+  const auto& triangles = book.sums.triangles;
+  archive.require(book.held.surfaces.size() <= book.sums.surfaces.size());
+  for (const Spot& spot : book.held.spots)
+    archive.require(spot.surface < triangles.size() && spot.triangle < triangles[spot.surface].size());
 }
 
 void serialise_bodies(Archive& archive, Bodies& bodies) {
@@ -138,6 +148,7 @@ void serialise_run(Parts& parts, Run& run) {
       archive(state.impacts, state.warnings, state.baseline, state.baseline.bed_overlap);
     });
     parts("flow", 1, [&](Archive& archive) { serialise_flow(archive, state.flow); });
+    parts("loads", 1, [&](Archive& archive) { serialise_loads(archive, state.loads); });
     parts("bodies", 1, [&](Archive& archive) {
       serialise_bodies(archive, state.bodies);
       archive(state.last_id, state.broken_springs);

@@ -9,7 +9,7 @@ namespace trundle {
 
 inline void serialise(Archive& archive, ImpactPoint& point) { archive(point.t, point.depth, point.force); }
 inline void serialise(Archive& archive, ImpactCurve& curve) { archive(curve.points, curve.spacing); }
-inline void serialise(Archive& archive, OutletTally& tally) { archive(tally.count, tally.mass); }
+inline void serialise(Archive& archive, Tally& tally) { archive(tally.count, tally.mass); }
 inline void serialise(Archive& archive, Skin& skin) {
   archive(skin.diameter, skin.least_share, skin.width, skin.used, skin.last_closing);
 }

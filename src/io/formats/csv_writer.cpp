@@ -16,7 +16,22 @@ void append_number(Number value, std::string& row) {
   row.append(digits.data(), end - digits.data());
 }
 
+void append_text(std::string_view text, std::string& row) {
+  const bool needs_quotes =
+      text.find_first_of(",;\"#\t\r\n") != std::string_view::npos || trimmed(text) != text;
+  if (needs_quotes) row += '"';
+  if (needs_apostrophe(text)) row += '\'';
+  for (const char c : text) row.append(c == '"' ? 2 : 1, c);
+  if (needs_quotes) row += '"';
+}
+
 }  // namespace
+
+std::string csv_cell(std::string_view text) {
+  std::string cell;
+  append_text(text, cell);
+  return cell;
+}
 
 CsvWriter::CsvWriter(const std::filesystem::path& path, std::string_view header, Existing existing)
     : file_(path, existing) {
@@ -35,12 +50,8 @@ CsvWriter& CsvWriter::integer(std::uint64_t value) {
 }
 
 CsvWriter& CsvWriter::text(std::string_view value) {
-  const bool needs_quotes =
-      value.find_first_of(",;\"#\t\r\n") != std::string_view::npos || trimmed(value) != value;
-  if (needs_quotes) row_ += '"';
-  if (needs_apostrophe(value)) row_ += '\'';
-  for (const char c : value) row_.append(c == '"' ? 2 : 1, c);
-  row_ += needs_quotes ? "\"," : ",";
+  append_text(value, row_);
+  row_ += ',';
   return *this;
 }
 

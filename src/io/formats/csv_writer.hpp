@@ -38,6 +38,9 @@ class CsvWriter {
   std::string row_;  ///< The cells so far, each with a comma after it.
 };
 
+/// As CsvWriter::text writes it.
+std::string csv_cell(std::string_view text);
+
 /// A table that readers see whole or not at all: one that is cut between rows would pass for a smaller one.
 void write_whole_csv(const std::filesystem::path& path, std::string_view header,
                      const std::function<void(CsvWriter&)>& write_rows);

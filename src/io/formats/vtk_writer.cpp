@@ -100,6 +100,11 @@ VtpWriter& VtpWriter::integers(std::string name, ValueAt<std::int64_t> value) {
   return *this;
 }
 
+VtpWriter& VtpWriter::cell_scalars(std::string name, ValueAt<double> value) {
+  cell_data_.push_back(make_array(std::move(name), "Float64", 1, cell_count_, std::move(value)));
+  return *this;
+}
+
 void VtpWriter::write(const std::filesystem::path& path) const {
   AtomicOutputFile file(path);
   std::vector<const Array*> appended;
@@ -121,6 +126,7 @@ void VtpWriter::write(const std::filesystem::path& path) const {
   file.write(fmt::format("<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOf{}=\"{}\">\n", point_count_,
                          cell_kind_, cell_count_));
   declare("PointData", point_data_);
+  if (!cell_data_.empty()) declare("CellData", cell_data_);
   declare("Points", {&positions_, 1});
   declare(cell_kind_, cells_);
   file.write("</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_");

@@ -37,6 +37,8 @@ class VtpWriter {
   VtpWriter& scalars(std::string name, ValueAt<double> value);
   VtpWriter& vectors(std::string name, ValueAt<Vec3> value);
   VtpWriter& integers(std::string name, ValueAt<std::int64_t> value);
+  /// Adds an array with one value for each triangle.
+  VtpWriter& cell_scalars(std::string name, ValueAt<double> value);
 
   void write(const std::filesystem::path& path) const;
 
@@ -60,7 +62,7 @@ class VtpWriter {
   const char* cell_kind_;  ///< "Verts", "Lines" or "Polys".
   Array positions_;
   std::vector<Array> cells_;
-  std::vector<Array> point_data_;
+  std::vector<Array> point_data_, cell_data_;
 };
 
 /// One .vtp file of a collection.

@@ -6,6 +6,26 @@
 #include "trundle/errors.hpp"
 
 namespace trundle::precise {
+namespace {
+
+void add_loads_at(const State& state, const StatePoint& point, double factor, std::span<SurfaceSum> sums) {
+  const auto add = [&](std::uint32_t surface, const Vec3& at, const Vec3& force, const Vec3& couple) {
+    const Vec3 lever = at - state.surfaces.bodies[surface].now.origin;
+    sums[surface].include({{-force, -cross(lever, force) - couple}}, factor);
+  };
+  for (std::size_t i = 0; i < point.balls.size(); ++i) {
+    const Body& ball = state.bodies.all[i];
+    if (const std::optional<Hold>& hold = point.balls[i].hold)
+      add(*ball.seat, point.balls[i].centre - ball.radius * hold->normal, hold->force, hold->couple);
+  }
+  for (const auto& [pairing, gap, radius, normal_force, force] : point.presses) {
+    if (pairing.kind == Pairing::kSurface)
+      add(pairing.other, point.balls[pairing.ball].centre - laws::arm(radius, gap.depth) * gap.normal, force,
+          {});
+  }
+}
+
+}  // namespace
 
 PreciseSolver::PreciseSolver(const Model& model, State& state, const ParticleBackend& no_particles)
     : model_(model),
@@ -51,9 +71,28 @@ bool PreciseSolver::walk_toward(double time, std::uint64_t most_steps) {
     if (trajectory_.needs_step() && trajectory_.steps() - steps_before == most_steps) return false;
     if (trajectory_.ahead().time > time) break;
     journal_.note(trajectory_.ahead());
+    sum_loads(trajectory_.ahead());
+    state_.loads.keep_ahead();
     if (trajectory_.pass()) note_event();
   }
   return true;
+}
+
+// By Simpson's rule, as the forces are smooth within a stride.
+void PreciseSolver::sum_loads(const StatePoint& end) {
+  const StatePoint& start = trajectory_.behind();
+  const double duration = end.time - start.time;
+  state_.loads.ahead = {};
+  const bool touches = !start.presses.empty() || std::ranges::any_of(start.balls, [](const Mover& ball) {
+    return ball.hold.has_value();
+  });
+  if (duration <= 0 || !touches || model_.surfaces.empty()) return;
+  trajectory_.look(start.time + 0.5 * duration, middle_);
+  std::vector<SurfaceSum>& sums = state_.loads.ahead.surfaces;
+  sums.resize(model_.surfaces.size());
+  add_loads_at(state_, start, duration / 6, sums);
+  add_loads_at(state_, middle_, duration * 4 / 6, sums);
+  add_loads_at(state_, end, duration / 6, sums);
 }
 
 void PreciseSolver::note_event() {
@@ -109,6 +148,7 @@ void PreciseSolver::show_motion(const StatePoint& point) {
 
 void PreciseSolver::show(double time) {
   trajectory_.look(time, now_);
+  sum_loads(now_);
   show_motion(now_);
   for (std::size_t i = 0; i < state_.bodies.size(); ++i) {
     state_.bodies.dynamics[i].rest_since = journal_.rest_since(i, now_);
@@ -129,7 +169,10 @@ bool PreciseSolver::at_rest() const {
   return survey.only_the_fallen_move();
 }
 
-void PreciseSolver::begin_edit() { balance_before_edit_ = balance(totals_of(view_)); }
+void PreciseSolver::begin_edit() {
+  balance_before_edit_ = balance(totals_of(view_));
+  state_.loads.keep_ahead();
+}
 
 void PreciseSolver::end_edit() {
   state_.bodies.take_up_changes();

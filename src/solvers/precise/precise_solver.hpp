@@ -23,6 +23,8 @@ class PreciseSolver final : public Solver {
   void begin_at(StatePoint point);
   bool walk_toward(double time, std::uint64_t most_steps);
   void note_event();
+  /// Puts into the book of loads, as what lies ahead, the impulses of the current stride up to `end`.
+  void sum_loads(const StatePoint& end);
   /// Brings the rest of the State to a time in the current stride.
   void show(double time);
   void show_motion(const StatePoint& point);
@@ -33,7 +35,7 @@ class PreciseSolver final : public Solver {
   Dynamics dynamics_;
   Trajectory trajectory_;
   Journal journal_;
-  StatePoint now_;
+  StatePoint now_, middle_;
 };
 
 }  // namespace trundle::precise

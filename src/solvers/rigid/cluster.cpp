@@ -1,6 +1,7 @@
 // An impact among a few balls. The contact laws are integrated with the balls held where they are, in no time
 // of the scene's, and an open gap is a depth below 0. A wave then runs through a cradle or a rack as it
 // should, which no rule for impulses can tell.
+#include "laws/wear.hpp"
 #include "solvers/rigid/island.hpp"
 #include "state/impact_curve.hpp"
 
@@ -16,7 +17,8 @@ struct Pressing {
   laws::History<double> history{};
   std::optional<Impact> impact;  // While it is pressed.
   ImpactCurve curve;
-  Wrench<double> load;
+  Wrench<double> load, given;  // The second is the integral of the first.
+  double rubbed = 0;
 };
 
 void end_pressing(Pressing& own, double time, double closing, double least_speed,
@@ -42,11 +44,15 @@ bool press(Pressing& own, const Motion& relative, double time, double step) {
   const laws::Touch<double> touch{normal,        own.depth, now,      tangential(relative.velocity, normal),
                                   relative.spin, radius,    own.mass, 0};
   const PairLaw& pair = *own.pair;
-  const laws::ContactForce<double> force =
+  const auto [force, limits, stiffness] =
       laws::evaluate(pair.law, pair.features, touch, pair.spring(radius, own.depth),
-                     laws::between_spheres(touch, step, own.history), own.history)
-          .force;
+                     laws::between_spheres(touch, step, own.history), own.history);
   own.load = {force.elastic * normal + force.lossy, force.couple};
+  if (own.link.patch->on_surface) {
+    own.given.include({step * own.load.force, step * own.load.torque});
+    if (length(tangential(force.lossy, normal)) >= 0.99 * limits.sliding)
+      own.rubbed += step * laws::rubbing(force.normal, length(touch.slip));
+  }
   own.impact->peak_depth = max(own.impact->peak_depth, own.depth);
   own.impact->peak_force = max(own.impact->peak_force, force.normal);
   own.curve.add({time, own.depth, force.normal});
@@ -142,6 +148,7 @@ bool Island::integrate_cluster() {
     }
   }
   for (Pressing& own : pressings) {
+    note_impulse(own.link, *own.point, own.given, own.rubbed);
     if (own.impact)
       end_pressing(own, time, -parting_speed(own.link, *own.point), own.link.patch->least_bounce,
                    outcome_.impacts);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "solvers/rigid/showing.hpp"
+#include "solvers/rigid/surface_impulses.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::rigid {
@@ -132,6 +133,7 @@ void Dynamics::move(Progress& progress, double end, std::vector<Impact>& impacts
          k < std::min(partition_.size(), (batch + 1) * kIslandsInBatch); ++k)
       Island(stage, partition_[k], progress.time, outcomes_[batch]).advance(end - progress.time);
   });
+  state_.loads.ahead = impulses_on_surfaces(stage, partition_, outcomes_, progress.time, end - progress.time);
   for (Outcome& outcome : outcomes_) {
     progress.ledger.add(outcome.ledger);
     std::ranges::move(outcome.impacts, std::back_inserter(impacts));

@@ -20,7 +20,7 @@ class Dynamics {
   /// Once the pushes are known after a restart: finds the contacts, and the forces in them and in the joints.
   void settle();
   /// Moves `progress` on to `end`, within one step, and appends its impacts. The surfaces must stand where
-  /// they do at its time.
+  /// they do at its time. What they are given on the way lies `ahead` in the State's book of loads.
   void move(Progress& progress, double end, std::vector<Impact>& impacts);
   /// Gives the State's bodies and joints the contacts, forces and rest of `progress`.
   void show_forces(const Progress& progress);

@@ -111,7 +111,7 @@ void Island::rebound() {
       point.impulse = point.bias = 0;
     }
     if (link.patch->count > 1) find_centre(link);
-    link.patch->slip = slip_of(link);
+    link.patch->start_slip = link.patch->slip = slip_of(link);
     link.patch->bias = {};
     link.patch->impulse = {};
   });
@@ -122,6 +122,7 @@ void Island::rebound() {
   blows.clear();
   for_each_link([&](const Link& link) {
     book_surface_work(link);
+    note_impulses(link);
     link.patch->impulse = {};
     double fastest = 0;
     for (const Point& point : points_of(link)) fastest = max(fastest, point.is_struck ? -point.speed : 0);
@@ -140,10 +141,12 @@ void Island::rebound() {
     if (blow.impulse > 0) blows.push_back(blow);
   });
   const double stopping_work = surface_work_, most = before + 1e-5 * abs(before - kinetic_energy());
+  const std::size_t stopping_impulses = outcome_.surface_impulses.size();
   for_each_link([&](const Link& link) {
     for (Point& point : points_of(link)) {
-      if (point.bias > 0)
-        surface_work_ += give(link, point.lever, std::exchange(point.bias, 0) * point.normal, {});
+      if (point.bias <= 0) continue;
+      note_impulse(link, point, {point.bias * point.normal, {}}, 0);
+      surface_work_ += give(link, point.lever, std::exchange(point.bias, 0) * point.normal, {});
     }
   });
   if (std::ranges::any_of(blows, [](const Blow& blow) { return blow.link.patch->preload > 0; })) {
@@ -152,6 +155,7 @@ void Island::rebound() {
   }
   for_each_link([&](const Link& link) {
     book_surface_work(link);
+    note_impulses(link);
     link.patch->preload = 0;
     link.patch->impulse = {};
     for (Point& point : points_of(link)) point.impulse = 0;
@@ -160,6 +164,7 @@ void Island::rebound() {
   if (kinetic_energy() - surface_work_ > most) {
     for (std::size_t k = 0; k < members_.size(); ++k) stage_.movers[members_[k]].motion = stopped[k];
     surface_work_ = stopping_work;
+    outcome_.surface_impulses.resize(stopping_impulses);
   }
   for (const auto& [link, approach, impulse] : blows) log_rebound(link, approach, impulse);
 }

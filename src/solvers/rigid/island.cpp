@@ -364,6 +364,7 @@ void Island::refuse_crushing(const Link& link) const {
 void Island::finish_substep(double duration) {
   for_each_link([&](const Link& link) {
     book_surface_work(link);
+    note_impulses(link, duration);
     refuse_crushing(link);
     for (Point& point : points_of(link)) point.force = std::exchange(point.impulse, 0) / duration;
     for (std::size_t k = 0; k < 5; ++k)

@@ -64,10 +64,19 @@ struct Stage {
   std::span<JointState> joints;  ///< One for each of those.
 };
 
+/// What a surface has given to a mover at one point.
+struct SurfaceImpulse {
+  std::uint32_t surface;
+  double time;
+  Vec3 point, normal, impulse, angular;
+  double work = 0, rubbed = 0;
+};
+
 /// What an island adds to the run.
 struct Outcome {
   Ledger ledger;
   std::vector<Impact> impacts;
+  std::vector<SurfaceImpulse> surface_impulses;
 };
 
 /// A patch, with the mover that is its first side.
@@ -188,6 +197,13 @@ class Island {
   [[nodiscard]] double swing_rate_of(const Connection& joint, double force) const;
   [[nodiscard]] double work_of_surfaces(const Connection& joint,
                                         const std::array<Efforts, 3>& impulses) const;
+
+  // surface_impulses.cpp
+  /// Those of a patch's points and friction, given over the last `duration` while the slip went from the
+  /// patch's `start_slip` to what it is.
+  void note_impulses(const Link& link, double duration = 0);
+  void note_impulse(const Link& link, const Point& point, const Wrench<double>& given, double rubbed,
+                    double duration = 0);
 
   // impacts.cpp
   /// Returns true if there were any.

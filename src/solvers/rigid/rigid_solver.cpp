@@ -64,9 +64,8 @@ double RigidSolver::next_stop() const {
         min(step, 0.02 * body.mass /
                       drag::resistance_at<Drag>(model_.forces.drags, body.id, body.radius, velocity).total);
     for (const Outlet& outlet : model_.outlets) {
-      const Vec3 size = outlet.region.size();
-      step = min(step, max(0.5 * std::min({size.x, size.y, size.z}) / length(velocity),
-                           0.01 * state_.stepping.plan.step));
+      step = min(step,
+                 max(0.5 * outlet.region.thickness() / length(velocity), 0.01 * state_.stepping.plan.step));
     }
   }
   double stop = progress.time + step;
@@ -156,7 +155,7 @@ void RigidSolver::change_scene() {
   show(state_.rigid.time);
   std::vector<std::uint32_t> leaving;
   if (!model_.outlets.empty())
-    add_tallies(scan_outlets(model_, state_.bodies.all, leaving).tallies, state_.flow.outlets);
+    count_catches(model_, scan_outlets(model_, state_.bodies.all, leaving).catches, state_.flow.outlets);
   if (switches) switch_surfaces(model_, state_.clock, surfaces);
   if (surfaces.may_be_passed()) surfaces.let_pass(surfaces.find_passing(model_, {}, state_.bodies.all));
   if (!switches && leaving.empty()) return;
@@ -192,6 +191,7 @@ bool RigidSolver::advance(double time, std::uint64_t most_steps) {
       return false;
     }
     move(progress, stop, impacts);
+    state_.loads.keep_ahead();
     hand_over(impacts);
     change_scene();
     if (ends_at_rest()) return true;
@@ -206,6 +206,7 @@ bool RigidSolver::advance(double time, std::uint64_t most_steps) {
 
 void RigidSolver::show(double time) {
   impacts_ahead_.clear();
+  state_.loads.ahead = {};
   shows_ahead_ = time > state_.rigid.time + kSameTime * state_.stepping.plan.step;
   if (!shows_ahead_) return show(state_.rigid, time);
   ahead_ = state_.rigid;
@@ -229,6 +230,7 @@ void RigidSolver::begin_edit() {
   balance_before_edit_ = balance(totals_of(view()));
   if (!shows_ahead_) return;
   hand_over(impacts_ahead_);
+  state_.loads.keep_ahead();
   state_.rigid.movers = std::move(ahead_.movers);
   state_.rigid.joints = std::move(ahead_.joints);
   shows_ahead_ = false;

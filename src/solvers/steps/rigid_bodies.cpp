@@ -65,6 +65,7 @@ Speeds RigidBodies::move() {
   progress.time = clock.time();
   dynamics_.move(progress, clock.time() + clock.step(), impacts_);
   state_.ledger.add(progress.ledger);
+  state_.loads.keep_ahead();
   std::ranges::move(std::exchange(impacts_, {}), std::back_inserter(state_.impacts));
   Speeds speeds;
   for (std::size_t i = 0; i < bodies.size(); ++i) {

@@ -7,6 +7,7 @@
 #include "solvers/steps/force_pace.hpp"
 #include "systems/drivers.hpp"
 #include "systems/forces/force_rules.hpp"
+#include "systems/loads.hpp"
 #include "systems/outlets.hpp"
 #include "systems/rest.hpp"
 #include "systems/sources.hpp"
@@ -163,6 +164,7 @@ void Stepper::take_step(bool paced) {
 
 inline Speeds Stepper::move() {
   state_.ledger.add(state_.power, state_.clock.kick());
+  if (!state_.surfaces.empty()) book_loads_of_bodies(model_, state_, state_.clock.kick());
   Speeds speeds = bodies_are_rigid() ? rigid_bodies_.move() : move_bodies(state_);
   if (particles_.size() > 0) {
     const Speeds of_grains = particles_.move(state_.ledger);
@@ -241,6 +243,8 @@ void Stepper::solve_velocities() {
   bodies_are_rigid() ? rigid_bodies_.take_loads() : solve_body_velocities(model_, state_);
   if (!walkers_.empty()) walkers_.keep_level(clock, power);
   const double quickest_elsewhere = particles_.size() > 0 ? particles_.solve_velocities(power) : 0;
+  if (!model_.grain_sets.empty() && !state_.surfaces.empty())
+    sample_loads_of_grains(model_, state_, particles_);
   if (!has_forces) return;
   forces_.review(clock, power);
   // Another backend does not tell a bounded force from a stiff one, so its word shortens a step only so far.
@@ -288,6 +292,7 @@ void Stepper::restart(std::uint64_t ticks) {
 void Stepper::begin_edit() {
   balance_before_edit_ = balance(totals_of(view()));
   state_.ledger.add(state_.power, state_.clock.lag());
+  book_loads_of_bodies(model_, state_, state_.clock.lag());
   synchronise_bodies(state_);
   particles_.synchronise(state_.ledger);
   state_.clock.clear_lag();

@@ -53,9 +53,7 @@ void note_departures(const Model& model, std::span<const std::uint32_t> leavers,
     const Body& body = state.bodies.all[index];
     if (!body.gait) continue;
     const Vec3 place = model.world.cell.wrap(body.position);
-    const auto outlet = static_cast<std::uint32_t>(
-        std::ranges::find_if(model.outlets, [&](const Outlet& each) { return each.region.holds(place); }) -
-        model.outlets.begin());
+    const std::uint32_t outlet = *outlet_that_takes(model, place);
     state.crowd.departures.push_back({body.id, outlet, state.clock.time()});
     const auto* goal = std::get_if<Gait::ToOutlets>(&model.gaits[*body.gait].goal);
     if (goal != nullptr && std::ranges::count(goal->indices, outlet) > 0)

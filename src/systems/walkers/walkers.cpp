@@ -219,7 +219,8 @@ void Walkers::find_goal(const StepContext& context, std::size_t k) {
   } else if (const auto* surface = std::get_if<Gait::ToSurface>(&gait(k).goal)) {
     walker.goal = walking::flat(context.surfaces.placed[surface->index].pose.position);
   } else if (const auto* outlets = std::get_if<Gait::ToOutlets>(&gait(k).goal)) {
-    walker.goal = walking::flat(model_.outlets[outlets->indices[0]].region.low);  // It only stands for them.
+    walker.goal =
+        walking::flat(model_.outlets[outlets->indices[0]].region.bounds().low);  // It only stands for them.
   }
 }
 

@@ -25,7 +25,7 @@ Wayfinder::Wayfinder(const Model& model)
     if (outlets == nullptr) continue;
     std::vector<Bounds>& areas = outlet_sets_[outlets->indices];
     for (std::size_t i = areas.size(); i < outlets->indices.size(); ++i)
-      areas.push_back(model.outlets[outlets->indices[i]].region);
+      areas.push_back(model.outlets[outlets->indices[i]].region.bounds());
     areas_[k] = areas;
   }
 }

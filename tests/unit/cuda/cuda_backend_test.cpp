@@ -17,6 +17,8 @@
 #include "io/checkpoint/state_parts.hpp"
 #include "io/document/toml_reader.hpp"
 #include "setup/setup.hpp"
+#include "systems/loads.hpp"
+#include "systems/probes/probes.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::cuda {
@@ -137,6 +139,25 @@ void expect_same_sums(const RunView& cpu, const RunView& device, double toleranc
   EXPECT_EQ(cpu.state.warnings, device.state.warnings);
 }
 
+void expect_same_measures(const RunView& cpu, const RunView& device, double tolerance) {
+  const LoadSums ours = mark_loads(cpu, true).sums, theirs = mark_loads(device, true).sums;
+  for (std::size_t k = 0; k < ours.surfaces.size(); ++k) {
+    const SurfaceSum &a = ours.surfaces[k], &b = theirs.surfaces[k];
+    EXPECT_LE(length(a.load.force - b.load.force), tolerance * length(a.load.force));
+    EXPECT_NEAR(a.power, b.power, tolerance * length(a.load.force));
+    EXPECT_NEAR(a.rubbing, b.rubbing, tolerance * length(a.load.force));
+    for (std::size_t t = 0; !ours.triangles.empty() && t < ours.triangles[k].size(); ++t)
+      EXPECT_NEAR(ours.triangles[k][t].pressing, theirs.triangles[k][t].pressing,
+                  tolerance * length(a.load.force));
+  }
+  const std::vector<ProbeReading> here = read_probes(cpu), there = read_probes(device);
+  for (std::size_t k = 0; k < here.size(); ++k) {
+    EXPECT_GT(here[k].coordination, 0);
+    EXPECT_EQ(here[k].coordination, there[k].coordination);
+    EXPECT_NEAR(trace(here[k].stress), trace(there[k].stress), tolerance * trace(here[k].stress));
+  }
+}
+
 // Either grain of a pair may be the one that reports it.
 std::map<std::tuple<std::uint64_t, std::uint64_t, bool>, Vec3> forces_by_pair(const RunView& run) {
   std::map<std::tuple<std::uint64_t, std::uint64_t, bool>, Vec3> forces;
@@ -155,6 +176,7 @@ std::map<std::tuple<std::uint64_t, std::uint64_t, bool>, Vec3> forces_by_pair(co
 void expect_same(const RunView& cpu, const RunView& device, double tolerance) {
   expect_same_spheres(cpu, device, tolerance);
   expect_same_sums(cpu, device, tolerance);
+  expect_same_measures(cpu, device, tolerance);
   const auto ours = forces_by_pair(cpu), theirs = forces_by_pair(device);
   ASSERT_EQ(ours.size(), theirs.size());
   EXPECT_GT(ours.size(), 20U) << "the scene is too tame to show anything";

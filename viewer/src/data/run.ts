@@ -1,7 +1,7 @@
 import { fromBase64 } from "./bytes";
 import type { Frames } from "./frames";
 import { Series } from "./series";
-import type { SceneData, Summary, TableData, TablesData } from "./types";
+import type { MapsData, SceneData, Summary, TableData, TablesData } from "./types";
 
 export interface Impact {
   touch: number;
@@ -32,6 +32,7 @@ export class Run {
     public scene: SceneData,
     public summary: Summary | undefined,
     readonly frames: Frames,
+    readonly maps?: MapsData,
   ) {}
 
   get start(): number {

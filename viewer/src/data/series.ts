@@ -18,6 +18,11 @@ export class Series {
     return this.column("t");
   }
 
+  /** Of the columns that have values. */
+  get names(): string[] {
+    return [...this.columns].flatMap(([name, values]) => (values.length > 0 ? [name] : []));
+  }
+
   column(name: string): number[] {
     let values = this.columns.get(name);
     if (!values) {

@@ -27,6 +27,8 @@ export interface SurfaceData {
   shake_rate: number;
   from: number;
   until: number | null;
+  /** The triangles that carry loads. Without `corners` they are the mesh's own. */
+  map?: { triangles: number; corners?: string };
 }
 
 export interface BodyData {
@@ -63,6 +65,7 @@ export interface SceneData {
   springs: { name: string; between: [string, string] }[];
   sources: RegionData[];
   outlets: RegionData[];
+  probes?: RegionData[];
   pairs: PairData[];
   has_grains: boolean;
   thinned: string[];
@@ -83,6 +86,7 @@ export interface Summary {
   exits?: Record<string, { people: number; first: number; last: number; flow: number | null }>;
   stalled?: Record<string, [number, number]>;
   broken?: Record<string, number>;
+  worn?: Record<string, number>;
 }
 
 /** A column of text holds indices into `texts`. */
@@ -93,12 +97,19 @@ export interface TableData {
 
 export type TablesData = Record<string, TableData>;
 
+/** For each time, a byte for each triangle that carries loads: 0 for none, and 255 for `top` or more. */
+export type MapsData = { times: number[] } & Record<
+  "pressure" | "shear" | "worn",
+  { top: number; levels: string }
+>;
+
 export interface RecordingData {
   kind: "report" | "replay";
   scene: SceneData;
   summary?: Summary;
   tables: TablesData;
   density?: TableData;
+  maps?: MapsData;
   /** The times of the frames of grains. */
   frames: number[];
   thinned: string[];

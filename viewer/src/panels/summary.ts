@@ -71,14 +71,16 @@ export function outcomeCards(run: Run, density?: Child): Child[] {
     return [
       card("Run", [], el("p", {}, "It is still going, or was killed. This is what it has written so far.")),
     ];
-  const { error, warnings, broken } = summary;
+  const { error, warnings, broken, worn } = summary;
   const breaks = Object.entries(broken ?? {}).map(([name, time]) => [name, quantityText(time, "s")]);
+  const wear = Object.entries(worn ?? {}).map(([name, volume]) => [name, numberText(1e9 * volume)]);
   return [
     error !== undefined && card("Error", [], el("p", { className: "note bad" }, error)),
     warnings.length > 0 &&
       card("Warnings", [], ...warnings.map((text) => el("p", { className: "note" }, text))),
     runCard(summary),
     exitsCard(summary),
+    wear.length > 0 && card("Wear", [], table(["Surface", "Volume lost (mm³)"], wear)),
     density,
     restCard(run, summary),
     breaks.length > 0 && card("Broken springs", [], table(["Name", "At"], breaks)),

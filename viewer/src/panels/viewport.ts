@@ -5,6 +5,7 @@ import { button, chooser, div, el, fill, messageOf, span, toggle } from "../dom"
 import { VIEW_NAMES } from "../stage/camera";
 import { COLOURINGS, Colouring, MOST_LISTED } from "../stage/colouring";
 import { motionsOf } from "../stage/framing";
+import { LoadMap } from "../stage/load_maps";
 import { type Options, Stage } from "../stage/stage";
 import { gridSpacing } from "../stage/surfaces";
 import { quantityText } from "../units";
@@ -53,7 +54,12 @@ export class Viewport {
       );
       return;
     }
-    const legend = div("legend", el("label", {}, span("hint", "Colour by"), this.colourBy), this.legend);
+    const legend = div(
+      "legend",
+      el("label", {}, span("hint", "Colour by"), this.colourBy),
+      this.legend,
+      ...this.mapChooser(),
+    );
     fill(
       this.element,
       this.stage.canvas,
@@ -115,6 +121,24 @@ export class Viewport {
     );
     const views = VIEW_NAMES.map((name) => button(name, () => stage.orbit.show(name, stage.focus)));
     return div("toolbar", div("group", ...views), this.switches, this.cutter());
+  }
+
+  private mapChooser(): HTMLElement[] {
+    const { maps, scene } = this.run;
+    const choices = maps ? LoadMap.choices(maps) : [];
+    if (choices.length === 0) return [];
+    const scale = div("legend-keys");
+    const update = (): void => {
+      this.options.map = LoadMap.of(choice.value, maps, scene);
+      fill(scale, this.options.map?.legend());
+    };
+    const choice = chooser("Surfaces by", ["Plain", ...choices], () => {
+      update();
+      this.events.onChange();
+    });
+    if (choices.includes("Wear")) choice.value = "Wear";
+    update();
+    return [el("label", {}, span("hint", "Surfaces by"), choice), scale];
   }
 
   private cutter(): HTMLElement {

@@ -102,6 +102,51 @@ const PEOPLE_FLOW = scalar("People a second", "", "outlets", (series) => flowRat
 const OF_OUTLETS = [MASS, COUNT, MASS_FLOW];
 const OF_EXITS = [COUNT, PEOPLE_FLOW, MASS, MASS_FLOW];
 
+// One curve for each material that has come by.
+function byMaterial(label: string, unit: string, prefix: string): Quantity {
+  const curves = (run: Run, name: string): Curve[] => {
+    const series = run.series("outlets", name);
+    return series.names
+      .filter((each) => each.startsWith(prefix) && series.column(each).at(-1))
+      .map((each) => curve(each.slice(prefix.length), series, series.column(each)));
+  };
+  return { label, unit, curves };
+}
+
+const BY_MATERIAL = [
+  byMaterial("Mass by material", "kg", "mass_"),
+  byMaterial("Count by material", "", "count_"),
+];
+
+const STRESS: Quantity = {
+  label: "Stress",
+  unit: "Pa",
+  curves: (run, name) => {
+    const series = run.series("probes", name);
+    return ["xx", "yy", "zz", "xy", "xz", "yz"].map((part) => curve(part, series, series.column(`s${part}`)));
+  },
+};
+const OF_PROBES = [
+  column("Solid fraction", "", "probes", "solid_fraction"),
+  STRESS,
+  vector("Velocity", "m/s", "probes", "v"),
+  scalar("Slope", "deg", "probes", (series) =>
+    series.column("slope").map((angle) => (180 / Math.PI) * angle),
+  ),
+  column("Mixing", "", "probes", "mixing"),
+  column("Coordination", "", "probes", "coordination"),
+  column("Count", "", "probes", "count"),
+  column("Mass", "kg", "probes", "mass"),
+];
+
+const OF_SURFACES = [vector("Force", "N", "surfaces", "f"), vector("Torque", "N m", "surfaces", "t")];
+const MEAN_LOADS = [
+  vector("Mean force", "N", "surfaces", "mean_f"),
+  vector("Mean torque", "N m", "surfaces", "mean_t"),
+  column("Mean power", "W", "surfaces", "mean_power"),
+  column("Power", "W", "surfaces", "power"),
+];
+
 const names = (things: { name: string }[]): string[] => things.map(({ name }) => name);
 
 export const BODY_TOPIC: Topic = {
@@ -126,7 +171,15 @@ export const TOPICS: Topic[] = [
   {
     title: "Outlet",
     subjects: ({ scene }) => names(scene.outlets),
-    quantities: ({ scene }) => (scene.bodies.some(({ walks }) => walks) ? OF_EXITS : OF_OUTLETS),
+    quantities: (run, name) => [
+      ...(run.scene.bodies.some(({ walks }) => walks) ? OF_EXITS : OF_OUTLETS),
+      ...BY_MATERIAL.filter(({ curves }) => curves(run, name).length > 0),
+    ],
+  },
+  {
+    title: "Probe",
+    subjects: ({ scene }) => names(scene.probes ?? []),
+    quantities: () => OF_PROBES,
   },
   {
     title: "Totals",
@@ -140,6 +193,8 @@ export const TOPICS: Topic[] = [
   {
     title: "Surface",
     subjects: ({ scene }) => names(scene.surfaces),
-    quantities: () => [vector("Force", "N", "surfaces", "f"), vector("Torque", "N m", "surfaces", "t")],
+    // The results of earlier releases have no means.
+    quantities: (run, name) =>
+      run.series("surfaces", name).names.includes("power") ? [...OF_SURFACES, ...MEAN_LOADS] : OF_SURFACES,
   },
 ];

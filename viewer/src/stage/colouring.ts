@@ -52,6 +52,18 @@ const SHADES = Array.from({ length: 256 }, (_, i) => {
 const CATEGORIES = Array.from({ length: MOST_LISTED }, (_, i) => new Color(seriesColour(i)));
 const NAMELESS = new Color("#cdbb9a");
 
+/** From 0 to 1 along the ramp. */
+export function shadeOf(share: number): Color {
+  return SHADES[Math.max(0, Math.min(255, Math.floor(256 * share)))];
+}
+
+export function rampLegend(low: number, high: number, unit: string): HTMLElement {
+  const bar = div("ramp");
+  bar.style.background = `linear-gradient(to right, ${RAMP.join()})`;
+  const ends = [low, high].map((value) => span("", quantityText(value, unit, 3)));
+  return div("scale", bar, div("ends", ...ends));
+}
+
 /** Some thousands of a frame's values, evenly picked. */
 export function sampleOf(frame: GrainFrame, valueAt: (grain: number) => number): number[] {
   const count = Math.min(frame.count, 4000);
@@ -102,13 +114,7 @@ export class Colouring {
   }
 
   legend(): HTMLElement[] {
-    if (this.measure) {
-      const { unit } = this.measure;
-      const bar = div("ramp");
-      bar.style.background = `linear-gradient(to right, ${RAMP.join()})`;
-      const ends = [this.low, this.high].map((value) => span("", quantityText(value, unit, 3)));
-      return [div("scale", bar, div("ends", ...ends))];
-    }
+    if (this.measure) return [rampLegend(this.low, this.high, this.measure.unit)];
     const { bodies, materials } = this.run.scene;
     const entries: [number, string][] =
       this.name === "Name"
@@ -121,6 +127,6 @@ export class Colouring {
 
   private shade(value: number): Color {
     const share = this.high > this.low ? (value - this.low) / (this.high - this.low) : 0;
-    return SHADES[Math.max(0, Math.min(255, Math.floor(256 * share)))];
+    return shadeOf(share);
   }
 }

@@ -1,10 +1,13 @@
 import type { Object3D, Plane, Vector2, Vector3 } from "three";
 import type { Colouring } from "./colouring";
+import type { LoadMap } from "./load_maps";
 
 /** How the scene is to be drawn just now. */
 export interface Look {
   time: number;
   colouring: Colouring;
+  /** What colours the surfaces, if anything. */
+  map?: LoadMap;
   transparent: boolean;
   trails: boolean;
   /** What lies behind it is left out. While nothing is cut it keeps everything. */

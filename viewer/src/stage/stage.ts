@@ -20,13 +20,14 @@ import type { Colouring } from "./colouring";
 import { Contacts } from "./contacts";
 import { focusOf } from "./framing";
 import { Grains } from "./grains";
-
+import type { LoadMap } from "./load_maps";
 import { Surfaces } from "./surfaces";
 import { MOST_SEGMENTS, Trails } from "./trails";
 
 export interface Options {
   transparent: boolean;
   trails: boolean;
+  map?: LoadMap;
   /** The body that the camera stays with. */
   followed?: string;
   /** The axis, and how far across the scene the plane stands, from 0 to 1. */

@@ -11,6 +11,7 @@ import {
   LineSegments,
   Matrix4,
   Mesh,
+  MeshLambertMaterial,
   Plane,
   PlaneGeometry,
   Vector3,
@@ -20,6 +21,7 @@ import type { SceneData, SurfaceData } from "../data/types";
 import { roundDown } from "../units";
 import { setOpacity, UP } from "./instances";
 import type { Layer, Look } from "./layer";
+import type { LoadMap } from "./load_maps";
 import { RuledMaterial } from "./ruled_material";
 import { boundsOf, geometryOf } from "./surface_shapes";
 
@@ -69,6 +71,10 @@ class SurfaceView extends Group {
   });
   private readonly skin: Mesh;
   private readonly opacity: number;
+  /** Takes the skin's place while that is coloured by its loads. */
+  private painted:
+    | { skin: Mesh<BufferGeometry, MeshLambertMaterial>; map?: LoadMap; frame?: number }
+    | undefined;
 
   constructor(
     private readonly surface: SurfaceData,
@@ -121,6 +127,28 @@ class SurfaceView extends Group {
     }
   }
 
+  paint({ map, time, transparent }: Look, index: number): void {
+    const { shape, map: triangles } = this.surface;
+    if (!triangles) return;
+    if (map && !this.painted) {
+      const { corners } = triangles;
+      const geometry = geometryOf(corners ? { kind: "mesh", corners, simplified: false } : shape, 0);
+      const { clippingPlanes } = this.material;
+      const material = new MeshLambertMaterial({ vertexColors: true, side: DoubleSide, clippingPlanes });
+      this.painted = { skin: new Mesh(geometry, material) };
+      this.add(this.painted.skin);
+    }
+    const { painted } = this;
+    if (!painted) return;
+    this.skin.visible = !map;
+    painted.skin.visible = Boolean(map);
+    if (!map) return;
+    setOpacity(painted.skin.material, transparent ? 0.5 : 1);
+    const frame = map.frameAt(time);
+    if (painted.map !== map || painted.frame !== frame) map.paint(painted.skin.geometry, index, frame);
+    Object.assign(painted, { map, frame });
+  }
+
   // The ground fades away round the scene. A wall would fill the picture, so it is a pane that just covers the scene.
   private showPlane(normal: Vector3, lines: LineBasicMaterial): void {
     const { skin, material } = this;
@@ -159,7 +187,7 @@ export function gridSpacing(focus: Box3): number {
   return roundDown(focus.getSize(new Vector3()).length() / 8);
 }
 
-/** The surfaces, and the outlines of sources and outlets. */
+/** The surfaces, and the outlines of sources, outlets and probes. */
 export class Surfaces implements Layer {
   readonly object = new Group();
   private readonly views: SurfaceView[];
@@ -170,6 +198,7 @@ export class Surfaces implements Layer {
     for (const [regions, colour] of [
       [scene.sources, 0x74bf9d],
       [scene.outlets, 0xdf8dae],
+      [scene.probes ?? [], 0x8fb0dd],
     ] as const) {
       for (const { min, max } of regions) {
         // An outlet is often far larger than all else.
@@ -181,6 +210,9 @@ export class Surfaces implements Layer {
   }
 
   update(look: Look): void {
-    for (const view of this.views) view.update(look);
+    for (const [index, view] of this.views.entries()) {
+      view.update(look);
+      view.paint(look, index);
+    }
   }
 }

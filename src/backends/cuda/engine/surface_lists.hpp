@@ -78,8 +78,23 @@ class SurfaceLists {
         .ledger;
   }
 
-  [[nodiscard]] Wrench<double> load_on(std::uint32_t surface) const {
-    return device_.run(SumSurfaceLoad{grains_.columns(), near(), bodies(), surface}, now_.near.size());
+  [[nodiscard]] LoadSample sample_loads(bool with_spots) const {
+    LoadSample sample;
+    const std::size_t count = now_.near.size();
+    if (count == 0) return sample;
+    for (std::uint32_t surface = 0; surface < model_.surfaces.size(); ++surface)
+      sample.surfaces.push_back(
+          device_.run(SumSurfaceLoad{grains_.columns(), near(), bodies(), surface}, count));
+    if (!with_spots) return sample;
+    spots_.resize(spot_starts_.count(CountSpots{near()}, count));
+    device_.run(ListSpots{grains_.columns(), near(), face_starts_.rows(), faces_.data(), view(), bodies(),
+                          clock_, spot_starts_.rows(), spots_.data()},
+                count);
+    sample.spots = spots_.fetch();
+    std::erase_if(sample.spots,
+                  [&](const Spot& spot) { return model_.measures.map_of(spot.surface) == nullptr; });
+    find_triangles(model_.measures, sample.spots);
+    return sample;
   }
 
   [[nodiscard]] Contacts fetch() const { return {now_.near.fetch(), now_.contacts.fetch()}; }
@@ -152,6 +167,8 @@ class SurfaceLists {
   Buffer<Face> faces_{device_};
   Buffer<ContactPoint> points_{device_};
   Buffer<std::uint32_t> chosen_{device_};
+  mutable RowStarts spot_starts_{device_};
+  mutable Buffer<Spot> spots_{device_};
   List now_{device_}, before_{device_};
 };
 

@@ -43,7 +43,8 @@ struct HasEntries {
   TRUNDLE_INLINE bool operator()(std::uint32_t i) const { return rows.size(i) > 0; }
 };
 
-struct IsInOutlet {
+/// Of a grain in the box round any outlet.
+struct IsNearOutlet {
   GrainColumns grains;
   PeriodicCell cell;
   std::span<const Bounds> outlets;

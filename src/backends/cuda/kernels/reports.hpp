@@ -3,6 +3,7 @@
 
 #include "backends/cuda/kernels/choosing.hpp"
 #include "backends/cuda/kernels/motion.hpp"
+#include "contact/surface_load.hpp"
 #include "state/flow.hpp"
 
 namespace trundle::cuda {
@@ -97,24 +98,30 @@ struct SumTotals {
 /// What the normal springs of the grains in outlets held at the last step, as work. A thread for each of
 /// them.
 struct SumLeavingEnergy {
-  IsInOutlet leaves;
-  const std::uint32_t* leaving;
+  GrainColumns grains;
+  PeriodicCell cell;
+  std::span<const std::uint32_t> leaving;  ///< Ascending.
   PairRows pairs;
   NearGrains near_grains;
   const SurfaceBody* bodies;
   LawTable<FlatLaw> pair_laws;
   double elapsed;
 
+  [[nodiscard]] TRUNDLE_INLINE bool leaves(std::uint32_t i) const {
+    const std::size_t k = partition_point(leaving.size(), [&](std::size_t at) { return leaving[at] < i; });
+    return k < leaving.size() && leaving[k] == i;
+  }
+
   TRUNDLE_INLINE StageSum operator()(std::uint32_t k) const {
     const std::uint32_t i = leaving[k];
-    const Sphere sphere = leaves.grains.sphere(i);
+    const Sphere sphere = grains.sphere(i);
     double energy = 0;
     for (std::uint32_t entry = pairs.rows.begin(i); entry < pairs.rows.end(i); ++entry) {
       const std::uint32_t j = pairs.others[entry] ^ PairRows::kTouches;
       if (j >= PairRows::kTouches || (j < i && leaves(j))) continue;
-      const Sphere other = leaves.grains.sphere(j);
-      energy += energy_before_move(pair_laws.pair(sphere.material, other.material), leaves.cell, sphere,
-                                   other, elapsed);
+      const Sphere other = grains.sphere(j);
+      energy +=
+          energy_before_move(pair_laws.pair(sphere.material, other.material), cell, sphere, other, elapsed);
     }
     if (const NearGrain* near = near_grains.of(i)) {
       for (const SurfaceContact& contact : near_grains.contacts_of(*near))
@@ -132,14 +139,45 @@ struct SumSurfaceLoad {
   const SurfaceBody* bodies;
   std::uint32_t surface;
 
-  TRUNDLE_INLINE Wrench<double> operator()(std::uint32_t k) const {
-    Wrench<double> sum;
+  TRUNDLE_INLINE SurfaceSum operator()(std::uint32_t k) const {
+    SurfaceSum sum;
     for (const SurfaceContact& contact : near.contacts_of(near.all[k])) {
       if (contact.surface == surface)
-        sum.include(wrench_on(bodies[surface], grains.position[near.all[k].grain].xyz, contact));
+        sum.include(sum_of(bodies[surface], grains.position[near.all[k].grain].xyz, contact));
     }
     return sum;
   }
+};
+
+/// A thread for each grain that is near a surface.
+struct ListSpots {
+  GrainColumns grains;
+  NearGrains near;
+  Rows face_rows;
+  const Face* faces;
+  FlatSurfaces surfaces;
+  const SurfaceBody* bodies;
+  Clock clock;
+  Rows spot_rows;
+  Spot* spots;
+
+  TRUNDLE_INLINE void operator()(std::uint32_t k) const {
+    const std::uint32_t i = near.all[k].grain;
+    const Sphere sphere = grains.sphere(i);
+    Spot* next = spots + spot_rows.begin(k);
+    for (const SurfaceContact& contact : near.contacts_of(near.all[k])) {
+      const std::uint32_t s = contact.surface;
+      *next++ = spot_of(contact, sphere.position, relative_motion(bodies[s], clock, sphere, contact),
+                        surfaces.placed[s].pose, mesh_of(surfaces.shapes[s]),
+                        {faces + face_rows.begin(i), face_rows.size(i)});
+    }
+  }
+};
+
+struct CountSpots {
+  NearGrains near;
+
+  TRUNDLE_INLINE std::uint32_t operator()(std::uint32_t k) const { return near.all[k].contacts; }
 };
 
 }  // namespace trundle::cuda
