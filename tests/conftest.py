@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import subprocess
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -148,6 +149,12 @@ def trundle(tmp_path):
 def run(trundle):
     """`run(scene, *arguments)` gives the Results."""
     return trundle.run
+
+
+@pytest.fixture
+def convert(trundle):
+    """`convert(xml)` gives the scene that SDF or URDF becomes, as a dictionary."""
+    return lambda xml, name="test.sdf": tomllib.loads(trundle("convert", trundle.write(xml, name)).stdout)
 
 
 @pytest.fixture

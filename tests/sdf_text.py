@@ -55,6 +55,11 @@ def joint(kind, parent, child, *content, name="joint"):
     return tag("joint", tag("parent", parent), tag("child", child), *content, name=name, type=kind)
 
 
+def axis(*direction, element="axis", limit=None, **dynamics):
+    limits = tags("limit", lower=limit[0], upper=limit[1]) if limit else ""
+    return tag(element, tag("xyz", direction), limits, tags("dynamics", **dynamics))
+
+
 def ball(name, *content, skin="", mass=1):
     """A solid sphere of radius 0.1 m."""
     moments = dict.fromkeys(("ixx", "iyy", "izz"), 0.004 * mass)
@@ -78,6 +83,14 @@ def sdf(*content, version="1.9"):
 def world(*content, version="1.9"):
     """Each part of the content has a line of its own, from line 2 on."""
     return sdf('<world name="w">\n' + "\n".join(content) + "\n</world>", version=version)
+
+
+def obj_box(low, high, name="box"):
+    """Its faces count their corners from the end, so that boxes can follow one another in a file."""
+    corners = [(x, y, z) for x in (low[0], high[0]) for y in (low[1], high[1]) for z in (low[2], high[2])]
+    faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    lines = [f"o {name}", *(f"v {x} {y} {z}" for x, y, z in corners)]
+    return "\n".join(lines + ["f " + " ".join(str(i - 8) for i in face) for face in faces]) + "\n"
 
 
 GROUND = include("model://ground_plane")

@@ -30,14 +30,6 @@ from sdf_text import (
 QUARTER = math.pi / 2
 
 
-@pytest.fixture
-def convert(trundle):
-    def convert(text):
-        return tomllib.loads(trundle("convert", trundle.write(text, "test.sdf")).stdout)
-
-    return convert
-
-
 def matrix_of(table):
     w, *v = table.get("rotation", [1, 0, 0, 0])
     skew = np.cross(np.eye(3), v)
@@ -81,6 +73,13 @@ def test_a_lone_model_gets_gazebos_defaults_and_a_ground(convert):
         (box(1, 2, 3), pose(0, 0, -4, 0.3), math.sin(0.3) + 1.5 * math.cos(0.3)),
         (tags("cylinder", radius=1, length=4), pose(0, 0, 0, 0, 0.3, 1), math.sin(0.3) + 2 * math.cos(0.3)),
         (box(1, 2, 3), pose(0, 0, 7), 7),
+        (tags("capsule", radius=1, length=4), pose(0, 0, 0, 0.3), 1 + 2 * math.cos(0.3)),
+        (tags("cone", radius=1, length=4), pose(0, 0, 0, math.pi - 0.3), 2 * math.cos(0.3)),
+        (
+            tags("ellipsoid", radii=(1, 2, 3)),
+            pose(0, 0, 0, 0.3),
+            math.hypot(2 * math.sin(0.3), 3 * math.cos(0.3)),
+        ),
     ],
 )
 def test_a_lone_model_is_lifted_out_of_the_added_ground(convert, shape, placed, height):
@@ -101,6 +100,12 @@ def test_a_lone_model_is_lifted_whole_and_only_for_its_moving_links(convert):
 def test_a_lone_model_with_a_plane_of_its_own_stays(convert):
     floor = model("floor", STATIC, pose(0, 0, -2), link("l", collision(tag("plane"))))
     assert convert(sdf(ball("b"), floor))["ball"]["b"]["position"] == [0, 0, 0]
+
+
+def test_a_model_that_starts_deep_in_a_worlds_ground_is_lifted_whole(convert):
+    two = model("two", link("a", pose(0, 0, 1), collision(sphere())), link("b", collision(sphere())))
+    balls = convert(world(GROUND, two, ball("seated", pose(1, 0, 0.09))))["ball"]
+    assert [table["position"][2] for table in balls.values()] == approx([1.1, 0.1, 0.09])
 
 
 def test_gravity_comes_from_the_world_or_else_the_default_physics(convert):
@@ -253,7 +258,7 @@ def test_auto_inertia_sums_the_collisions(convert):
         )
     )["body"]
     unit = 4 / 3 * math.pi
-    assert bodies["pair"]["spheres"] == [[-1, 0, 0, 0.1], [1, 0, 0, 0.1]]
+    assert [part["position"] for part in bodies["pair"]["parts"]] == [[-1, 0, 0], [1, 0, 0]]
     assert bodies["pair"]["mass"] == approx(4 * unit)
     assert bodies["pair"]["centre_of_mass"] == approx([0.5, 0, 0])
     assert bodies["pair"]["inertia"] == approx(unit * np.array([0.016, 3.016, 3.016]))
@@ -328,29 +333,6 @@ def test_more_masses_than_materials_share_them(convert):
     scene = convert(world(*(ball(f"b{i}", mass=1 + i / 100) for i in range(300))))
     assert list(scene["material"]) == ["b0", "b100"]
     assert scene["ball"]["b299"]["mass"] == approx(3.99)
-
-
-@pytest.mark.parametrize(
-    ("version", "axis", "expected"),
-    [
-        ("1.4", tag("xyz", (2, 0, 0)), [1, 0, 0]),
-        ("1.6", tag("xyz", (2, 0, 0)), [0, 1, 0]),
-        ("1.6", tag("xyz", (2, 0, 0)) + tag("use_parent_model_frame", 1), [1, 0, 0]),
-        ("1.12", tag("xyz", (2, 0, 0), expressed_in="__model__"), [1, 0, 0]),
-    ],
-)
-def test_a_prismatic_joints_axis_is_in_the_frame_of_its_version(convert, version, axis, expected):
-    slider = link("l", pose(0, 0, 0, 0, 0, QUARTER), collision(sphere()))
-    scene = convert(
-        world(model("m", slider, joint("prismatic", "world", "l", tag("axis", axis))), version=version)
-    )
-    assert scene["ball"]["m"]["rail"]["axis"] == approx(expected)
-
-
-def test_a_saved_slider_keeps_its_springs_place_of_rest(convert):
-    slide = joint("prismatic", "world", "link", tag("axis", tags("dynamics", spring_reference=0.5)))
-    state = tag("state", model("m", link("link", pose(0, 0, 0.2))))
-    assert convert(world(ball("m", slide), state))["ball"]["m"]["rail"]["offset"] == approx(0.3)
 
 
 def test_static_kinematic_and_welded_links_become_surfaces(convert):

@@ -4,6 +4,7 @@ import pytest
 from sdf_text import (
     GROUND,
     STATIC,
+    axis,
     ball,
     box,
     collision,
@@ -24,6 +25,7 @@ from sdf_text import (
 
 SHORT = ("--set", "world.duration=0.001")
 TWO_LINKS = link("a", collision(sphere())) + link("b", collision(sphere()))
+BREAKING = tag("plugin", filename="libBreakableJointPlugin.so")
 
 
 def shaped(*content):
@@ -43,9 +45,10 @@ def rubbing(*content):
     [
         ("", "test.sdf:1: this is not XML"),
         ("<sdf version='1.6'>\n<world>\n</sdf>", "test.sdf:3: this is not XML"),
-        ("<robot name='r'/>", "URDF"),
+        ("<mujoco/>", "neither SDF"),
         (world() + world(), "only one root"),
-        (sdf(version="1.3"), "must be 1.4 to 1.12, but is '1.3'"),
+        (sdf(version="2.0"), "must be 1.0 to 1.12, but is '2.0'"),
+        (sdf("<a>" * 5000 + "</a>" * 5000, version="1.3"), "at most 128 deep"),
         (sdf(), "neither a <world> nor a <model>"),
         (world("<model/>"), "test.sdf:2: <model>: needs a name"),
         (world(ball("b"), ball("b")), "test.sdf:3: <model>: there is already a model named 'b'"),
@@ -58,13 +61,16 @@ def rubbing(*content):
         (world(ball("a", pose(relative_to="b")), ball("b", pose(relative_to="a"))), "cycle"),
         (world(ball("b", skin=surface(kp=-1))), "<kp>: must be above 0"),
         (world(shaped(tags("velocity_decay", linear=1))), "<linear>: must be below 1"),
-        (world(shaped(collision(sphere(0)))), "<radius>: must be above 0"),
+        (world(shaped(collision(sphere(-1)))), "<radius>: must be above 0"),
         (world(include("test.sdf")), "holds no <model>"),
         (sdf(model("m", include("test.sdf"))), "includes itself"),
         (world('<model name="m">' * 5000 + "</model>" * 5000), "at most 32 deep"),
-        # These two come from the validator of every scene.
-        (world(shaped("\n", inertial(1, ixx=-1), collision(sphere()))), "test.sdf:3: ball.odd.inertia"),
-        (world(GROUND, ball("b", "\n", pose(0, 0, 0))), "overlaps surface 'ground_plane'"),
+        (world(model("m", TWO_LINKS, joint("revolute", "a", "c"))), "<child>: 'm' has no frame 'c'"),
+        (world(model("m", TWO_LINKS, joint("revolute", "a", "a"))), "are the same link"),
+        (world(slider(tag("xyz", (0, 0, 0)))), "<xyz>: an axis cannot be 0 0 0"),
+        (world(slider(tags("limit", lower="low"))), "<lower>: 'low' is not a finite number"),
+        # This comes from the validator of every scene.
+        (world(ball("a"), ball("b", pose(0.01))), "test.sdf:3: ball.b.position: this ball overlaps"),
     ],
     ids=lambda value: value[-30:],
 )
@@ -83,19 +89,26 @@ def test_includes_cannot_multiply_without_end(trundle, refused):
 @pytest.mark.parametrize(
     ("odd", "words"),
     [
-        (shaped(collision(tag("capsule"))), "the shape <capsule>"),
+        (shaped(collision(tag("polyline"))), "the shape <polyline>"),
         (shaped(collision(tag("plane"))), "only a static link"),
-        (shaped(collision(box()), collision(sphere())), "only if all are spheres"),
-        (shaped(collision(sphere()), collision(sphere(), surface(mu=0))), "the same <surface>"),
+        (shaped(collision(tags("mesh", uri="model://lost/a.DAE"))), "there is no 'lost/a.DAE'"),
+        (shaped(collision(tags("heightmap", uri="alps.tif"))), "must be a PNG image"),
         (shaped(inertial(0)), "a <mass> above 0"),
         (shaped(tag("inertial", tag("fluid_added_mass"))), "<fluid_added_mass>"),
         (model("odd", link("l", tag("kinematic", 1)), start((1, 0, 0))), "<kinematic>"),
-        (model("odd", STATIC, link("l", collision(tags("mesh", uri="wall.dae")))), "must be an STL"),
-        (model("odd", TWO_LINKS, joint("revolute", "a", "b")), "of type 'revolute'"),
-        (model("odd", TWO_LINKS, joint("fixed", "a", "b")), "of type 'fixed'"),
-        (model("odd", TWO_LINKS, joint("prismatic", "a", "b")), "of type 'prismatic'"),
-        (slider(tags("limit", upper=1)), "<limit>"),
-        (slider(tags("dynamics", friction=1)), "<friction>"),
+        (model("odd", STATIC, link("l", collision(tags("mesh", uri="wall.fbx")))), "must be an STL"),
+        (model("odd", TWO_LINKS, joint("screw", "a", "b")), "of type 'screw'"),
+        (
+            model(
+                "odd",
+                TWO_LINKS,
+                joint("ball", "a", "b"),
+                joint("revolute", "a", "b", axis(1, 0, 0, limit=(1, 2)), name="j"),
+            ),
+            "a closed loop",
+        ),
+        (ball("odd") + include("model://lost") + joint("fixed", "lost::l", "odd::link"), "it is joined to"),
+        (include("model://lost") + ball("odd", pose(relative_to="lost")), "it cannot be placed"),
         (model("odd", include("model://lost")), "there is no 'lost' beside the file"),
         (include("https://fuel.example/models/Lost", tag("name", "odd")), "nothing is downloaded"),
         (tag("population", name="odd"), "<population>"),
@@ -116,10 +129,6 @@ def test_an_unsupported_model_is_refused_or_skipped(trundle, refused, odd, words
 
 def weighed(*content):
     return shaped(tag("inertial", *content), collision(sphere()))
-
-
-def lopsided(*content):
-    return shaped(inertial(1, pose(0.05)), collision(sphere()), *content)
 
 
 def saved(*content):
@@ -148,14 +157,19 @@ def saved(*content):
         (rubbing(tags("ode", mu=0.3, mu2=0.6)), "a <mu2> that differs"),
         (rubbing(tags("bullet", friction=0.1)) + tag("physics", type="bullet"), "bullet's <friction>"),
         (ball("odd", skin=tags("surface", soft_contact=tag("dart"))) + tag("physics", type="dart"), "dart's"),
-        (model("odd", link("l"), start(angular=(1, 0, 0))), "the spin of a link without a collision"),
+        (slider(tag("mimic", joint="other")), "a <mimic>"),
+        (slider(tags("limit", lower=1, upper=-1)), "<lower> is above"),
+        (ball("odd", joint("gearbox", "world", "link")), "of type 'gearbox'"),
+        (ball("odd", joint("ball", "world", "link", axis(1, 0, 0, limit=(0, 1)))), "of a ball joint"),
+        (ball("odd", joint("ball", "world", "link", tag("sensor", BREAKING))), "joints do not break"),
+        (
+            ball("odd", tag("plugin", tag("left_joint", "j"), filename="libDiffDrivePlugin.so")),
+            "the drive of 'j'",
+        ),
         (ball("odd", tag("plugin", filename="libWind.so")), "the plugin 'libWind.so'"),
         (ball("odd") + tag("actor", link("l", collision(box()))), "an <actor> with collisions"),
         (ball("odd") + tag("actor", tag("plugin", filename="libActorCollisionsPlugin.so")), "<actor>"),
-        (lopsided(tag("gravity", 0)), "a false <gravity>"),
-        (lopsided(tags("velocity_decay", linear=0.1)), "a linear <velocity_decay>"),
         (shaped(inertial(1, izz=1.5), collision(box()), tags("velocity_decay", angular=0.1)), "an angular"),
-        (rubbing(tags("ode", slip1=0.1)), "force-dependent slip"),
         (rubbing(tag("torsionnal")), "did you mean <torsional>?"),
         (rubbing(tag("ode", tag("torsional"))), "<torsional>, which is unknown in <ode>"),
         (slider(tags("limit", uper=1)), "did you mean <upper>?"),
@@ -197,8 +211,8 @@ def test_a_model_goes_with_the_one_that_it_is_joined_to(trundle, refused):
 
 
 def test_all_unsupported_models_are_listed_at_once(trundle, refused):
-    cones = (model(name, link("l", collision(tag("cone")))) for name in ("one", "two"))
-    refused(trundle.write(world(*cones), "test.sdf"), "test.sdf:2: 'one'", "test.sdf:3: 'two'")
+    odd = (model(name, link("l", collision(tag("polyline")))) for name in ("one", "two"))
+    refused(trundle.write(world(*odd), "test.sdf"), "test.sdf:2: 'one'", "test.sdf:3: 'two'")
 
 
 @pytest.mark.parametrize(
@@ -209,6 +223,12 @@ def test_all_unsupported_models_are_listed_at_once(trundle, refused):
         (rubbing(tags("bullet", rolling_friction=0.1)), "bullet's <rolling_friction> has no effect"),
         (ball("b", skin=surface(bounce={"restitution_coefficient": 0.9})), "nothing bounces"),
         (tag("actor", name="walker"), "<actor>"),
+        (rubbing(tags("ode", slip1=0.1)), "force-dependent slip"),
+        (ball("b", tag("gripper")), "friction alone"),
+        (GROUND + ball("b"), "is lifted onto it"),
+        (shaped(collision(sphere(0))), "a shape of size 0"),
+        (shaped(inertial(1, ixx=-1), collision(sphere())), "no body has this inertia"),
+        (shaped(inertial(1, ixx=0), collision(sphere())), "a principal moment of inertia is 0"),
         (tag("state", model("gone")), "no such model"),
     ],
     ids=lambda value: value[-30:],

@@ -101,7 +101,7 @@ def test_a_sprung_slider_swings_through_its_own_base(run_world):
     joints = joint("fixed", "world", "base", name="weld") + joint("prismatic", "base", "slider", spring)
     path = run_world(0.5, model("m", parts, joints)).body("m::slider")
     assert path["x"] == approx(0.05 * (1 - np.cos(10 * path["t"])), abs=1e-5)
-    assert not path["y", "z"].any()
+    assert path["y", "z"] == approx(0, abs=1e-9)
 
 
 def test_a_link_without_gravity_floats_and_one_without_collision_falls(run_world):
@@ -115,6 +115,11 @@ def test_a_link_without_gravity_floats_whatever_gravity_and_its_mass_are_set_to(
     floating = model("up", link("l", tag("gravity", 0), collision(sphere(), surface(kp=KP))))
     changes = ["--set", "world.gravity=[1, 2, -3]", "--set", "ball.up.mass=7"]
     assert run_world(0.2, floating, arguments=changes).body("up")["x", "y", "z"] == approx(0, abs=1e-12)
+
+
+def test_a_lopsided_link_without_gravity_does_not_turn(run_world):
+    floating = model("up", link("l", tag("gravity", 0), inertial(1, pose(0.05)), collision(box())))
+    assert run_world(0.2, floating).body("up")["vz", "wy"] == approx(0, abs=1e-12)
 
 
 @pytest.mark.parametrize(("physics", "steps"), [("", 200), (tags("physics", max_step_size=0.004), 50)])

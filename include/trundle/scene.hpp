@@ -51,7 +51,7 @@ class TRUNDLE_API Scene {
   Scene& operator=(const Scene& other);
   ~Scene();
 
-  /// Reads TOML, or a Gazebo world or model in SDF. Throws InputError, also for models that cannot be
+  /// Reads TOML, a Gazebo world or model in SDF, or URDF. Throws InputError, also for models that cannot be
   /// simulated, unless those are to be skipped with a warning.
   static Scene load(const std::filesystem::path& file, bool skip_unsupported = false);
   /// Throws InputError. Paths in a parsed or built scene start from the working folder.

@@ -21,7 +21,7 @@ class Scene:
 
     @classmethod
     def load(cls, file: FilePath, *, skip_unsupported: bool = False) -> Self:
-        """Reads a scene file, or a Gazebo world or model in SDF. Paths in it start from its folder.
+        """Reads a scene file, a Gazebo world or model in SDF, or URDF. Paths in it start from its folder.
 
         `skip_unsupported` leaves out SDF models that cannot be simulated, with a warning.
         """

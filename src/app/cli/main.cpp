@@ -10,12 +10,12 @@ namespace trundle::cli {
 namespace {
 
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
-  command.add_option("SCENE", scene.file, "The scene file: TOML, or Gazebo's SDF")->required();
+  command.add_option("SCENE", scene.file, "The scene file: TOML, Gazebo's SDF or URDF")->required();
   command.add_option("--set", scene.settings, "Change a key, as in --set world.duration=2")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   command.add_flag("--skip-unsupported", scene.skip_unsupported,
-                   "Leave out SDF models and parts that cannot be simulated, with a warning");
+                   "Leave out SDF or URDF models and parts that cannot be simulated, with a warning");
 }
 
 CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {

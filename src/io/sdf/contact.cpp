@@ -20,7 +20,8 @@ void read_sliding(const Element& friction, Report& report, SurfaceParameters& su
   surface.mu = read_coefficient(ode["mu"], surface.mu);
   if (!ode["mu2"].text().empty()) surface.mu2 = read_coefficient(ode["mu2"], 0);
   for (const Element& slip : {ode["slip1"], ode["slip2"], friction["torsional"]["ode"]["slip"]}) {
-    if (slip.number_or(0) != 0) report.reject_part(slip, "force-dependent slip");
+    if (slip.number_or(0) != 0 && max(surface.mu, surface.mu2.value_or(0)) > 0)
+      report.warn(slip, "force-dependent slip is not used: contacts stick until they slide");
   }
 }
 

@@ -4,17 +4,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
+#include <limits>
 #include <sstream>
 
 namespace trundle::sdf {
-namespace {
-
-constexpr int kOldestMinorVersion = 4, kNewestMinorVersion = 12;
-
-}  // namespace
 
 std::optional<int> known_minor_version(std::string_view version) {
-  for (int minor = kOldestMinorVersion; minor <= kNewestMinorVersion; ++minor) {
+  for (int minor = 0; minor <= kNewestMinorVersion; ++minor) {
     if (version == fmt::format("1.{}", minor)) return minor;
   }
   return std::nullopt;
@@ -33,27 +30,23 @@ File::File(std::string text, std::filesystem::path path) : path_(std::move(path)
     second.refuse("a file may have only one root element");
 }
 
-Element File::root() const { return {this, xml_.document_element(), xml_.document_element()}; }
+Element File::root() const {
+  const pugi::xml_node root = (sources_.empty() ? xml_ : translation_).document_element();
+  return {this, root, root};
+}
 
 Location File::location(std::ptrdiff_t offset) const {
   const auto lines_before = std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin();
   return {path_.string(), static_cast<std::size_t>(lines_before) + 1};
 }
 
-void File::require_sdf() {
-  if (root().tag() == "robot") root().refuse("this is URDF, not SDF; convert it with 'gz sdf -p'");
-  if (root().tag() != "sdf") root().refuse("this is not SDF, whose root element is <sdf>");
-  const std::string version = root().attribute("version");
-  const std::optional<int> minor = known_minor_version(version);
-  if (!minor) {
-    root().refuse(fmt::format("the version must be 1.{} to 1.{}, but is {}", kOldestMinorVersion,
-                              kNewestMinorVersion, version.empty() ? "missing" : quoted_text(version)));
-  }
-  minor_version_ = *minor;
+pugi::xml_node File::as_written(pugi::xml_node node) const {
+  const auto found = sources_.find(node);
+  return found == sources_.end() ? node : found->second;
 }
 
 void Element::refuse(std::string_view cause) const {
-  trundle::refuse(where(), fmt::format("<{:.60}>: {}", place_.name(), cause));
+  trundle::refuse(where(), fmt::format("<{:.60}>: {}", file_->as_written(place_).name(), cause));
 }
 
 Element Element::operator[](const char* tag) const {
@@ -76,6 +69,16 @@ std::vector<Element> Element::children(std::string_view tag) const {
   return found;
 }
 
+Element Element::first_macro() const {
+  const pugi::xml_node found = node_.find_node([](pugi::xml_node node) {
+    const auto is_unexpanded = [](pugi::xml_attribute each) {
+      return std::strstr(each.value(), "${") != nullptr;
+    };
+    return std::string_view(node.name()).starts_with("xacro:") || !node.find_attribute(is_unexpanded).empty();
+  });
+  return {file_, found, found};
+}
+
 std::vector<std::pair<std::string, std::string>> Element::attributes() const {
   std::vector<std::pair<std::string, std::string>> found;
   for (const pugi::xml_attribute each : node_.attributes()) found.emplace_back(each.name(), each.value());
@@ -84,6 +87,12 @@ std::vector<std::pair<std::string, std::string>> Element::attributes() const {
 
 bool Element::flag_attribute(const char* name) const {
   return !attribute(name).empty() && parse_flag(attribute(name));
+}
+
+Vec3 Element::vector_attribute(const char* name) const {
+  if (attribute(name).empty()) return {};
+  const std::vector<double> values = parse_numbers(attribute(name), 3, Range::kAny);
+  return {values[0], values[1], values[2]};
 }
 
 std::string Element::name() const {
@@ -115,7 +124,7 @@ double Element::parse_number(std::string_view word, Range range) const {
   if (error != std::errc() || end != digits.data() + digits.size() || !std::isfinite(value)) {
     const char* advice = word.find_first_of("${") != std::string_view::npos ? "; expand the template first"
                          : word.find(',') != std::string_view::npos
-                             ? "; SDF puts spaces between numbers and a point before decimals"
+                             ? "; put spaces between numbers and a point before decimals"
                              : "";
     refuse(fmt::format("{} is not a finite number{}", quoted_text(word), advice));
   }
@@ -126,13 +135,27 @@ double Element::parse_number(std::string_view word, Range range) const {
   return value;
 }
 
-std::vector<double> Element::numbers(std::size_t count, Range range) const {
+std::vector<double> Element::parse_numbers(const std::string& text, std::size_t count, Range range) const {
   std::vector<double> values;
-  std::istringstream words(text());
+  std::istringstream words(text);
   for (std::string word; words >> word;) values.push_back(parse_number(word, range));
   if (values.size() != count)
     refuse(fmt::format("must have {} number{}, but has {}", count, count == 1 ? "" : "s", values.size()));
   return values;
+}
+
+std::vector<double> Element::numbers(std::size_t count, Range range) const {
+  return parse_numbers(text(), count, range);
+}
+
+double Element::bound_or(double otherwise) const {
+  const std::string word = text();
+  double value = 0;
+  const char* last = word.data() + word.size();
+  const auto [end, error] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), last, value);
+  const bool is_huge = error == std::errc::result_out_of_range && word.find('-', 1) == std::string::npos;
+  if (end != last || !(is_huge || std::isinf(value))) return number_or(otherwise);
+  return (word.starts_with('-') ? -1 : 1) * std::numeric_limits<double>::infinity();
 }
 
 double Element::number_or(double otherwise, Range range) const {

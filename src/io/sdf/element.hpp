@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <pugixml.hpp>
 #include <vector>
@@ -12,28 +13,34 @@ namespace trundle::sdf {
 
 class Element;
 
-/// A parsed file of SDF 1.4 to 1.12. Its elements are valid while it lives.
+/// A parsed file of XML. Its elements are valid while it lives.
 class File {
  public:
   File(std::string text, std::filesystem::path path);
 
+  /// That of its translation, if it has one.
   [[nodiscard]] Element root() const;
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// 7 for SDF 1.7.
+  /// 7 for SDF 1.7. Negative until the file is known to be SDF, or has been translated.
   [[nodiscard]] int minor_version() const { return minor_version_; }
+  void set_minor_version(int minor) { minor_version_ = minor; }
   [[nodiscard]] Location location(std::ptrdiff_t offset) const;
-
-  /// Refuses a file whose root is not <sdf> of a known version.
-  void require_sdf();
+  /// What the user wrote for a node, which may be one of the translation.
+  [[nodiscard]] pugi::xml_node as_written(pugi::xml_node node) const;
 
  private:
+  friend class Draft;
+
   std::filesystem::path path_;
   std::size_t size_;
   std::vector<std::ptrdiff_t> line_ends_;
-  pugi::xml_document xml_;
-  int minor_version_ = 0;
+  pugi::xml_document xml_, translation_;
+  std::map<pugi::xml_node, pugi::xml_node> sources_;  // Of the translation's elements.
+  int minor_version_ = -1;
 };
+
+inline constexpr int kNewestMinorVersion = 12;
 
 /// The 7 of "1.7", or nothing unless the version is one that can be read.
 std::optional<int> known_minor_version(std::string_view version);
@@ -48,7 +55,7 @@ class Element {
   explicit operator bool() const { return !node_.empty(); }
   [[nodiscard]] const File& file() const { return *file_; }
   [[nodiscard]] std::string_view tag() const { return node_.name(); }
-  [[nodiscard]] Location where() const { return file_->location(place_.offset_debug()); }
+  [[nodiscard]] Location where() const { return file_->location(file_->as_written(place_).offset_debug()); }
   [[noreturn]] void refuse(std::string_view cause) const;
 
   /// The first child with this tag.
@@ -57,11 +64,15 @@ class Element {
   [[nodiscard]] Element get(const char* tag) const;
   /// All children, or those with one tag.
   [[nodiscard]] std::vector<Element> children(std::string_view tag = {}) const;
+  /// The first element within this, however deep, that is a command of xacro or has a ${...} to expand.
+  [[nodiscard]] Element first_macro() const;
 
   [[nodiscard]] std::string attribute(const char* name) const { return node_.attribute(name).value(); }
   /// Names and values, as they were written.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> attributes() const;
   [[nodiscard]] bool flag_attribute(const char* name) const;
+  /// Three numbers, or zeros if it is missing.
+  [[nodiscard]] Vec3 vector_attribute(const char* name) const;
   /// The `name` attribute, which must be there.
   [[nodiscard]] std::string name() const;
 
@@ -75,8 +86,14 @@ class Element {
   [[nodiscard]] double number_or(double otherwise, Range range = Range::kAny) const;
   [[nodiscard]] Vec3 vector_or(const Vec3& otherwise, Range range = Range::kAny) const;
   [[nodiscard]] bool flag_or(bool otherwise) const;
+  /// A number that may be infinite, or too large to hold.
+  [[nodiscard]] double bound_or(double otherwise) const;
 
  private:
+  friend class Draft;
+
+  [[nodiscard]] std::vector<double> parse_numbers(const std::string& text, std::size_t count,
+                                                  Range range) const;
   [[nodiscard]] double parse_number(std::string_view word, Range range) const;
   [[nodiscard]] bool parse_flag(std::string word) const;
 

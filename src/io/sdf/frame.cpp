@@ -19,9 +19,10 @@ void limit_chain(const Frame& frame, int depth) {
 
 Pose in_own_scope(const Frame& frame, int depth);
 
-// `frame` is `scope`, or lies within it.
 Pose in_scope(const Frame& frame, const Frame& scope, int depth) {
   if (&frame == &scope) return {};
+  // A joint's child may lie outside the joint's own model.
+  if (frame.scope == nullptr) return inverted(in_scope(scope, frame, depth));
   return compose(in_scope(*frame.scope, scope, depth), in_own_scope(frame, depth));
 }
 
@@ -30,7 +31,7 @@ const Frame& usual_base(const Frame& frame) {
     return frame.scope->get(frame.element.attribute("attached_to"), frame.element);
   if (frame.kind != Kind::kJoint) return *frame.scope;
   const Element child = frame.element.get("child");
-  return child.text() == "world" ? *frame.scope : frame.scope->get(child.text(), child);
+  return child.text() == "world" ? *frame.scope : frame.get_end(child);
 }
 
 Pose in_own_scope(const Frame& frame, int depth) {
@@ -88,6 +89,31 @@ const Frame& Frame::get(const std::string& path, const Element& user) const {
                           quoted_text(path), suggestion(path, names)));
 }
 
+const Frame* Frame::find_near(const std::string& path, std::optional<Kind> wanted) const {
+  for (const Frame* around = this; around != nullptr; around = around->scope) {
+    if (const Frame* found = around->find(path, wanted)) return found;
+    // An <include> may have renamed the model by whose name the path starts.
+    const std::string prefix = around->element.attribute("name") + "::";
+    if (!path.starts_with(prefix)) continue;
+    if (const Frame* found = around->find(path.substr(prefix.size()), wanted)) return found;
+  }
+  std::vector<const Frame*> within = all(wanted.value_or(Kind::kLink));
+  std::erase_if(within, [&](const Frame* member) { return member->name != path; });
+  return within.size() == 1 ? within[0] : nullptr;
+}
+
+const Frame* Frame::find_end(const Element& end) const {
+  if (end.text().empty()) end.refuse("must name a link");
+  if (end.text() == "__model__") return scope;
+  if (const Frame* own = scope->find(end.text()); own != nullptr && own != this) return own;
+  return scope->find_near(end.text(), Kind::kLink);
+}
+
+const Frame& Frame::get_end(const Element& end) const {
+  const Frame* found = find_end(end);
+  return found != nullptr ? *found : scope->get(end.text(), end);
+}
+
 std::string Frame::full_name() const {
   const Frame& owner = scope->unmerged();
   return owner.kind == Kind::kWorld ? name : owner.full_name() + "::" + name;
@@ -106,8 +132,13 @@ std::vector<const Frame*> Frame::all(Kind wanted) const {
   return found;
 }
 
-Pose Frame::as_drawn() const {
+Pose Frame::in_world() const {
+  if (saved) return *saved;
   return scope == nullptr ? Pose{} : compose(scope->in_world(), in_own_scope(*this, 0));
+}
+
+Pose Frame::as_drawn() const {
+  return scope == nullptr ? Pose{} : compose(scope->as_drawn(), in_own_scope(*this, 0));
 }
 
 Pose Frame::place(const Element& pose) const {

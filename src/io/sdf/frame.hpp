@@ -18,7 +18,7 @@ struct Frame {
   Element include;            ///< The <include> that brought a model in, if any.
   bool is_merged = false;     ///< A model whose members count as its scope's.
   Frame* scope = nullptr;     ///< Null for the world.
-  std::optional<Pose> saved;  ///< In the world, from a <state> or from standing on the added ground.
+  std::optional<Pose> saved;  ///< In the world, from a <state>.
   std::vector<std::unique_ptr<Frame>> members;
 
   /// Refuses a second member of the same kind and name.
@@ -27,6 +27,11 @@ struct Frame {
   [[nodiscard]] Frame* find(std::string_view path, std::optional<Kind> wanted = {}) const;
   /// The frame that `user` names in this scope; the scope itself for an empty name. Refuses an unknown one.
   [[nodiscard]] const Frame& get(const std::string& path, const Element& user) const;
+  /// As Gazebo Classic seeks a name: in this scope, then in those around it, then in the models within it.
+  [[nodiscard]] const Frame* find_near(const std::string& path, std::optional<Kind> wanted = {}) const;
+  /// The frame that this joint's <parent> or <child> names. Null if there is none.
+  [[nodiscard]] const Frame* find_end(const Element& end) const;
+  [[nodiscard]] const Frame& get_end(const Element& end) const;
 
   /// As "cart::wheel".
   [[nodiscard]] std::string full_name() const;
@@ -37,8 +42,9 @@ struct Frame {
   /// The members of one kind, in this scope and all within it, as they were written.
   [[nodiscard]] std::vector<const Frame*> all(Kind wanted) const;
 
-  [[nodiscard]] Pose in_world() const { return saved ? *saved : as_drawn(); }
-  /// Where it would be in the world without a saved pose of its own.
+  [[nodiscard]] bool is_saved() const { return saved || (scope != nullptr && scope->is_saved()); }
+  [[nodiscard]] Pose in_world() const;
+  /// Where it would be in the world without any <state>.
   [[nodiscard]] Pose as_drawn() const;
   /// Where in this link the <pose> of one of its parts lies, whichever frame that is relative to.
   [[nodiscard]] Pose place(const Element& pose) const;

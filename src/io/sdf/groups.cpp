@@ -16,6 +16,42 @@ struct Part {
   const Frame* model;
 };
 
+// Gazebo makes one model of those within one model of the world that joints join. Before SDF 1.8 it did so
+// with all includes; that is followed here for those that are tied to the world.
+class Assemblies {
+ public:
+  explicit Assemblies(const Links& links) {
+    for (const Link& link : links.all) {
+      if (link.is_static) tie_to_world(link);
+    }
+    for (const Joint& joint : links.joints) {
+      if (joint.parent == nullptr || joint.child == nullptr) {
+        tie_to_world(joint.parent == nullptr ? *joint.child : *joint.parent);
+      } else if (&joint.parent->frame->outermost() == &joint.child->frame->outermost()) {
+        join(of(*joint.parent), of(*joint.child));
+      }
+    }
+  }
+
+  [[nodiscard]] const Frame* of(const Link& link) const { return root(&link.frame->scope->unmerged()); }
+
+ private:
+  const Frame* root(const Frame* model) const {
+    while (parents_.contains(model)) model = parents_.at(model);
+    return model;
+  }
+  void join(const Frame* a, const Frame* b) {
+    if (a != b) parents_[b] = a;
+  }
+  void tie_to_world(const Link& link) {
+    const Frame& outermost = link.frame->outermost();
+    if (outermost.element.file().minor_version() >= 8) return;
+    join(root(first_tied_.try_emplace(&outermost, of(link)).first->second), of(link));
+  }
+
+  std::map<const Frame*, const Frame*> parents_, first_tied_;
+};
+
 bool is_joined(const Link& a, const Link& b) {
   return std::ranges::find(a.joined, b.frame) != a.joined.end();
 }
@@ -45,7 +81,7 @@ std::vector<Part> take_family(const Part& first, std::vector<Part>& rest) {
 // Why the family cannot be one group, or nothing.
 std::string fault_of(const std::vector<Part>& family) {
   for (const Part& a : family) {
-    if (a.collision->is("plane") || a.collision->is("mesh"))
+    if (a.collision->is_ground())
       return fmt::format("nothing can pass through the <{}> of {}", a.collision->geometry.tag(),
                          quoted_text(a.link->name));
     for (const Part& b : family) {
@@ -59,13 +95,21 @@ std::string fault_of(const std::vector<Part>& family) {
 
 }  // namespace
 
-void assign_groups(std::vector<Link>& links, Report& report) {
+void assign_groups(Links& links, Report& report) {
+  for (const Joint& joint : links.joints) {
+    for (Link* end : {joint.parent, joint.child}) {
+      const Link* other = joint.other_end(end);
+      if (moves(end) && other != nullptr && other->is_static && other->collisions.size() > 1)
+        end->joined.push_back(other->frame);
+    }
+  }
+  const Assemblies assemblies(links);
   std::vector<Part> rest;
-  for (Link& link : links) {
+  for (Link& link : links.all) {
     for (Collision& collision : link.collisions) {
       if (rest.size() == kMostCollisions)
         collision.element.refuse(fmt::format("a world may have at most {} collisions", kMostCollisions));
-      rest.push_back({&link, &collision, &link.frame->scope->unmerged()});
+      rest.push_back({&link, &collision, assemblies.of(link)});
     }
   }
   while (!rest.empty()) {

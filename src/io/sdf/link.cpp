@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 namespace trundle::sdf {
 namespace {
@@ -25,67 +24,67 @@ std::string scene_name(const Frame& link) {
   return std::ranges::any_of(model.by_name, is_other_part) ? link.full_name() : model.full_name();
 }
 
-// Returns why the mesh cannot be used, or nothing.
-std::string read_mesh(const Resources& resources, Collision& collision) {
-  const Element mesh = collision.geometry, uri = mesh.get("uri");
-  const std::string extension = std::filesystem::path(uri.text()).extension().string();
-  if (extension != ".stl" && extension != ".STL") return "a <mesh> must be an STL file";
-  if (mesh["submesh"]) return "a <submesh> is not supported";
-  const std::optional<std::filesystem::path> file = resources.find(uri);
-  if (!file) return not_found(uri);
-  collision.mesh_file = std::filesystem::absolute(*file);
-  constexpr std::array<std::pair<double, const char*>, 4> kUnits{
-      {{1, "m"}, {0.01, "cm"}, {0.001, "mm"}, {0.0254, "in"}}};
-  for (const auto& [scale, unit] : kUnits) {
-    if (mesh["scale"].vector_or({1, 1, 1}) == Vec3{scale, scale, scale}) collision.mesh_unit = unit;
-  }
-  return collision.mesh_unit.empty() ? "a mesh's <scale> must be 1, 0.01, 0.001 or 0.0254 on all axes" : "";
+// Some programs need a collision on every link, and get an empty one.
+bool has_no_size(const Element& shape) {
+  if (shape.tag() == "box") return shape["size"].vector_or({1, 1, 1}) == Vec3{};
+  return (shape.tag() == "sphere" || shape.tag() == "cylinder") && shape["radius"].number_or(1) == 0;
 }
 
-// Returns why the shape cannot be used, or nothing.
-std::string read_shape(const Resources& resources, Collision& collision) {
-  const Element shape = collision.geometry;
-  if (collision.is("mesh")) return read_mesh(resources, collision);
-  if (collision.is("box")) {
-    collision.size = shape["size"].vector_or({1, 1, 1}, Range::kPositive);
-  } else if (collision.is("plane")) {
-    collision.size = shape["normal"].vector_or({0, 0, 1});
-  } else if (collision.is("sphere") || collision.is("cylinder")) {
-    collision.radius = shape["radius"].number_or(1, Range::kPositive);
-    collision.length = shape["length"].number_or(1, Range::kPositive);
-  } else {
-    return fmt::format("the shape <{:.60}> is not supported", shape.tag());
-  }
-  return "";
-}
-
-void read_collision(const Element& element, const Element& physics, const Resources& resources,
-                    Report& report, Link& link) {
+void read_collision(const Element& element, const Element& physics, Resources& resources, Report& report,
+                    Link& link) {
   const std::vector<Element> shapes = element.get("geometry").children();
   if (shapes.size() > 1) shapes[1].refuse("a <geometry> holds one shape");
   if (shapes.empty() || shapes[0].tag() == "empty") return;
+  if (has_no_size(shapes[0]))
+    return report.warn(shapes[0], "a shape of size 0 touches nothing, and is left out");
   Collision collision{.element = element, .geometry = shapes[0], .pose = link.frame->place(element["pose"])};
   collision.surface = read_surface(element["surface"], physics.attribute("type"), report);
   if (collision.surface.touches_nothing() && !link.frame->element["inertial"].flag_attribute("auto")) return;
-  if (const std::string fault = read_shape(resources, collision); !fault.empty())
+  if (const std::string fault = read_geometry(collision, resources); !fault.empty())
     return link.reject(report, collision.geometry, fault);
   link.collisions.push_back(std::move(collision));
 }
 
+Inertial read_inertial(const Link& link, Report& report) {
+  const Element element = link.frame->element["inertial"];
+  if (element["fluid_added_mass"])
+    link.reject(report, element["fluid_added_mass"], "<fluid_added_mass> is not supported");
+  if (!element.flag_attribute("auto")) return inertial_as_written(*link.frame);
+  Inertial inertial = inertial_of_collisions(element, link.collisions);
+  if (inertial.mass == 0) link.reject(report, element, "<inertial auto> needs a solid collision");
+  return inertial;
+}
+
+// Neither URDF nor older SDF keeps the names of collisions apart.
+void name_collisions(Link& link) {
+  std::map<std::string, int> uses;
+  for (Collision& collision : link.collisions) {
+    collision.name = link.name;
+    if (link.collisions.size() == 1) continue;
+    const std::string own =
+        collision.element.attribute("name").empty() ? "collision" : collision.element.name();
+    const int use = ++uses[own];
+    collision.name += use == 1 ? "::" + own : fmt::format("::{}::{}", own, use);
+  }
+}
+
 }  // namespace
 
-Link read_link(const Frame& frame, const Element& physics, const Resources& resources, Report& report) {
-  const Element element = frame.element;
+Link read_link(const Frame& frame, const Element& physics, Resources& resources, Report& report) {
+  const Element element = frame.element, decay = element["velocity_decay"];
   const bool model_self_collides = frame.scope->unmerged().element["self_collide"].flag_or(false);
   Link link{.frame = &frame,
             .name = scene_name(frame),
             .is_static = is_static(*frame.scope) || element["kinematic"].flag_or(false),
             .self_collides = element["self_collide"].flag_or(model_self_collides)};
+  if (!element["gravity"].flag_or(true)) link.gravity = element["gravity"];
+  if (decay["linear"].number_or(0) != 0 || decay["angular"].number_or(0) != 0) link.decay = decay;
   for (const Element& collision : element.children("collision"))
     read_collision(collision, physics, resources, report, link);
   if (!link.is_static) link.inertial = read_inertial(link, report);
   std::erase_if(link.collisions,
                 [](const Collision& collision) { return collision.surface.touches_nothing(); });
+  name_collisions(link);
   return link;
 }
 
@@ -95,20 +94,10 @@ void check_link(const Link& link, Report& report) {
     link.reject(report, kinematic, "a <kinematic> link cannot have a velocity");
   }
   if (link.is_static) return;
-  if (!(link.inertial.mass > 0))
-    link.reject(report, link.frame->element["inertial"]["mass"], "a moving link needs a <mass> above 0");
-  if (link.collisions.empty() && link.spin != Vec3{})
-    report.reject_part(link.frame->element, "the spin of a link without a collision, as that is a point");
   for (const Collision& collision : link.collisions) {
-    if (collision.is("plane") || collision.is("mesh")) {
-      link.reject(report, collision.geometry,
-                  fmt::format("only a static link can be a <{}>", collision.geometry.tag()));
-    } else if (link.collisions.size() > 1 && !collision.is("sphere")) {
-      link.reject(report, collision.element,
-                  "a moving link can have several collisions only if all are spheres");
-    } else if (collision.surface != link.collisions[0].surface) {
-      link.reject(report, collision.element, "the collisions of a moving link must have the same <surface>");
-    }
+    if (!collision.is_ground()) continue;
+    link.reject(report, collision.geometry,
+                fmt::format("only a static link can be a <{}>", collision.geometry.tag()));
   }
 }
 

@@ -7,16 +7,6 @@
 namespace trundle::sdf {
 namespace {
 
-constexpr const char* kOffCentre = " on a link whose centre of mass is off the centre of its shape";
-
-// A [force] acts at the shape's centre, which for a clump is the link's origin.
-bool force_would_turn(const Link& link) {
-  constexpr double kRounding = 1e-12;
-  if (link.collisions.empty() || link.rail) return false;
-  const Vec3 centre = link.collisions.size() == 1 ? link.collisions[0].pose.position : Vec3{};
-  return length(link.inertial.centre - centre) > kRounding;
-}
-
 void write_force(const Link& link, const char* ending, const char* key, const std::string& formula,
                  const Element& source, Node& root) {
   TableWriter table(root, {"force", link.name + ending}, source);
@@ -33,16 +23,9 @@ double decay_rate(const Element& share, const Element& physics) {
   return -std::log1p(-value) / physics["max_step_size"].number_or(kGazeboStep, Range::kPositive);
 }
 
-void write_linear_decay(const Link& link, const Element& share, double rate, Node& root, Report& report) {
-  if (rate == 0) return;
-  if (force_would_turn(link))
-    return report.reject_part(share, std::string("a linear <velocity_decay>") + kOffCentre);
-  write_force(link, "_linear_decay", "force", fmt::format("-{} s^-1 * mass * velocity", rate), share, root);
-}
-
 // A formula does not know how a body is turned, so its inertia must not depend on that.
 void write_angular_decay(const Link& link, const Element& share, double rate, Node& root, Report& report) {
-  if (rate == 0 || link.collisions.empty() || link.rail) return;
+  if (rate == 0 || link.is_point()) return;
   const Matrix3& inertia = link.inertial.inertia;
   const auto moments = eigenvalues(inertia);
   if (moments[2] - moments[0] > 1e-6 * moments[2])
@@ -54,13 +37,13 @@ void write_angular_decay(const Link& link, const Element& share, double rate, No
 }  // namespace
 
 void write_link_forces(const Link& link, const Element& physics, Node& root, Report& report) {
-  const Element gravity = link.frame->element["gravity"], decay = link.frame->element["velocity_decay"];
-  write_linear_decay(link, decay["linear"], decay_rate(decay["linear"], physics), root, report);
-  write_angular_decay(link, decay["angular"], decay_rate(decay["angular"], physics), root, report);
-  if (gravity.flag_or(true)) return;
-  if (force_would_turn(link))
-    return report.reject_part(gravity, std::string("a false <gravity>") + kOffCentre);
-  write_force(link, "_weightless", "force", "-mass * gravity", gravity, root);
+  if (link.gravity) write_force(link, "_weightless", "force", "-mass * gravity", link.gravity, root);
+  if (!link.decay) return;
+  const Element linear = link.decay["linear"], angular = link.decay["angular"];
+  if (const double rate = decay_rate(linear, physics); rate > 0)
+    write_force(link, "_linear_decay", "force", fmt::format("-{} s^-1 * mass * velocity", rate), linear,
+                root);
+  write_angular_decay(link, angular, decay_rate(angular, physics), root, report);
 }
 
 }  // namespace trundle::sdf

@@ -52,7 +52,7 @@ void check_cross_friction(const Collision& one, const Collision& other, Report& 
 
 }  // namespace
 
-MaterialSet::MaterialSet(const std::vector<Link>& links) {
+MaterialSet::MaterialSet(const std::list<Link>& links) {
   gather(links, false);
   if (materials_.size() > Materials::kMost) gather(links, true);
   if (materials_.size() > Materials::kMost) {
@@ -62,7 +62,7 @@ MaterialSet::MaterialSet(const std::vector<Link>& links) {
 }
 
 // With `rounds_masses`, masses between two powers of 2 share a material, which sinks by up to twice as much.
-void MaterialSet::gather(const std::vector<Link>& links, bool rounds_masses) {
+void MaterialSet::gather(const std::list<Link>& links, bool rounds_masses) {
   materials_.clear();
   std::map<std::pair<SurfaceParameters, double>, std::size_t> known;
   std::set<std::string> names;
@@ -78,7 +78,7 @@ void MaterialSet::gather(const std::vector<Link>& links, bool rounds_masses) {
       }
       Material& material = materials_[index_[&collision] = entry->second];
       material.least_mass = min(material.least_mass, mass);
-      if (link.is_ball() && !link.rail) material.balls.push_back(&link);
+      if (link.is_ball() && !link.is_jointed) material.balls.push_back(&link);
     }
   }
 }

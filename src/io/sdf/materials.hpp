@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "io/sdf/link.hpp"
 
 namespace trundle::sdf {
@@ -8,7 +10,7 @@ namespace trundle::sdf {
 /// mass.
 class MaterialSet {
  public:
-  explicit MaterialSet(const std::vector<Link>& links);
+  explicit MaterialSet(const std::list<Link>& links);
 
   [[nodiscard]] const std::string& name_of(const Collision& collision) const {
     return materials_[index_.at(&collision)].name;
@@ -25,7 +27,7 @@ class MaterialSet {
     std::vector<const Link*> balls;
   };
 
-  void gather(const std::vector<Link>& links, bool rounds_masses);
+  void gather(const std::list<Link>& links, bool rounds_masses);
   static void write_contact(const Material& moving, const Material& other, Node& root, Report& report);
   void explain_endless_spin(const Material& moving, Report& report) const;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/sdf/links.hpp"
+#include "io/sdf/drives.hpp"
 #include "io/sdf/schema.hpp"
 
 namespace trundle::sdf {
@@ -25,10 +25,42 @@ constexpr std::array kHarmlessSystems{"::Physics",
                                       "::Magnetometer",
                                       "::NavSat",
                                       "::Label",
-                                      "::LogRecord"};
-// The same from ROS, by the ends of their files.
-constexpr std::array kHarmlessFiles{"gazebo_ros_state.so", "gazebo_ros_properties.so", "gazebo_ros_p3d.so",
-                                    "gazebo_ros_joint_state_publisher.so"};
+                                      "::LogRecord",
+                                      "::LogVideoRecorder",
+                                      "::CameraVideoRecorder",
+                                      "::AirSpeed",
+                                      "::LogicalCamera",
+                                      "::LogicalAudioSensorPlugin",
+                                      "::Thermal",
+                                      "::ThermalSensor",
+                                      "::TouchPlugin",
+                                      "::PerformerDetector",
+                                      "::ParticleEmitter",
+                                      "::RFComms",
+                                      "::PerfectComms",
+                                      "::CommsEndpoint"};
+// The same from Gazebo Classic and ROS, by the ends of their files.
+constexpr std::array kHarmlessFiles{"gazebo_ros_state.so",
+                                    "gazebo_ros_properties.so",
+                                    "gazebo_ros_p3d.so",
+                                    "gazebo_ros_f3d.so",
+                                    "gazebo_ros_joint_state_publisher.so",
+                                    "gazebo_ros_ft_sensor.so",
+                                    "gazebo_ros_imu.so",
+                                    "gazebo_ros_gps.so",
+                                    "gazebo_ros_baro.so",
+                                    "gazebo_ros_magnetic.so",
+                                    "gazebo_ros_bumper.so",
+                                    "gazebo_ros_projector.so",
+                                    "gazebo_ros_video.so",
+                                    "realsense_gazebo_plugin.so",
+                                    "RealSensePlugin.so",
+                                    "FlashLightPlugin.so",
+                                    "LedPlugin.so",
+                                    "ContainPlugin.so",
+                                    "TouchPlugin.so",
+                                    "HeightmapLODPlugin.so",
+                                    "LinkPlot3DPlugin.so"};
 
 bool moves_nothing(const std::string& name, const std::string& file) {
   const auto ends_in = [](const std::string& text, const auto& ends) {
@@ -53,9 +85,21 @@ void apply_plugins_in(const Element& owner, const Frame& scope, Links& links, Re
     const std::string file = plugin.attribute("filename");
     if (file.find("InitialVelocityPlugin") != std::string::npos && scope.kind == Frame::Kind::kModel) {
       set_velocities(plugin, scope, links, report);
+    } else if (is_drive(plugin) && scope.kind == Frame::Kind::kModel) {
+      apply_drive(plugin, scope, links, report);
     } else if (!moves_nothing(plugin.attribute("name"), file)) {
       report.reject_part(
           plugin, fmt::format("the plugin {}, which might move something and is not run", quoted_text(file)));
+    }
+  }
+}
+
+// Of the plugins of sensors, this one alone does more than observe.
+void reject_breaking(const Joint& joint, Report& report) {
+  for (const Element& sensor : joint.frame->element.children("sensor")) {
+    for (const Element& plugin : sensor.children("plugin")) {
+      if (plugin.attribute("filename").find("BreakableJointPlugin") != std::string::npos)
+        report.reject_part(plugin, "the plugin BreakableJointPlugin, as joints do not break");
     }
   }
 }
@@ -69,6 +113,7 @@ void apply_plugins(const Frame& world, Links& links, Report& report) {
     apply_plugins_in(model->element, model->unmerged(), links, report);
     apply_plugins_in(model->include, model->unmerged(), links, report);
   }
+  for (const Joint& joint : links.joints) reject_breaking(joint, report);
 }
 
 }  // namespace trundle::sdf

@@ -27,7 +27,9 @@ class TreeReader {
       if (tag == "frame") add(scope, {Kind::kExplicit, child.name(), child});
       if (tag == "include") read_include(scope, child);
       if (tag == "actor") leave_out_actor(child, child);
-      if (tag == "population" || tag == "gripper" || tag == "model_state")
+      if (tag == "gripper")
+        report_.warn(child, "a <gripper> glues nothing to its palm: friction alone holds what it grasps");
+      if (tag == "population" || tag == "model_state")
         reject(scope, child.attribute("name"), child, fmt::format("a <{}> is not supported here", tag));
     }
   }
@@ -99,10 +101,11 @@ class TreeReader {
   std::size_t depth_ = 0, frames_ = 0;
 };
 
-bool has_plane(const Frame& world) {
+bool has_ground(const Frame& world) {
   return std::ranges::any_of(world.all(Kind::kLink), [](const Frame* link) {
-    return std::ranges::any_of(link->element.children("collision"),
-                               [](const Element& collision) { return bool(collision["geometry"]["plane"]); });
+    return std::ranges::any_of(link->element.children("collision"), [](const Element& collision) {
+      return collision["geometry"]["plane"] || collision["geometry"]["heightmap"];
+    });
   });
 }
 
@@ -118,10 +121,11 @@ std::unique_ptr<Frame> read_tree(Resources& resources, Report& report) {
     reader.read_members(*world, world->element);
     return world;
   }
-  if (!root["model"]) root.refuse("holds neither a <world> nor a <model>");
+  if (!root["model"] && !root["light"] && !root["actor"])
+    root.refuse("holds neither a <world> nor a <model>");
   check_schema(root, "model_file", report);
   reader.read_members(*world, root);
-  if (!has_plane(*world)) reader.read_members(*world, resources.ground_plane().root());
+  if (!has_ground(*world)) reader.read_members(*world, resources.ground_plane().root());
   return world;
 }
 

@@ -35,6 +35,7 @@ class Report {
   /// names it, in words that can follow "skipped".
   void reject_part(const Element& element, std::string what);
   [[nodiscard]] bool is_rejected(const std::string& model) const { return rejected_.contains(model); }
+  [[nodiscard]] bool has_rejected_models() const { return !rejected_.empty(); }
   /// Refuses the file with a list of all that is rejected or, if that may be skipped, warns of each.
   void settle_rejections(const File& file, bool skip);
 

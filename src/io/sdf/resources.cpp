@@ -6,7 +6,10 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "io/formats/mesh_file.hpp"
 #include "io/formats/text_file.hpp"
+#include "io/sdf/old_sdf.hpp"
+#include "io/sdf/urdf.hpp"
 
 namespace trundle::sdf {
 namespace {
@@ -20,9 +23,29 @@ constexpr const char* kGroundPlane =
     "</collision></link></model></sdf>";
 constexpr const char* kSun = "<sdf version='1.6'><light name='sun'/></sdf>";
 
-std::unique_ptr<File> parse_sdf(std::string text, const fs::path& path) {
+// Whatever a file is written in, what follows sees SDF 1.4 or later.
+void make_sdf(File& file, Report& report) {
+  if (file.minor_version() >= 0) return;
+  const Element root = file.root();
+  if (root.tag() == "robot") {
+    file.set_minor_version(kNewestMinorVersion);
+    return translate_urdf(file, report);
+  }
+  if (root.tag() != "sdf" && root.tag() != "gazebo")
+    root.refuse("this is neither SDF, whose root element is <sdf>, nor URDF, whose root is <robot>");
+  const std::string version = root.attribute("version");
+  const std::optional<int> minor = known_minor_version(version);
+  if (!minor) {
+    root.refuse(fmt::format("the version must be 1.0 to 1.{}, but is {}", kNewestMinorVersion,
+                            version.empty() ? "missing" : quoted_text(version)));
+  }
+  file.set_minor_version(*minor);
+  if (*minor < 4) translate_old_sdf(file);
+}
+
+std::unique_ptr<File> parse_sdf(std::string text, const fs::path& path, Report& report) {
   auto file = std::make_unique<File>(std::move(text), path);
-  file->require_sdf();
+  make_sdf(*file, report);
   return file;
 }
 
@@ -42,18 +65,28 @@ std::string path_in(std::string uri) {
   return files == std::string::npos ? name : name + "/" + rest.substr(files + kFiles.size());
 }
 
-// In Gazebo's order.
-std::vector<fs::path> folders_on_search_paths() {
-  std::vector<fs::path> folders;
-  if (const char* home = std::getenv("HOME")) folders.push_back(fs::path(home) / ".gazebo/models");
-  for (const char* variable : {"GAZEBO_MODEL_PATH", "GZ_SIM_RESOURCE_PATH", "IGN_GAZEBO_RESOURCE_PATH"}) {
-    const char* value = std::getenv(variable);
-    std::istringstream list(value == nullptr ? "" : value);
-    for (std::string folder; std::getline(list, folder, ':');) {
-      if (!folder.empty()) folders.emplace_back(folder);
-    }
+void add_search_path(const char* variable, const char* ending, std::vector<fs::path>& folders) {
+  const char* value = std::getenv(variable);
+  std::istringstream list(value == nullptr ? "" : value);
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (!folder.empty()) folders.push_back(fs::path(folder) / ending);
   }
-  return folders;
+}
+
+// In Gazebo's order.
+void add_gazebo_folders(std::vector<fs::path>& folders) {
+  if (const char* home = std::getenv("HOME")) folders.push_back(fs::path(home) / ".gazebo/models");
+  for (const char* variable : {"GAZEBO_MODEL_PATH", "GZ_SIM_RESOURCE_PATH", "IGN_GAZEBO_RESOURCE_PATH"})
+    add_search_path(variable, "", folders);
+}
+
+// A package is a folder of that name, which the file is usually in.
+void add_package_folders(const fs::path& beside, std::vector<fs::path>& folders) {
+  for (fs::path folder = fs::absolute(beside / ".").lexically_normal().parent_path();
+       folder.has_relative_path();)
+    folders.push_back(folder = folder.parent_path());
+  add_search_path("ROS_PACKAGE_PATH", "", folders);
+  add_search_path("AMENT_PREFIX_PATH", "share", folders);
 }
 
 bool is_there(const fs::path& path) {
@@ -63,10 +96,11 @@ bool is_there(const fs::path& path) {
 
 }  // namespace
 
-Resources::Resources(std::string text, const fs::path& path)
-    : main_(parse_sdf(std::move(text), path)),
-      ground_plane_(parse_sdf(kGroundPlane, "model://ground_plane")),
-      sun_(parse_sdf(kSun, "model://sun")),
+Resources::Resources(std::string text, const fs::path& path, Report& report)
+    : report_(report),
+      main_(parse_sdf(std::move(text), path, report)),
+      ground_plane_(parse_sdf(kGroundPlane, "model://ground_plane", report)),
+      sun_(parse_sdf(kSun, "model://sun", report)),
       bytes_(main_->size()) {}
 
 std::vector<fs::path> Resources::included() const {
@@ -80,14 +114,29 @@ std::optional<fs::path> Resources::find(const Element& uri) const {
   const fs::path path = path_in(uri.text()), beside = uri.file().path().parent_path();
   if (path.empty()) return std::nullopt;
   std::vector<fs::path> folders{beside, main_->path().parent_path()};
-  std::ranges::move(folders_on_search_paths(), std::back_inserter(folders));
-  // From inside a model's folder, "model://" reaches that model and its neighbours.
-  if (uri.text().starts_with("model://") && is_there(beside / "model.config"))
-    folders.push_back(beside / "..");
+  const bool in_package = uri.text().starts_with("package://"), in_model = uri.text().starts_with("model://");
+  if (in_package) add_package_folders(beside, folders);
+  add_gazebo_folders(folders);
+  if (in_model) folders.insert(folders.end(), {beside / "..", beside / "../models"});
   for (const fs::path& folder : folders) {
     if (is_there(folder / path)) return folder / path;
   }
+  // The folder of a model or a package loses its name when it is downloaded or copied.
+  const fs::path within = path.lexically_relative(*path.begin());
+  const bool is_own =
+      in_package || (in_model && *path.begin() == uri.file().root()["model"].attribute("name"));
+  for (const fs::path& folder : {beside, beside / ".."}) {
+    if (is_own && within != "." && is_there(folder / within)) return folder / within;
+  }
   return std::nullopt;
+}
+
+const std::vector<Vec3>& Resources::corners(const fs::path& mesh, const std::string& submesh) {
+  std::vector<Vec3>& corners = corners_[{mesh, submesh}];
+  if (!corners.empty()) return corners;
+  for (const auto& triangle : read_mesh_file(mesh, submesh))
+    corners.insert(corners.end(), triangle.begin(), triangle.end());
+  return corners;
 }
 
 const File* Resources::built_in(const Element& uri) const {
@@ -101,7 +150,7 @@ const File* Resources::include(const Element& uri) {
   const std::optional<fs::path> path = find(uri);
   if (!path) return built_in(uri);
   File& file = load(fs::is_directory(*path) ? model_file_in(*path) : *path);
-  file.require_sdf();
+  make_sdf(file, report_);
   bytes_ += file.size();
   if (bytes_ > kMostBytes)
     uri.refuse(fmt::format("a world with all that it includes may have at most {} MiB", kMostBytes >> 20));
@@ -130,6 +179,10 @@ fs::path Resources::model_file_in(const fs::path& folder) {
 }
 
 std::string not_found(const Element& uri) {
+  if (uri.text().starts_with("package://")) {
+    return fmt::format("there is no {} beside or above the file, on ROS_PACKAGE_PATH or on AMENT_PREFIX_PATH",
+                       quoted_text(path_in(uri.text())));
+  }
   return fmt::format(
       "there is no {} beside the file, in ~/.gazebo/models, on GAZEBO_MODEL_PATH or on "
       "GZ_SIM_RESOURCE_PATH{}",

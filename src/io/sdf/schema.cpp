@@ -41,13 +41,18 @@ constexpr auto kSchema = std::to_array<SchemaRow>({
     {"inertial", "auto", "mass pose inertia density", "", "fluid_added_mass auto_inertia_params frame"},
     {"inertia", "", "ixx iyy izz ixy ixz iyz"},
     {"collision", "", "pose geometry surface density", "", "auto_inertia_params frame"},
-    {"geometry", "", "box sphere cylinder plane mesh", "",
-     "empty capsule cone ellipsoid heightmap image polyline"},
+    {"geometry", "", "box sphere cylinder capsule cone ellipsoid plane mesh heightmap", "",
+     "empty image polyline"},
     {"box", "", "size"},
     {"sphere", "", "radius"},
     {"cylinder", "", "radius length"},
+    {"capsule", "", "radius length"},
+    {"cone", "", "radius length"},
+    {"ellipsoid", "", "radii"},
+    {"heightmap", "", "uri size pos", "", "texture blend use_terrain_paging sampling"},
     {"plane", "", "normal size"},
-    {"mesh", "", "uri scale", "", "submesh"},
+    {"mesh", "optimization", "uri scale submesh", "", "convex_decomposition"},
+    {"submesh", "", "name center"},
     {"surface", "", "friction=surface_friction contact bounce", "", "soft_contact"},
     {"surface_friction", "", "ode=ode_friction torsional bullet=bullet_friction"},
     {"ode_friction", "", "mu mu2 fdir1 slip1 slip2"},
@@ -60,8 +65,8 @@ constexpr auto kSchema = std::to_array<SchemaRow>({
      "", "bullet collide_without_contact_bitmask"},
     {"ode_contact", "", "kp", "", "kd max_vel min_depth soft_cfm soft_erp"},
     {"bounce", "", "restitution_coefficient threshold"},
-    {"joint", "type", "parent child pose axis", "",
-     "axis2 physics frame gearbox_ratio gearbox_reference_body thread_pitch screw_thread_pitch"},
+    {"joint", "type", "parent child pose axis axis2=axis", "",
+     "physics frame gearbox_ratio gearbox_reference_body thread_pitch screw_thread_pitch"},
     {"axis", "", "xyz dynamics limit use_parent_model_frame initial_position", "", "mimic"},
     {"xyz", "expressed_in"},
     {"dynamics", "", "damping friction spring_reference spring_stiffness"},
@@ -75,6 +80,28 @@ constexpr auto kSchema = std::to_array<SchemaRow>({
      "acceleration linear_acceleration angular_acceleration wrench force torque collision collision_state "
      "frame"},
     {"angular_velocity", "degrees"},
+    {"urdf_robot", "version", "", "link=urdf_link joint=urdf_joint",
+     "gazebo transmission ros2_control mujoco"},
+    {"urdf_link", "type", "inertial=urdf_inertial", "collision=urdf_collision",
+     "contact collision_checking self_collision_checking"},
+    {"urdf_inertial", "", "origin=urdf_origin mass=urdf_mass inertia=urdf_inertia"},
+    {"urdf_origin", "xyz rpy"},
+    {"urdf_mass", "value"},
+    {"urdf_inertia", "ixx iyy izz ixy ixz iyz"},
+    {"urdf_collision", "group", "origin=urdf_origin geometry=urdf_geometry", "", "verbose"},
+    {"urdf_geometry", "",
+     "box=urdf_box sphere=urdf_sphere cylinder=urdf_cylinder capsule=urdf_cylinder mesh=urdf_mesh"},
+    {"urdf_box", "size"},
+    {"urdf_sphere", "radius"},
+    {"urdf_cylinder", "radius length"},
+    {"urdf_mesh", "filename scale"},
+    {"urdf_joint", "type dont_collapse",
+     "parent=urdf_end child=urdf_end origin=urdf_origin axis=urdf_origin limit=urdf_limit "
+     "dynamics=urdf_dynamics",
+     "", "mimic calibration safety_controller"},
+    {"urdf_end", "link"},
+    {"urdf_limit", "lower upper effort velocity acceleration deceleration jerk"},
+    {"urdf_dynamics", "damping friction D K mu_coulomb mu_viscous"},
 });
 
 // These move nothing, wherever they stand.
@@ -167,6 +194,10 @@ void check_stray_text(const Element& element, const ElementRule& rule, Report& r
 
 void reject_unknown_child(const Element& element, const ElementRule& rule, const Element& child,
                           Report& report) {
+  if (has_word(rule.attributes, child.tag())) {
+    return report.reject_part(child, fmt::format("<{0}>, which is an attribute: write <{1} {0}=\"{2:.60}\"/>",
+                                                 child.tag(), element.tag(), child.text()));
+  }
   const std::string nearest = nearest_word(child.tag(), rule.tags);
   const std::string advice = is_template(child.tag()) ? "; expand the template first"
                              : nearest.empty()        ? ""

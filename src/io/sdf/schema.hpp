@@ -1,4 +1,5 @@
-// What each element of SDF may hold. Anything else would be passed over, and a default taken in its place.
+// What each element of SDF or URDF may hold. Anything else would be passed over, and a default taken in its
+// place.
 #pragma once
 
 #include "io/sdf/report.hpp"

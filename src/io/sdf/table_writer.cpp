@@ -32,7 +32,7 @@ Node TableWriter::node_of(const Matrix3& tensor) {
 }
 
 Node TableWriter::placed(Node node, const Location& where) {
-  node.where = where;
+  if (node.where.file.empty()) node.where = where;
   if (auto* list = std::get_if<Node::List>(&node.value)) {
     for (Node& item : *list) item = placed(std::move(item), where);
   }

@@ -10,6 +10,10 @@ class TableWriter {
  public:
   /// Makes the table at `path`. Refuses `source` if it is there already.
   TableWriter(Node& root, std::vector<std::string> path, const Element& source);
+  /// Writes into a table that is an item of a list.
+  TableWriter(Node& table, const Element& source) : root_(table), source_(source) {
+    table.where = source.where();
+  }
 
   /// For a number, a flag, text, a vector, a quaternion, a tensor or a list of nodes.
   template <class T>

@@ -1,7 +1,5 @@
 #include "io/sdf/write_link.hpp"
 
-#include "io/sdf/table_writer.hpp"
-
 namespace trundle::sdf {
 namespace {
 
@@ -14,90 +12,81 @@ Element pose_source(const Frame& link) {
   return link.element;
 }
 
-void write_pose(const Link& link, const Pose& pose, TableWriter& table) {
-  const Element source = pose_source(*link.frame);
+void write_pose(const Pose& pose, const Element& source, TableWriter& table) {
   table.set("position", pose.position, source);
   if (pose.is_turned()) table.set("rotation", pose.rotation, source);
 }
 
-void write_dimensions(const Collision& collision, TableWriter& table) {
-  const Element shape = collision.geometry;
-  if (collision.is("box")) table.set("size", collision.size, shape["size"]);
-  if (collision.is("plane")) table.set("normal", collision.size, shape["normal"]);
-  if (collision.radius > 0) table.set("radius", collision.radius, shape["radius"]);
-  if (collision.is("cylinder")) table.set("length", collision.length, shape["length"]);
-  if (collision.is("mesh")) {
-    table.set("file", collision.mesh_file.string(), shape["uri"]);
-    table.set("unit", collision.mesh_unit, shape["scale"]);
-  }
+void write_collision(const Collision& collision, bool is_ball, const MaterialSet& materials,
+                     TableWriter& table) {
+  if (!is_ball) table.set("shape", collision.shape);
+  write_dimensions(collision, table);
+  table.set("material", materials.name_of(collision));
 }
 
 // Only balls and bodies have groups, so a collision that something passes through is a fixed one of those.
 void write_static(const Link& link, const Collision& collision, const MaterialSet& materials, Node& root) {
   const std::string kind = collision.group.empty() ? "surface" : collision.is("sphere") ? "ball" : "body";
-  const std::string name =
-      link.collisions.size() == 1 ? link.name : link.name + "::" + collision.element.name();
-  TableWriter table(root, {kind, name}, collision.element);
-  if (kind != "ball") table.set("shape", std::string(collision.geometry.tag()));
-  write_dimensions(collision, table);
-  table.set("material", materials.name_of(collision));
-  write_pose(link, compose(link.frame->in_world(), collision.pose), table);
+  TableWriter table(root, {kind, collision.name}, collision.element);
+  write_collision(collision, kind == "ball", materials, table);
+  write_pose(compose(link.pose, collision.pose), pose_source(*link.frame), table);
   if (collision.group.empty()) return;
   table.set("fixed", true);
   table.set("group", collision.group);
+  if (!collision.is("mesh")) return;
+  // These move nothing, but an open mesh has none of its own.
+  table.set("mass", 1.0);
+  table.set("inertia", 1.0);
 }
 
-// Returns the frame of the ball or body, in the link's.
-Pose write_shape(const Link& link, TableWriter& table) {
-  if (link.collisions.empty()) {
-    table.set("radius", 0.0);
-    return {link.spin == Vec3{} ? Vec3{} : link.inertial.centre};
+// The frame of the ball or body, in the link's.
+Pose body_frame(const Link& link) {
+  if (link.is_plain())
+    return link.is_ball() ? Pose{link.collisions[0].pose.position} : link.collisions[0].pose;
+  return {link.has_force() ? link.inertial.centre : Vec3{}};
+}
+
+void write_parts(const Link& link, const MaterialSet& materials, TableWriter& table) {
+  Node::List parts;
+  for (const Collision& collision : link.collisions) {
+    TableWriter part(parts.emplace_back(), collision.element);
+    write_collision(collision, false, materials, part);
+    write_pose(compose(inverted(body_frame(link)), collision.pose), collision.element["pose"], part);
   }
-  if (link.collisions.size() > 1) {
-    Node::List spheres;
-    for (const Collision& sphere : link.collisions) {
-      const auto [x, y, z] = sphere.pose.position;
-      spheres.push_back({Node::List{{x}, {y}, {z}, {sphere.radius}}});
-    }
-    table.set("shape", "clump");
-    table.set("spheres", spheres);
-    return {};
-  }
-  const Collision& collision = link.collisions[0];
-  if (!link.is_ball()) table.set("shape", std::string(collision.geometry.tag()));
-  write_dimensions(collision, table);
-  return link.is_ball() ? Pose{collision.pose.position} : collision.pose;
+  table.set("parts", parts);
+  if (!parts.empty()) table.set("material", materials.name_of(link.collisions[0]));
 }
 
-void write_mass(const Link& link, const Pose& shape, TableWriter& table) {
-  const Element source = link.frame->element["inertial"];
-  table.set("mass", link.inertial.mass, source["mass"]);
-  if (link.collisions.empty()) return;
-  const Vec3 centre = shape.to_local(link.inertial.centre);
-  if (centre != Vec3{} || link.collisions.size() > 1) table.set("centre_of_mass", centre, source["pose"]);
-  table.set("inertia", turned(inverse(shape.rotation), link.inertial.inertia), source["inertia"]);
-}
-
-void write_rail(const Rail& rail, TableWriter table) {
-  table.set("axis", rail.axis);
-  table.set("stiffness", rail.stiffness);
-  table.set("damping", rail.damping);
-  table.set("offset", rail.offset);
+void write_inertia(const Link& link, const Pose& frame, TableWriter& table) {
+  const Element source = link.inertial.element;
+  const Vec3 centre = frame.to_local(link.inertial.centre);
+  // The default is the middle of the volume, which for other shapes is not the origin.
+  const bool is_symmetric =
+      link.is_plain() && !link.collisions[0].is("mesh") && !link.collisions[0].is("cone");
+  if (centre != Vec3{} || !is_symmetric) table.set("centre_of_mass", centre, source["pose"]);
+  table.set("inertia", turned(inverse(frame.rotation), link.inertial.inertia), source["inertia"]);
 }
 
 void write_moving(const Link& link, const MaterialSet& materials, Node& root) {
-  const bool is_point = link.collisions.empty();
+  const bool is_point = link.is_point();
   TableWriter table(root, {is_point || link.is_ball() ? "ball" : "body", link.name}, link.frame->element);
-  const Pose shape = write_shape(link, table), own = link.frame->in_world();
-  if (!is_point) table.set("material", materials.name_of(link.collisions[0]));
-  write_mass(link, shape, table);
-  write_pose(link, compose(own, shape), table);
+  if (is_point) {
+    table.set("radius", 0.0);
+  } else if (link.is_plain()) {
+    write_collision(link.collisions[0], link.is_ball(), materials, table);
+  } else {
+    write_parts(link, materials, table);
+  }
+  const Pose frame = body_frame(link);
+  table.set("mass", link.inertial.mass, link.inertial.element["mass"]);
+  if (!is_point) write_inertia(link, frame, table);
+  write_pose(compose(link.pose, frame), pose_source(*link.frame), table);
   const Vec3 velocity =
-      link.velocity + cross(link.spin, own.direction_to_world(shape.position - link.inertial.centre));
+      link.velocity + cross(link.spin, link.pose.direction_to_world(frame.position - link.inertial.centre));
   if (velocity != Vec3{}) table.set("velocity", velocity);
-  if (!is_point && link.spin != Vec3{}) table.set("spin", link.spin);
-  if (!is_point && !link.collisions[0].group.empty()) table.set("group", link.collisions[0].group);
-  if (link.rail) write_rail(*link.rail, table.table("rail", link.rail->joint));
+  if (link.spin != Vec3{}) table.set("spin", link.spin);
+  if (!link.collisions.empty() && !link.collisions[0].group.empty())
+    table.set("group", link.collisions[0].group);
 }
 
 }  // namespace

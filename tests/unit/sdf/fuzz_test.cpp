@@ -1,4 +1,4 @@
-// Damaged worlds must give either a scene or an InputError.
+// Damaged worlds and robots must give either a scene or an InputError.
 #include "../../support/fuzz.hpp"
 
 #include "io/sdf/import.hpp"
@@ -22,6 +22,24 @@ TEST(Fuzz, Worlds) {
   fuzz(world, "in.sdf", [](const std::string& text) {
     for (const Body& ball : read_setup(sdf::import_scene(text, "in.sdf", false)).start.bodies)
       EXPECT_TRUE(is_finite(ball.position) && ball.mass > 0);
+  });
+}
+
+TEST(Fuzz, Robots) {
+  const std::string robot = R"(<robot name="r"><link name="foot"/>
+<link name="base"><inertial><mass value="2"/><inertia ixx="0.1" iyy="0.1" izz="0.1"/></inertial>
+<collision><origin xyz="0 0 0.1"/><geometry><box size="1 1 0.2"/></geometry></collision></link>
+<link name="arm"><inertial><origin xyz="0 0 0.5"/><mass value="1"/><inertia ixx="0.1" iyy="0.1" izz="0.01"/>
+</inertial><collision><geometry><cylinder radius="0.1" length="1"/></geometry></collision></link>
+<joint name="weld" type="fixed"><parent link="foot"/><child link="base"/></joint>
+<joint name="elbow" type="revolute"><parent link="base"/><child link="arm"/><origin xyz="0 0 1" rpy="0 0.1 0"/>
+<axis xyz="0 1 0"/><limit lower="0.2" upper="1" effort="3"/><dynamics damping="0.1"/></joint>
+<gazebo reference="arm"><mu1>0.5</mu1><mu2>0.5</mu2></gazebo>
+<gazebo><plugin filename="libgazebo_ros_diff_drive.so"><left_joint>elbow</left_joint></plugin></gazebo>
+</robot>)";
+  fuzz(robot, "in.urdf", [](const std::string& text) {
+    for (const Body& body : read_setup(sdf::import_scene(text, "in.urdf", true)).start.bodies)
+      EXPECT_TRUE(is_finite(body.position) && body.mass > 0);
   });
 }
 
