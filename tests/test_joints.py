@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from pytest import approx
+from random_mechanisms import random_mechanism
 from scenery import FLOOR, G, ball, material, weightless, world
 
 ACROSS, UP = [0, 1, 0], [0, 0, 1]
@@ -276,6 +277,37 @@ def test_a_chain_neither_stretches_nor_loses_energy(run, kind, count, end_mass):
     reach = np.linalg.norm(results.body(f"l{count - 1}").position, axis=1)
     assert reach.max() < 0.05 * (count - 0.5) + 2e-5
     assert np.abs(results.totals["dissipated"]).max() < 2e-3 * results.totals["kinetic"].max()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_mechanism_keeps_its_limits_and_makes_no_energy(run, seed):
+    scene = random_mechanism(seed)
+    results = run(scene)
+    lost = results.totals["dissipated"]
+    assert (np.maximum.accumulate(lost) - lost).max() < 0.02 * results.totals["kinetic"].max()
+    assert results.table("bodies")["z"].min() > 0.009
+    for name, keys in scene.items():
+        if "limits" in keys:
+            position = rows_of(results, name.removeprefix("joint."))["position"]
+            assert keys["limits"][0] - 2e-3 < position.min() and position.max() < keys["limits"][1] + 2e-3
+
+
+def test_a_gyroscope_on_a_ball_joint_precesses(run):
+    disc = {
+        "shape": "cylinder",
+        "radius": 0.05,
+        "length": 0.01,
+        "material": "m",
+        "mass": 1,
+        "spin": [300, 0, 0],
+    }
+    disc |= {"position": [0.05, 0, 0], "rotation": {"axis": ACROSS, "angle": "90 deg"}}
+    rows = run(world(3) | WOOD | {"body.a": disc} | joint("j", "ball", "world", "a", anchor=[0, 0, 0])).body(
+        "a"
+    )
+    assert np.unwrap(np.arctan2(rows["y"], rows["x"])) == approx(
+        G * 0.05 / (0.00125 * 300) * rows["t"], abs=0.02
+    )
 
 
 def test_a_cart_coasts_to_rest_and_never_reverses(run):

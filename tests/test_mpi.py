@@ -138,6 +138,20 @@ def test_walkers_wade_through_shared_grains(trundle, on):
     assert any("w" in pair for pair in shared.impacts["a", "b"].tolist())
 
 
+def test_a_hinged_paddle_stirs_shared_grains(trundle, on):
+    paddle = {"shape": "box", "size": [0.1, 0.004, 0.02], "position": [0, -0.06, 0], "material": "steel"}
+    hinge = {"type": "hinge", "between": ["world", "p"], "anchor": [-0.05, -0.06, 0], "axis": [0, 0, 1]}
+    scene = weightless(0.03, step=2e-5) | ROWS | SOFT | lattice(trundle, (4, 4, 8))
+    scene |= {
+        "material.steel": {"young": 2e11},
+        "body.p": paddle,
+        "joint.j": hinge | {"motor": {"speed": 30}},
+    }
+    shared = on(2, scene)
+    assert_alike(shared, on(0, scene), length=1e-8)
+    assert shared.table("joints")["effort"].max() > 1e-3
+
+
 def busy(trundle, duration=0.012):
     """Grains that slide along a mesh under drag and formulas, with a ball, a body and a second material."""
     corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [0, 0, 0]]) * 0.1

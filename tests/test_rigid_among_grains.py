@@ -55,6 +55,14 @@ def test_grains_and_a_hinged_paddle_keep_their_energy_and_angular_momentum(trund
     assert results.totals["kinetic"][-1] + results.totals["elastic"][-1] == approx(50 * inertia, 0.01)
 
 
+def test_a_block_slides_across_a_periodic_face_among_grains_and_the_run_ends_at_rest(run):
+    scene = world(3, until="rest", periodic={"x": [0, 0.06], "y": [0, 0.06]}) | STEEL | FLOOR
+    scene |= material(young=5e6, rolling_friction=0.2, restitution=0.2) | grains(30, low=[0, 0, 0.03])
+    results = run(scene | block(0.015, [0.055, 0.03, 0.0075], velocity=[0.4, 0, 0]))
+    assert results.body("a")["x"][-1] == approx(0.055 + 0.4**2 / G - 0.06, abs=2e-4)
+    assert results.summary["time"] < 2
+
+
 def test_a_formula_that_varies_quickly_is_followed(trundle):
     scene = world(0.5) | STEEL | FLOOR | block(0.1, [0, 0, 0.05], mass=1)
     scene["material.steel"] = {"young": 2e11, "friction": 0.5}

@@ -10,17 +10,21 @@ double gravity_for_scales(const Model& model) {
   return max(length(model.world.gravity), length(World().gravity));
 }
 
-// A wheel or a link cannot topple by itself, however thin it is.
+// A wheel or a link cannot topple by itself, however thin it is. A link with no shape may be a mere stand-in,
+// with next to no inertia.
 double size_for_step(const Model& model, const Body& body) {
-  return model.joints.hold(body.id) ? body.radius : body.contact_radius();
+  constexpr double kLeastShapeless = 0.007;
+  if (!model.joints.hold(body.id)) return body.radius > 0 ? body.contact_radius() : kInfinity;
+  return body.radius > 0
+             ? body.radius
+             : max(kLeastShapeless, sqrt(trace(body.inertia) / body.mass) + length(body.centre_of_mass));
 }
 
 // A tenth of the time in which the smallest thing falls by half its size.
 double usual_step(const Model& model, std::span<const Body> bodies) {
   double step = 0.01;
   for (const Body& body : bodies) {
-    if (body.radius > 0 && !body.fixed)
-      step = min(step, 0.1 * sqrt(size_for_step(model, body) / gravity_for_scales(model)));
+    if (!body.fixed) step = min(step, 0.1 * sqrt(size_for_step(model, body) / gravity_for_scales(model)));
   }
   return step;
 }
