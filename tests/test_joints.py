@@ -246,6 +246,18 @@ def test_a_blow_on_a_hinged_ball_rebounds_as_asked(run):
     assert results.body("b")["vx"][-1] == approx(1 - 1.8 * felt / (2 + felt), 1e-5)
 
 
+def test_a_cradle_of_hinged_balls_passes_the_blow_on_as_free_balls_do(run):
+    steel = material(young=2e11, density=7800, restitution=0.98)
+    hung, free = world(0.25) | steel, weightless(0.01, solver="steps") | steel
+    for i in range(5):
+        start = {"radius": 0.01, "velocity": [0.3 if i == 0 else 0, 0, 0]}
+        free |= ball(i, position=[0.02 * i - (1e-4 if i == 0 else 0), 0, 0], **start)
+        hung |= ball(i, **free[f"ball.{i}"]) | hinge(i, "world", str(i), [0.02 * i, 0, 0.2])
+    hung, free = run(hung).table("bodies"), run(free).table("bodies")
+    assert free["vx"][-1] > 0.28
+    assert hung["vx"][5:10] == approx(free["vx"][-5:], abs=0.002)
+
+
 @pytest.mark.parametrize("bars", [2, 3])
 def test_a_closed_loop_swings_however_often_it_is_held(run, bars):
     scene = (
@@ -290,6 +302,24 @@ def test_a_random_mechanism_keeps_its_limits_and_makes_no_energy(run, seed):
         if "limits" in keys:
             position = rows_of(results, name.removeprefix("joint."))["position"]
             assert keys["limits"][0] - 2e-3 < position.min() and position.max() < keys["limits"][1] + 2e-3
+
+
+@pytest.mark.parametrize("friction", [0.3, 2])
+def test_a_hose_that_the_floor_holds_far_too_often_falls_and_lies_still(run, friction):
+    scene = world(3, until="rest") | FLOOR | material(young=1e10, friction=friction, restitution=0)
+    along, up = np.array([math.cos(0.1), 0, math.sin(0.1)]), np.array([-math.sin(0.1), 0, math.cos(0.1)])
+    for i in range(24):
+        link = {"shape": "cylinder", "radius": 0.02, "length": 0.09, "material": "m", "group": "hose"}
+        link["rotation"] = {"axis": ACROSS, "angle": math.pi / 2 - 0.1}
+        scene[f"body.{i}"] = link | {"position": 0.1 * (i + 0.5) * along + [0, 0, 0.2]}
+        if i > 0:
+            anchor, axis = 0.1 * i * along + [0, 0, 0.2], ACROSS if i % 2 else up
+            scene |= hinge(i, str(i - 1), str(i), anchor, axis, limits=[-0.7, 0.7], damping=0.05)
+    results = run(scene)
+    lost = results.totals["dissipated"]
+    assert (np.maximum.accumulate(lost) - lost).max() < 1e-3 * lost[-1]
+    assert results.table("bodies")["z"][-24:] == approx(0.02, abs=1e-4)
+    assert results.totals["kinetic"][-1] == 0
 
 
 def test_a_gyroscope_on_a_ball_joint_precesses(run):

@@ -85,13 +85,10 @@ std::vector<Link> Island::find_cluster() const {
       if (moves_other(patch) && std::ranges::count(reached, other) == 0) reached.push_back(other);
     });
   }
-  const auto is_free_ball = [&](std::uint32_t i) {
-    return stage_.bodies[i].is_plain() && !stage_.traits[i].is_jointed;
-  };
   const auto is_of_balls = [&](const Link& link) {
-    return link.patch->count == 1 && is_free_ball(link.mover) &&
-           (link.patch->on_surface || is_free_ball(link.patch->other)) && law_of(link).restitution() >= 0.1 &&
-           law_of(link).law.bounce_threshold == 0 &&
+    return link.patch->count == 1 && stage_.bodies[link.mover].is_plain() &&
+           (link.patch->on_surface || stage_.bodies[link.patch->other].is_plain()) &&
+           law_of(link).restitution() >= 0.1 && law_of(link).law.bounce_threshold == 0 &&
            stage_.traits[link.mover].resistance_factor >
                1.3;  // Friction springs would outrun the step on a lighter rim.
   };
@@ -99,10 +96,43 @@ std::vector<Link> Island::find_cluster() const {
   return links;
 }
 
-bool Island::integrate_cluster() {
-  constexpr int kStepsInImpact = 100, kMostSteps = 30 * kStepsInImpact;
+// Balls on joints count as free if the joints then have next to nothing to take back, as in a cradle.
+bool Island::resolve_cluster() {
+  constexpr double kMostTakenBack = 0.01;
   const std::vector<Link> links = find_cluster();
-  if (links.empty()) return false;
+  const auto is_jointed = [&](const Link& link) {
+    return stage_.traits[link.mover].is_jointed ||
+           (moves_other(*link.patch) && stage_.traits[link.patch->other].is_jointed);
+  };
+  const bool has_joints = std::ranges::any_of(links, is_jointed);
+  if (links.size() < (has_joints ? 2 : 1)) return false;
+  if (!has_joints) {
+    integrate_cluster(links);
+    return true;
+  }
+  const std::size_t impacts = outcome_.impacts.size(), impulses = outcome_.surface_impulses.size();
+  const double work = surface_work_;
+  for (const std::uint32_t i : members_) stage_.traits[i].start_motion = stage_.movers[i].motion;
+  integrate_cluster(links);
+  double passed_on = 0;
+  for (const std::uint32_t i : members_)
+    passed_on += 0.25 * stage_.bodies[i].mass *
+                 length_squared(stage_.movers[i].motion.velocity - stage_.traits[i].start_motion.velocity);
+  const double free_energy = kinetic_energy();
+  meet_joints();
+  if (abs(free_energy - kinetic_energy()) <= kMostTakenBack * passed_on) {
+    book_joints_in_impact();
+    return true;
+  }
+  for (const std::uint32_t i : members_) stage_.movers[i].motion = stage_.traits[i].start_motion;
+  outcome_.impacts.resize(impacts);
+  outcome_.surface_impulses.resize(impulses);
+  surface_work_ = work;
+  return false;
+}
+
+void Island::integrate_cluster(std::span<const Link> links) {
+  constexpr int kStepsInImpact = 100, kMostSteps = 30 * kStepsInImpact;
   double speed = 0, quickest = kInfinity;
   for (const Link& link : links)
     speed = max(speed, points_of(link)[0].is_struck ? -points_of(link)[0].speed : 0);
@@ -153,7 +183,6 @@ bool Island::integrate_cluster() {
       end_pressing(own, time, -parting_speed(own.link, *own.point), own.link.patch->least_bounce,
                    outcome_.impacts);
   }
-  return true;
 }
 
 }  // namespace trundle::rigid

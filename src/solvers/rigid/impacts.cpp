@@ -174,7 +174,7 @@ bool Island::resolve_impacts() {
   int rounds = is_shower_ ? 2 : 16;
   do {
     const double before = kinetic_energy();
-    if (is_shower_ || !integrate_cluster()) rebound();
+    if (is_shower_ || !resolve_cluster()) rebound();
     const double work = std::exchange(surface_work_, 0);
     outcome_.ledger.add({before - kinetic_energy() + work, work});
   } while (--rounds > 0 && mark_struck());

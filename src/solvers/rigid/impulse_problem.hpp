@@ -130,6 +130,6 @@ void solve_by_newton(ImpulseProblem& problem, double mass, double tolerance, int
 
 /// The same for a problem with ties, whose changes must hold a guess. `tolerance` is for the ties, and the
 /// blocks may miss their speeds by `slack`. What they lack then shows in the next problem's start.
-void solve_with_ties(ImpulseProblem& problem, double mass, double tolerance, double slack);
+void solve_with_ties(ImpulseProblem& problem, double penalty, double tolerance, double slack);
 
 }  // namespace trundle::rigid

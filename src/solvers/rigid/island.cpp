@@ -34,7 +34,7 @@ Island::Island(const Stage& stage, std::span<const std::uint32_t> members, doubl
     : stage_(stage), members_(members), time_(time), outcome_(outcome) {
   constexpr double kFewBodies = 3, kFewBalls = 24;
   bool has_shapes = false;
-  double things = 0;  // A mechanism counts as one.
+  double things = 0;  // A mechanism counts as one, and a little for each further link.
   for (const std::uint32_t i : members_) {
     acceleration_ = max(acceleration_, free_acceleration(stage, i));
     has_shapes = has_shapes || stage.bodies[i].solid;
@@ -42,7 +42,7 @@ Island::Island(const Stage& stage, std::span<const std::uint32_t> members, doubl
     const auto joins_movers = [&](std::uint32_t k) {
       return stage.connections[k].moves == std::array{true, true};
     };
-    if (std::ranges::none_of(stage.traits[i].joints, joins_movers)) ++things;
+    things += std::ranges::any_of(stage.traits[i].joints, joins_movers) ? 0.2 : 1;
   }
   is_shower_ = things > (has_shapes ? kFewBodies : kFewBalls);
   shortest_ = stage.step * (is_shower_ ? min(0.5, things / 64) : 1e-4);
@@ -70,10 +70,7 @@ void Island::settle() {
   if (has_joints_) {  // Velocities that the joints do not allow are shared out at once.
     place_joints();
     note_joint_speeds();
-    for_each_link([&](const Link& link) {
-      for (Point& point : points_of(link)) point.is_row = false;
-    });
-    solve(Solve::kImpact, stage_.step);
+    meet_joints();
     note_joint_speeds();
     note_motions();
   }

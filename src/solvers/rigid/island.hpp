@@ -90,7 +90,7 @@ double free_acceleration(const Stage& stage, std::uint32_t mover);
 
 /// Moves a body freely.
 inline void drift(const Body& body, const Traits& own, double duration, Vec3& position, Quaternion& rotation,
-           Motion& motion) {
+                  Motion& motion) {
   position += duration * motion.velocity;
   if (motion.spin == Vec3{}) return;
   if (!own.tumbles) {
@@ -102,7 +102,6 @@ inline void drift(const Body& body, const Traits& own, double duration, Vec3& po
   rotation = turned.rotation;
   motion.spin = turned.spin;
 }
-
 
 /// Each is where a row's impulse goes, and its factor.
 using Uses = std::vector<std::pair<double*, double>>;
@@ -188,6 +187,8 @@ class Island {
   void give(const Connection& joint, std::size_t coordinate, double impulse);
   /// Gives what is known beforehand of each half's impulses.
   void open_joints();
+  /// Takes from the velocities what the joints do not allow, whatever the contacts.
+  void meet_joints();
   void end_first_half();
   void close_joints();
   void finish_joints();
@@ -216,7 +217,8 @@ class Island {
 
   // cluster.cpp
   /// Returns false if the struck contacts are not among a few balls alone.
-  bool integrate_cluster();
+  bool resolve_cluster();
+  void integrate_cluster(std::span<const Link> links);
   [[nodiscard]] std::vector<Link> find_cluster() const;
 
   [[nodiscard]] std::span<Point> points_of(const Link& link) const {

@@ -85,7 +85,8 @@ class Island::JointRows {
   [[nodiscard]] Side side(std::size_t which) const {
     const Traits& traits = island_.stage_.traits[own_.movers[which]];
     const double sign = which == 1 ? 1 : -1;
-    return {traits.slot, sign * traits.linear_root, sign * traits.root, own_.at.anchor - island_.stage_.movers[own_.movers[which]].position};
+    return {traits.slot, sign * traits.linear_root, sign * traits.root,
+            own_.at.anchor - island_.stage_.movers[own_.movers[which]].position};
   }
   [[nodiscard]] bool drifts_next() const { return kind_ == Solve::kFirstHalf || kind_ == Solve::kSettling; }
   // What is met to rounding is left alone, so that things can rest.
@@ -102,7 +103,8 @@ class Island::JointRows {
       const Vec3 angular = side.root * (k < 3 ? cross(side.lever, direction) : direction);
       return Six{linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
     };
-    return {of(a_), of(b_), factor * (own_.at.speed(k, relative_) + (drifts_next() ? own_.bend[k] : 0) - wanted), impulse};
+    return {of(a_), of(b_),
+            factor * (own_.at.speed(k, relative_) + (drifts_next() ? own_.bend[k] : 0) - wanted), impulse};
   }
 
   void add_tie(std::size_t k, double wanted, double compliance, double& impulse) {
@@ -208,7 +210,8 @@ class Island::JointRows {
   Side a_, b_;
 };
 
-[[gnu::flatten]] void Island::add_rows(std::uint32_t k, Solve kind, ImpulseProblem& problem, Uses& uses, Uses& tie_uses) {
+[[gnu::flatten]] void Island::add_rows(std::uint32_t k, Solve kind, ImpulseProblem& problem, Uses& uses,
+                                       Uses& tie_uses) {
   JointRows(*this, k, kind, problem, uses, tie_uses).add();
 }
 
@@ -243,6 +246,13 @@ void Island::open_joints() {
         std::clamp(target_of(*motor, state, time_ + 0.5 * substep_), -motor->max_effort, motor->max_effort);
     give(joint, free_axes(joint.joint->type)[0], joint.impulses[0].motor = 0.5 * substep_ * effort);
   });
+}
+
+void Island::meet_joints() {
+  for_each_link([&](const Link& link) {
+    for (Point& point : points_of(link)) point.is_row = false;
+  });
+  solve(Solve::kImpact, stage_.step);
 }
 
 void Island::note_joint_speeds() {

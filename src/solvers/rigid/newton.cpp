@@ -94,7 +94,8 @@ class Newton {
       const double stride = take_step(count > 0);
       if (stride == kInfinity) return most;
       project_all(++count < kFollowingSteps);
-      is_found = has_factors_ && (stride <= tolerance || (is_linear_ && is_whole_step_));
+      is_found = has_factors_ ? stride <= tolerance || (is_linear_ && is_whole_step_)
+                              : count > 1 && stride <= 0.01 * tolerance;
     }
     give_impulses();
     return count;
@@ -380,11 +381,13 @@ struct Memory {
   void keep(const ImpulseProblem& problem) {
     impulses.clear();
     for (const Row& row : problem.rows) impulses.push_back(row.impulse);
+    for (const Tie& tie : problem.ties) impulses.push_back(tie.row.impulse);
     changes = problem.changes;
   }
   void restore(ImpulseProblem& problem) const {
     auto impulse = impulses.begin();
     for (Row& row : problem.rows) row.impulse = *impulse++;
+    for (Tie& tie : problem.ties) tie.row.impulse = *impulse++;
     problem.changes = changes;
   }
 };
@@ -426,20 +429,29 @@ void solve_by_newton(ImpulseProblem& problem, double mass, double tolerance, int
   best.restore(problem);
 }
 
-void solve_with_ties(ImpulseProblem& problem, double mass, double tolerance, double slack) {
-  constexpr int kMostRounds = 12;
-  constexpr double kFirstPenalty =
-      100;  // Over the mass. The last impulses are a close guess, so it can be high.
-  Newton& newton = workplace().newton;
-  newton.start(problem, kFirstPenalty * mass);
-  double miss = kInfinity;
+void solve_with_ties(ImpulseProblem& problem, double penalty, double tolerance, double slack) {
+  constexpr int kMostRounds = 12, kMostSteps = 40;
+  auto& [newton, best] = workplace();
+  newton.start(problem, penalty);
+  double miss = kInfinity, least = kInfinity, most_pressing = kInfinity;
   for (int round = 0, stiffenings = 0; round < kMostRounds; ++round) {
-    const int count = newton.minimise_with_ties(5 * sqrt(mass) * slack, 2 * kMostInRound);
+    const int count = newton.minimise_with_ties(0.5 * sqrt(penalty) * slack, kMostSteps);
     const double before = std::exchange(miss, newton.miss_of_blocks());
     const double of_ties = newton.settle_ties();
-    if (count < 2 * kMostInRound && miss <= slack && of_ties <= tolerance) return;
+    if (count < kMostSteps && miss <= slack && of_ties <= max(tolerance, 0.1 * slack)) return;
+    // Contacts that are wedged between joints would press ever harder, and spring apart in the next step.
+    double pressing = 0;
+    for (const Block& block : problem.blocks)
+      pressing += block.is_friction ? 0 : problem.rows[block.first].impulse;
+    if (round == 0) most_pressing = 4 * pressing + penalty * slack;
+    if (round > 0 && (count == kMostSteps || pressing > most_pressing)) break;
+    if (round == 0 || max(miss, of_ties) < least) {
+      least = max(miss, of_ties);
+      best.keep(problem);
+    }
     if (miss > max(slack, 0.1 * before) && stiffenings++ < 3) newton.stiffen();
   }
+  best.restore(problem);
 }
 
 }  // namespace trundle::rigid

@@ -20,13 +20,15 @@ struct GroupScales {
   double mass = 0, least_mass = kInfinity, most_mass = 0;
   double speed = 0;  // The highest at the substep's start.
   double kick = 0;   // The highest that the substep adds.
+
+  [[nodiscard]] double tolerance() const { return 1e-9 * kick + 1e-7 * speed; }
 };
 
 void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_impact, std::uint64_t step) {
   constexpr std::uint32_t kFewBodies = 5, kSomeBodies = 16;
   constexpr std::uint64_t kStepsBetweenTries = 64;
   const std::uint32_t bodies = problem.bodies();
-  const double tolerance = 1e-9 * scales.kick + 1e-7 * scales.speed;
+  const double tolerance = scales.tolerance();
   // Sweeps carry a load through a moving pile over several steps. That will not do to prove it at rest.
   const bool is_slow = scales.speed < 0.02 * scales.kick;
   const bool needs_newton =
@@ -35,12 +37,6 @@ void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_i
   const double enough =
       needs_newton ? tolerance : max(tolerance, 1e-3 * scales.speed * scales.least_mass / scales.most_mass);
   problem.start();
-  // Wheels share their load in any of many ways, and need not agree on one until they are about to stop.
-  if (!problem.ties.empty()) {
-    const bool may_stop = is_impact || scales.speed < 2 * scales.kick;
-    return solve_with_ties(problem, scales.mass, tolerance,
-                           may_stop ? tolerance : max(tolerance, 2e-4 * scales.kick));
-  }
   double before = kInfinity;
   const int most_sweeps = bodies <= 2 ? 80 : needs_newton || is_impact ? 30 : 12;
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
@@ -49,6 +45,19 @@ void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_i
     before = change;
   }
   if (needs_newton) solve_by_newton(problem, scales.mass, tolerance, bodies <= kSomeBodies ? 100 : 60);
+}
+
+// Wheels share their load in any of many ways, and need not agree on one until the group is about to rest.
+void find_tied_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_impact,
+                        const std::function<double()>& speed_left) {
+  constexpr std::uint32_t kSomeBodies = 16;
+  const double tolerance = scales.tolerance(), penalty = max(100 * scales.most_mass, 3 * scales.mass);
+  const double slack = is_impact ? (problem.bodies() > kSomeBodies ? 1e-3 : 1e-6) * scales.speed
+                                 : min(2e-4 * scales.kick, 1e-3 * scales.speed);
+  problem.start();
+  solve_with_ties(problem, penalty, tolerance, max(tolerance, slack));
+  if (slack > tolerance && !problem.blocks.empty() && speed_left() < 20 * slack)
+    solve_with_ties(problem, penalty, tolerance, tolerance);
 }
 
 }  // namespace
@@ -225,18 +234,27 @@ void Island::solve_group(std::span<const Link> group, std::span<const std::uint3
   if (!problem.ties.empty() && !problem.blocks.empty() && kind != Solve::kImpact) {
     for (const std::uint32_t i : movers) problem.changes[stage_.traits[i].slot] = foreseen_change(i, kind);
   }
-  find_impulses(problem, scales, kind == Solve::kImpact, stage_.count);
+  const auto motion_after = [&](std::uint32_t i) {
+    const Traits& own = stage_.traits[i];
+    const Six& y = problem.changes[own.slot];
+    const auto& [velocity, spin] = stage_.movers[i].motion;
+    return Motion{velocity + own.linear_root * Vec3{y[0], y[1], y[2]},
+                  spin + own.root.mix_of_rows({y[3], y[4], y[5]})};
+  };
+  const auto speed_left = [&] {
+    double most = 0;
+    for (const std::uint32_t i : movers) most = max(most, speed_of(i, motion_after(i)));
+    return most;
+  };
+  problem.ties.empty() ? find_impulses(problem, scales, kind == Solve::kImpact, stage_.count)
+                       : find_tied_impulses(problem, scales, kind == Solve::kImpact, std::cref(speed_left));
   for (std::size_t k = 0; k < tie_uses.size(); ++k)
     *tie_uses[k].first = tie_uses[k].second * problem.ties[k].row.impulse;
   for (std::size_t k = 0; k < uses.size(); ++k) *uses[k].first = uses[k].second * problem.rows[k].impulse;
   double left = 0;
   for (const std::uint32_t i : movers) {
-    const Traits& own = stage_.traits[i];
-    const Six& y = problem.changes[own.slot];
-    Motion& motion = stage_.movers[i].motion;
-    motion.velocity += own.linear_root * Vec3{y[0], y[1], y[2]};
-    motion.spin += own.root.mix_of_rows({y[3], y[4], y[5]});
-    left = max(left, speed_of(i, motion));
+    stage_.movers[i].motion = motion_after(i);
+    left = max(left, speed_of(i, stage_.movers[i].motion));
   }
   // What is left is within the tolerance: the impulses prove that the group can be at rest.
   if (is_driven || left > 1e-8 * scales.kick + 1e-5 * scales.speed) return;
