@@ -10,7 +10,12 @@
 namespace trundle::lang {
 
 Library::Library() {
-  for (const LawFile& file : shipped_laws()) load_text(file.text, std::string(file.name));
+  // Checking them takes as long as all the rest of setting up a ball, and a sweep sets up thousands.
+  static const Library shipped = [this] {
+    for (const LawFile& file : shipped_laws()) load_text(file.text, std::string(file.name));
+    return *this;
+  }();
+  *this = shipped;
 }
 
 const Module& Library::load_file(const std::string& file, const Location& where) {

@@ -11,6 +11,11 @@ namespace {
 constexpr double kHertzAngle = 0.02, kLinearAngle = 0.008, kQuietAngle = 0.2;
 // A contact is quiet if it swings by less than this share of its depth. In a bounce it is 2/3 or more.
 constexpr double kQuietSwing = 0.3;
+// A ball that rolls steadily on a plane has no swing to follow, and its step need only be stable, as it is
+// to 2.
+constexpr double kSteadySwing = 1e-3, kSteadyAngle = 0.8;
+constexpr double kRollingSlip =
+    0.02;  // Of its speed. It is not 0, since a ball that sinks in has a shorter lever.
 constexpr double kStrideInRadii = 0.1;
 // One tick is always safe, so an impact is not looked at in every one of its steps.
 constexpr std::uint32_t kHeldSteps = 7;
@@ -55,13 +60,16 @@ double step_for_gap(const Approach& approach, double lag, double most) {
   return min(most, max(0.5 * wait, impact_step(approach, 0.5 * square(arrival) / approach.inverse_mass)));
 }
 
-double step_for_contact(const Approach& approach, double gravity, double most) {
+double step_for_contact(const Approach& approach, double gravity, double most, bool only_rolls = false) {
   const auto& [pair, radius, inverse_mass, depth, speed, acceleration] = approach;
   const laws::NormalSpring<double> spring = pair.spring(radius, depth);
   const double rate_squared = spring.stiffness * inverse_mass;
-  if (square(speed) * rate_squared + square(acceleration) < square(kQuietSwing * depth * rate_squared)) {
+  const double swing = square(speed) * rate_squared + square(acceleration),
+               load = square(depth * rate_squared);
+  if (swing < square(kQuietSwing) * load) {
+    const double angle = only_rolls && swing < square(kSteadySwing) * load ? kSteadyAngle : kQuietAngle;
     return min(min(most, approach.step_for_load(spring.force * inverse_mass)),
-               kQuietAngle / (sqrt(rate_squared) * max(1.0, 2 * approach.damping())));
+               angle / (sqrt(rate_squared) * max(1.0, 2 * approach.damping())));
   }
   const double energy = laws::spring_energy(pair.law, spring, depth) + 0.5 * square(speed) / inverse_mass;
   return min(min(most, approach.step_for_load(gravity)), impact_step(approach, energy));
@@ -117,7 +125,11 @@ double Lengthening::allowed_by_surfaces(const StepContext& context, std::size_t 
     Motion along = relative_motion(context.surfaces.bodies[contact.surface], context.clock, sphere, contact);
     along.velocity = tangential(along.velocity, contact.normal);
     most = min(most, 0.5 * (time_to_stop(along, accelerations_[ball], sphere.radius) - context.clock.lag()));
-    most = step_for_contact(approach(contact), length(model_.world.gravity), most);
+    const Vec3 slip = along.velocity - sphere.radius * cross(along.spin, contact.normal);
+    const bool only_rolls = own.contacts.size() == 1 && !context.surfaces.bodies[contact.surface].moves &&
+                            std::holds_alternative<PlaneShape>(model_.surfaces[contact.surface].shape) &&
+                            length_squared(slip) < square(kRollingSlip) * length_squared(along.velocity);
+    most = step_for_contact(approach(contact), length(model_.world.gravity), most, only_rolls);
   }
   if (own.faces.size() == own.contacts.size()) return most;
   for (std::uint32_t k = 0; k < own.faces.size(); ++k) {
