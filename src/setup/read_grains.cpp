@@ -9,10 +9,12 @@
 namespace trundle {
 namespace {
 
-SphereFile read_file(const Table& table, const std::string& path, Portion portion) {
+SphereFile read_file(const Table& table, const std::string& path, InputFiles& files, Portion portion) {
   table.forbid({"region", "count", "fraction"}, "grains come from a 'file' or fill a 'region', not both");
   const std::optional<Field> unit = table.find("unit");
-  SphereFile file = read_sphere_file(path, unit ? std::optional(unit->length_unit()) : std::nullopt, portion);
+  SphereFile file = files.shared(table, {"file", "unit"}, [&] {
+    return read_sphere_file(path, unit ? std::optional(unit->length_unit()) : std::nullopt, portion);
+  });
   if (!file.radius.empty()) {
     table.forbid({"radius"}, "the file has radii of its own");
   } else if (!file.position.empty()) {
@@ -96,7 +98,7 @@ GrainSet read_grains(const Field& field, Model& model, InputFiles& files, Start&
   const std::string path = source ? files.resolve(*source).string() : "";
   const std::size_t room = (kMostGrains - read.count) / parts;
   const Portion portion = read.peers != nullptr ? read.peers->portion() : Portion{};
-  SphereFile file = source ? read_file(table, path, portion)
+  SphereFile file = source ? read_file(table, path, files, portion)
                            : read_filling(table, model, files, start, room, read.peers, portion);
   if (file.count > room) {
     table.refuse(

@@ -71,23 +71,27 @@ Shape read_mesh(const Table& table, const Inputs& inputs) {
   std::shared_ptr<const Mesh>& mesh =
       inputs.is_of_body ? inputs.files.meshes_of_bodies[{file, submesh, {scale.x, scale.y, scale.z}}] : own;
   if (mesh) return MeshShape{mesh};
-  std::vector<Triangle> triangles = read_mesh_file(file, submesh);
-  for (Triangle& triangle : triangles) {
-    for (Vec3& corner : triangle) {
-      corner = {scale.x * corner.x, scale.y * corner.y, scale.z * corner.z};
-      if (!(length(corner) < kLargest))
-        table.get("file").refuse(
-            fmt::format("a corner of this mesh is over {:g} m from its origin", kLargest));
+  const auto read = [&] {
+    std::vector<Triangle> triangles = read_mesh_file(file, submesh);
+    for (Triangle& triangle : triangles) {
+      for (Vec3& corner : triangle) {
+        corner = {scale.x * corner.x, scale.y * corner.y, scale.z * corner.z};
+        if (!(length(corner) < kLargest))
+          table.get("file").refuse(
+              fmt::format("a corner of this mesh is over {:g} m from its origin", kLargest));
+      }
     }
-  }
-  mesh = inputs.is_of_body ? sorted_mesh(std::move(triangles))
-                           : std::make_shared<const Mesh>(std::move(triangles));
+    return inputs.is_of_body ? sorted_mesh(std::move(triangles))
+                             : std::make_shared<const Mesh>(std::move(triangles));
+  };
+  mesh = inputs.files.shared(table, {"file", "unit", "scale", "submesh"}, read);
   if (mesh->triangles().empty()) table.get("file").refuse("no triangle of this mesh has any area");
   return MeshShape{mesh};
 }
 
 Shape read_ground(const Table& table, const Inputs& inputs) {
-  return read_terrain(table, inputs.library, inputs.files);
+  return inputs.files.shared(table, {"extent", "height", "image", "height_range", "grid", "unit"},
+                             [&] { return read_terrain(table, inputs.library, inputs.files); });
 }
 
 struct ShapeKind {

@@ -74,7 +74,9 @@ std::shared_ptr<const BodyShape> read_solid(const Table& table, const Model& mod
   if (!list) {
     if (!table.find("shape")) table.refuse("needs 'shape', or else 'parts'");
     if (names_clump(table, {"clump"})) return read_clump(table.get("spheres"));
-    return std::make_shared<const BodyShape>(read_moving_shape(table, model, files));
+    return files.shared(table, keys_of_one_shape(), [&] {
+      return std::make_shared<const BodyShape>(read_moving_shape(table, model, files));
+    });
   }
   for (const std::string& key : keys_of_one_shape())
     table.forbid({key.c_str()}, "belongs in one of the 'parts', since this body has those");

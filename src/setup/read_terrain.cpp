@@ -86,7 +86,7 @@ TerrainShape read_terrain(const Table& table, const lang::Library& library, Inpu
   return {std::move(terrain)};
 }
 
-void survey_terrains_for(double radius, Model& model) {
+void survey_terrains_for(double radius, const Table& scene, Model& model, InputFiles& files) {
   constexpr double kUsualCells = 256, kMostCells = 2048;
   for (Surface& surface : model.surfaces) {
     auto* shape = std::get_if<TerrainShape>(&surface.shape);
@@ -96,8 +96,11 @@ void survey_terrains_for(double radius, Model& model) {
     const auto cells = [&](double side) {
       return static_cast<std::size_t>(std::clamp(std::ceil(side / radius), kUsualCells, kMostCells));
     };
-    shape->terrain = std::make_shared<const Terrain>(shape->terrain->relief(), extent, cells(extent.size().x),
-                                                     cells(extent.size().y));
+    const std::size_t columns = cells(extent.size().x), rows = cells(extent.size().y);
+    shape->terrain = files.shared(
+        Table(Table(scene.get("surface")).get(surface.name)), {"height", "extent"},
+        [&] { return std::make_shared<const Terrain>(shape->terrain->relief(), extent, columns, rows); },
+        fmt::format("{} by {}", columns, rows));
     refuse_flaws(*shape->terrain, {surface.origin.where, surface.origin.key + ".height"});
   }
 }

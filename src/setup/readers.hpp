@@ -1,6 +1,8 @@
 // The readers of a scene's tables, one source file each.
 #pragma once
 
+#include <any>
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -11,6 +13,7 @@
 namespace trundle {
 
 class Peers;
+class SharedInputs;
 
 World read_world(const Table& scene);
 OutputPlan read_output(const Table& scene);
@@ -24,6 +27,8 @@ MaterialIndex material_of(const Table& table, const Materials& materials, Materi
 class InputFiles {
  public:
   explicit InputFiles(const std::filesystem::path& scene_file);
+  /// `shared` may be null. The document must outlive this.
+  InputFiles(const Document& document, SharedInputs* shared);
 
   /// Refuses the field if there is no such file.
   std::filesystem::path resolve(const Field& field);
@@ -33,7 +38,23 @@ class InputFiles {
   std::map<std::tuple<std::filesystem::path, std::string, std::array<double, 3>>, std::shared_ptr<const Mesh>>
       meshes_of_bodies;
 
+  /// What `make()` returns, or what it returned to another case of a study in which these keys of the table,
+  /// the constants that a `height` names and `detail` were the same.
+  template <class Make>
+  auto shared(const Table& table, const std::vector<std::string>& keys, const Make& make,
+              const std::string& detail = "") {
+    if (shared_ == nullptr) return make();
+    return std::any_cast<decltype(make())>(
+        find_shared(table, keys, detail, typeid(make()).name(), [&] { return std::any(make()); }));
+  }
+
  private:
+  std::any find_shared(const Table& table, const std::vector<std::string>& keys, const std::string& detail,
+                       const char* type, const std::function<std::any()>& make);
+
+  const Node* root_ = nullptr;
+  SharedInputs* shared_ = nullptr;
+  std::map<std::string, std::size_t> visits_;  // The parts of a body all have its key.
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> files_;
 };

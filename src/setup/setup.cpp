@@ -133,12 +133,12 @@ StepPlan check_changes(const Model& model, double time, const std::vector<Body>&
   return plan_steps(model, time, bodies, statistics, force_rate, repeated_warnings);
 }
 
-Setup read_setup(const Document& document, Peers* peers) {
+Setup read_setup(const Document& document, Peers* peers, SharedInputs* shared) {
   const Table scene = Field(document.root, "", "")
                           .table({"world", "output", "material", "contact", "surface", "ball", "body",
                                   "grains", "constants", "spring", "drag", "force", "pair_force", "walker",
                                   "crowd", "source", "outlet", "joint", "probe"});
-  InputFiles files(document.file);
+  InputFiles files(document, shared);
   const lang::Library library = read_library(scene, files);
   Setup setup{.model = {read_world(scene), read_output(scene), library, read_materials(scene, library)}};
   auto& [model, start] = setup;
@@ -164,7 +164,7 @@ Setup read_setup(const Document& document, Peers* peers) {
     if (peers != nullptr) peers->complete(own);
   });
   check_spheres(model, statistics);
-  survey_terrains_for(statistics.largest_radius, model);
+  survey_terrains_for(statistics.largest_radius, scene, model, files);
   check_spheres_for_solver(model, start.bodies, start.grains);
   if (peers != nullptr) {
     peers->check_overlaps(model, start, std::move(read.lines));

@@ -20,6 +20,7 @@ class Field {
 
   /// The last part of the key.
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Node& node() const { return *node_; }
   [[nodiscard]] Origin origin() const { return {node_->where, key_}; }
   [[noreturn]] void refuse(std::string_view cause) const { origin().refuse(cause); }
 

@@ -92,6 +92,8 @@ std::string toml_text(const Document& document) {
   return text;
 }
 
+std::string toml_value(const Node& node) { return value_text(node); }
+
 std::string dotted_key(std::span<const std::string> path) {
   std::string text;
   for (const std::string& key : path) text += (text.empty() ? "" : ".") + key_text(key);

@@ -11,6 +11,9 @@ namespace trundle {
 /// back to the same values, bit for bit.
 std::string toml_text(const Document& document);
 
+/// One value, on one line.
+std::string toml_value(const Node& node);
+
 /// A path of keys as TOML and `--set` take it: `ball."cart::wheel".radius`.
 std::string dotted_key(std::span<const std::string> path);
 
