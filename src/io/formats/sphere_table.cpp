@@ -206,20 +206,6 @@ std::size_t count_rows(LineReader& lines, std::size_t width) {
   return count;
 }
 
-// Splits the row that starts at the current line. A quoted cell may run over more lines, which `joined` then
-// holds.
-void split_row(LineReader& lines, char separator, std::string& joined, Cells& cells) {
-  if (split_cells(lines.text(), separator, cells)) return;
-  constexpr std::uint32_t kMostLinesInRow = 100;
-  const std::uint32_t first = lines.number();
-  joined = lines.text();
-  do {
-    if (!lines.next() || lines.number() - first >= kMostLinesInRow)
-      lines.refuse_at(first, "a quote is never closed");
-    (joined += '\n') += lines.text();
-  } while (!split_cells(joined, separator, cells));
-}
-
 }  // namespace
 
 SphereFile read_sphere_table(LineReader& lines, std::optional<double> length_unit, Portion portion) {

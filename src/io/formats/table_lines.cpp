@@ -60,6 +60,18 @@ bool looks_like_row(std::string_view line) {
   return numbers >= 2 && 2 * numbers >= cells.size();
 }
 
+void split_row(LineReader& lines, char separator, std::string& joined, Cells& cells) {
+  if (split_cells(lines.text(), separator, cells)) return;
+  constexpr std::uint32_t kMostLinesInRow = 100;
+  const std::uint32_t first = lines.number();
+  joined = lines.text();
+  do {
+    if (!lines.next() || lines.number() - first >= kMostLinesInRow)
+      lines.refuse_at(first, "a quote is never closed");
+    (joined += '\n') += lines.text();
+  } while (!split_cells(joined, separator, cells));
+}
+
 void refuse_column_numbers(const Cells& first, const Cells& second, std::uint32_t line,
                            const LineReader& lines) {
   const std::size_t corner =

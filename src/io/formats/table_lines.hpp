@@ -23,6 +23,10 @@ char separator_of_row(std::string_view row);
 /// At least two of its cells, and half of them, are numbers.
 bool looks_like_row(std::string_view line);
 
+/// Splits the row that starts at the current line. A quoted cell may run over more lines, which `joined` then
+/// holds.
+void split_row(LineReader& lines, char separator, std::string& joined, Cells& cells);
+
 /// Refuses, at `line`, a first row that may be the numbers of the columns, as pandas writes for a header.
 void refuse_column_numbers(const Cells& first, const Cells& second, std::uint32_t line,
                            const LineReader& lines);

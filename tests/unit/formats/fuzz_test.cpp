@@ -5,6 +5,7 @@
 #include "io/formats/height_file.hpp"
 #include "io/formats/obj_file.hpp"
 #include "io/formats/sieve_file.hpp"
+#include "io/formats/track_file.hpp"
 #include "samples.hpp"
 #include "scratch.hpp"
 
@@ -39,6 +40,18 @@ TEST_F(Fuzz, SphereFiles) {
   for (const std::string& sample : {kTable, utf16(kTable), std::string("1 2 3 0.5\n4 5 6 1\n"),
                                     std::string("n,x,y,z,qw,qx,qy,qz\n#1,1,2,3,1,0,0,0\n"), kData, kDump}) {
     damage_and_read(sample, [](const auto& path) { expect_possible(read_sphere_file(path, 10)); });
+  }
+}
+
+TEST_F(Fuzz, Tracks) {
+  const std::vector<TrackColumn> known{{"x", dim::kLength}, {"effort"}};
+  for (const std::string sample :
+       {"# Film 3\nt [ms];name;x_mm;effort\n0;a;1,5;2\n40;\"b\";;3\n", "time x\ns cm\n0 1\n0.5 nan\n1 2\n"}) {
+    damage_and_read(sample, [&](const auto& path) {
+      for (const TrackSeries& series : read_track_file(path, known)) {
+        for (const auto [time, value] : series.points) EXPECT_TRUE(time >= 0 && std::isfinite(time + value));
+      }
+    });
   }
 }
 
