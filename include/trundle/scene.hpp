@@ -14,6 +14,9 @@
 namespace trundle {
 
 struct Document;
+namespace studies {
+class Cases;
+}
 namespace view {
 class Show;
 }
@@ -73,6 +76,7 @@ class TRUNDLE_API Scene {
 
  private:
   friend class Simulation;
+  friend class studies::Cases;
   friend class view::Show;
   std::unique_ptr<Document> document_;
 };

@@ -133,7 +133,9 @@ class TRUNDLE_API Simulation {
   void set_spheres(std::span<const SphereState> spheres);
 
  private:
+  friend class studies::Cases;
   class Engine;
+  explicit Simulation(std::unique_ptr<Engine> engine);
   std::unique_ptr<Engine> engine_;
 };
 

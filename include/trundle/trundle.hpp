@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trundle/simulation.hpp"
+#include "trundle/studies.hpp"
 
 namespace trundle {
 

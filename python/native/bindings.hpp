@@ -9,11 +9,14 @@ namespace trundle::python {
 
 namespace nb = nanobind;
 
+/// From a float, bool, str or list of those.
+Value to_value(nb::handle value);
 /// From a list of pairs: a dotted key, and a float, bool, str or list of those.
 Keys to_keys(const nb::list& pairs);
 
 void bind_scene(nb::module_& module);
 void bind_simulation(nb::module_& module);
+void bind_studies(nb::module_& module);
 void bind_trait(nb::module_& module);
 
 }  // namespace trundle::python

@@ -39,5 +39,6 @@ NB_MODULE(_core, module) {
   module.def("version", &trundle::version);
   bind_scene(module);
   bind_simulation(module);
+  bind_studies(module);
   bind_trait(module);
 }

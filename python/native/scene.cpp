@@ -13,15 +13,6 @@
 namespace trundle::python {
 namespace {
 
-Value to_value(nb::handle value) {
-  if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value);
-  if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
-  if (!nb::isinstance<nb::list>(value)) return nb::cast<double>(value);
-  std::vector<Value> items;
-  for (const nb::handle item : value) items.push_back(to_value(item));
-  return items;
-}
-
 Scene example(std::string_view name) {
   std::vector<std::string> names;
   for (const Example& known : examples()) {
@@ -41,6 +32,15 @@ double in_si(std::string_view text, std::string_view unit) {
 }
 
 }  // namespace
+
+Value to_value(nb::handle value) {
+  if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value);
+  if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
+  if (!nb::isinstance<nb::list>(value)) return nb::cast<double>(value);
+  std::vector<Value> items;
+  for (const nb::handle item : value) items.push_back(to_value(item));
+  return items;
+}
 
 Keys to_keys(const nb::list& pairs) {
   Keys keys;

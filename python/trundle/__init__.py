@@ -9,11 +9,13 @@ from ._scene import Scene
 from ._simulation import Simulation
 from ._snapshot import Snapshot
 from ._state import Impact, Progress, Spheres, SurfaceLoad, Totals
+from ._studies import Fit, fit, sweep
 
 __version__ = _core.version()
 
 __all__ = [
     "Body",
+    "Fit",
     "Frame",
     "Frames",
     "Impact",
@@ -30,5 +32,7 @@ __all__ = [
     "SurfaceLoad",
     "Totals",
     "Track",
+    "fit",
+    "sweep",
     "trait",
 ]

@@ -108,6 +108,29 @@ class Simulation:
     def remove_spring(self, spring: int, /) -> None: ...
     def add_force(self, function: _Pusher, /) -> None: ...
 
+_Measure: TypeAlias = tuple[str, Callable[[Snapshot], list[float] | str] | None]
+
+class StudyOptions:
+    def __init__(self, folder: _Path, threads: int, resume: bool, overwrite: bool, runs: int, /) -> None: ...
+
+def sweep(
+    scene: Scene,
+    keys: _Keys,
+    measures: list[_Measure],
+    options: StudyOptions,
+    report: Callable[[int, int], bool],
+    /,
+) -> list[tuple[list[Plain], list[float], str, list[str]]]: ...
+def fit(
+    scene: Scene,
+    keys: _Keys,
+    tracks: list[_Path],
+    targets: list[tuple[_Measure, Plain]],
+    options: StudyOptions,
+    report: Callable[[int, int], bool],
+    /,
+) -> tuple[list[tuple[str, float, float]], float, float, int, list[str]]: ...
+
 class Program:
     def __init__(self, files: list[str], text: str, sizes: dict[str, list[int]], /) -> None: ...
     def store(self, name: str, field: str, values: _Array, /) -> None: ...

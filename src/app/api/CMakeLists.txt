@@ -9,7 +9,7 @@ target_include_directories(trundle PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(trundle PUBLIC cxx_std_20)
-target_link_libraries(trundle PRIVATE trundle_cuda trundle_results trundle_sdf trundle_view)
+target_link_libraries(trundle PRIVATE trundle_cuda trundle_results trundle_sdf trundle_studies trundle_view)
 set_target_properties(trundle PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # So that tests/unit/api finds it by the folder's name.

@@ -54,6 +54,7 @@ Simulation::Simulation(const Scene& scene, unsigned threads, Device device) {
   engine_ = std::make_unique<Engine>(std::move(recipe), std::move(start), hardware);
 }
 
+Simulation::Simulation(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;

@@ -13,7 +13,6 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-// A second signal ends the process at once.
 void on_signal(int signal) {
   interrupted = 1;
   std::signal(signal, SIG_DFL);
@@ -38,6 +37,14 @@ Scene load_scene(const SceneArguments& arguments) {
   return scene;
 }
 
+void hold_signals() {
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then reported like a full disk.
+  std::signal(SIGINT, on_signal);
+  std::signal(SIGTERM, on_signal);
+}
+
+bool is_interrupted() { return interrupted != 0; }
+
 int run_command(const SceneArguments& scene, const RunArguments& arguments) {
   Simulation simulation(load_scene(scene), arguments.threads,
                         arguments.device == "cuda" ? Device::kCuda : Device::kCpu);
@@ -54,13 +61,11 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
     }
   };
   warn();
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then reported like a full disk.
-  std::signal(SIGINT, on_signal);
-  std::signal(SIGTERM, on_signal);
+  hold_signals();
   const ProgressCallback on_progress = [&](const Progress& progress) {
     warn();
     if (!arguments.quiet) bar.show(progress);
-    return interrupted == 0 && !is_other_rank_interrupted();
+    return !is_interrupted() && !is_other_rank_interrupted();
   };
   const EarlierResults earlier = arguments.overwrite ? EarlierResults::kOverwrite : EarlierResults::kKeep;
   const bool finished = arguments.resume ? simulation.resume(folder, on_progress)

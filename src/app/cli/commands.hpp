@@ -25,6 +25,14 @@ struct RunArguments {
   bool quiet = false;
 };
 
+struct StudyArguments {
+  RunArguments run;
+  std::vector<std::string> keys;
+  std::vector<std::string> measures;  ///< Of a sweep.
+  std::vector<std::string> data;      ///< Of a fit: tracks and targets.
+  std::size_t most_runs = 0;
+};
+
 struct ProveArguments {
   std::vector<std::string> laws;
   std::vector<std::string> settings;
@@ -38,7 +46,13 @@ struct ViewArguments {
 
 Scene load_scene(const SceneArguments& arguments);
 
+/// From now on Ctrl-C or a request to end only makes `is_interrupted` true. A second one ends the process.
+void hold_signals();
+bool is_interrupted();
+
 int run_command(const SceneArguments& scene, const RunArguments& arguments);
+int sweep_command(const SceneArguments& scene, const StudyArguments& arguments);
+int fit_command(const SceneArguments& scene, const StudyArguments& arguments);
 int check_command(const SceneArguments& scene);
 int convert_command(const SceneArguments& arguments);
 int prove_command(const ProveArguments& arguments);

@@ -41,6 +41,48 @@ CLI::App& add_view_command(CLI::App& app, SceneArguments& scene, ViewArguments& 
   return view;
 }
 
+void add_study_options(CLI::App& command, SceneArguments& scene, RunArguments& run) {
+  add_scene_options(command, scene);
+  command
+      .add_option("-o,--output", run.folder,
+                  fmt::format("The folder for the results (results/NAME-{})", command.get_name()))
+      ->type_name("DIR");
+  command.add_option("--threads", run.threads, "How many threads to use (all cores); it changes no result")
+      ->check(CLI::Range(1, 1024));
+  command.add_flag("--resume", run.resume,
+                   "Refuse a folder that holds another study. The same one always goes on where it stopped");
+  command.add_flag("--overwrite", run.overwrite, "Start anew, and replace any earlier results")
+      ->excludes("--resume");
+  command.add_flag("--quiet", run.quiet, "Print only warnings and errors");
+}
+
+void add_repeated(CLI::App& command, const char* name, const char* form, std::vector<std::string>& values,
+                  const char* help) {
+  command.add_option(name, values, help)->type_name(form)->allow_extra_args(false)->required();
+}
+
+CLI::App& add_sweep_command(CLI::App& app, SceneArguments& scene, StudyArguments& arguments) {
+  CLI::App& sweep =
+      *app.add_subcommand("sweep", "Run a scene for many values of its keys, and tabulate them");
+  add_repeated(sweep, "--vary", "KEY=VALUES", arguments.keys,
+               "A key with LOW:HIGH:COUNT, or with a list A,B");
+  add_repeated(sweep, "--measure", "NAME.COLUMN", arguments.measures,
+               "The last value of a body, joint, surface, outlet or probe, as in cue.x");
+  add_study_options(sweep, scene, arguments.run);
+  return sweep;
+}
+
+CLI::App& add_fit_command(CLI::App& app, SceneArguments& scene, StudyArguments& arguments) {
+  CLI::App& fit = *app.add_subcommand("fit", "Find the values of keys that match measurements");
+  add_repeated(fit, "--vary", "KEY=LOW:HIGH", arguments.keys, "A key to find, and its bounds");
+  add_repeated(fit, "--to", "FILE|TARGET", arguments.data,
+               "A measured track, or a last value as in heap.slope=28deg");
+  fit.add_option("--runs", arguments.most_runs, "The most runs (for each key 30 if runs scatter, else 400)")
+      ->check(CLI::Range(1, 100'000));
+  add_study_options(fit, scene, arguments.run);
+  return fit;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Trundle simulates things that roll, spin, collide and come to rest.", "trundle");
   app.set_version_flag("--version", "trundle " + version());
@@ -62,6 +104,9 @@ int dispatch(int argc, char** argv) {
                "Replace earlier results that would otherwise be moved to a numbered folder")
       ->excludes("--resume");
   run.add_flag("--quiet", arguments.quiet, "Print only warnings and errors");
+  StudyArguments study;
+  const CLI::App& sweep = add_sweep_command(app, scene, study);
+  const CLI::App& fit = add_fit_command(app, scene, study);
   CLI::App& check =
       *app.add_subcommand("check", "Show what would run: the step, the pair table, defaults, warnings");
   add_scene_options(check, scene);
@@ -80,6 +125,8 @@ int dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? kDone : kBadInput;
   }
   if (run.parsed()) return run_command(scene, arguments);
+  if (sweep.parsed()) return sweep_command(scene, study);
+  if (fit.parsed()) return fit_command(scene, study);
   if (check.parsed()) return check_command(scene);
   if (convert.parsed()) return convert_command(scene);
   if (view.parsed()) return view_command(scene, viewing);

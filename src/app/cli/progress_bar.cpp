@@ -14,6 +14,12 @@ std::string rate_text(double steps_a_second, std::uint64_t spheres) {
   return fmt::format("{:.1f} M sphere-steps/s", steps_a_second * static_cast<double>(spheres) / 1e6);
 }
 
+std::string bar_text(double share) {
+  constexpr std::size_t kWidth = 16;
+  return fmt::format("[{:<{}}] {:3.0f} %", std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth,
+                     100 * share);
+}
+
 }  // namespace
 
 std::string duration_text(double seconds) {
@@ -33,7 +39,6 @@ double ProgressBar::seconds() const {
 
 void ProgressBar::show(const Progress& progress) {
   constexpr double kMemory = 0.97;
-  constexpr std::size_t kWidth = 16;
   const double now = seconds();
   if (last_seconds_ == 0) last_ = progress;  // A resumed run has not done all this just now.
   recent_seconds_ = kMemory * recent_seconds_ + now - last_seconds_;
@@ -41,15 +46,34 @@ void ProgressBar::show(const Progress& progress) {
   recent_time_ = kMemory * recent_time_ + progress.time - last_.time;
   last_ = progress;
   last_seconds_ = now;
-  if (recent_time_ <= 0 || (!on_terminal_ && now < next_line_)) return;
-  next_line_ = now + std::min(now, 60.0);
+  if (recent_time_ <= 0 || !takes_line(now)) return;
 
   const double share = std::min(1.0, progress.time / progress.duration);
   const double left = std::max(0.0, progress.duration - progress.time) * recent_seconds_ / recent_time_;
-  const std::string line = fmt::format(
-      "[{:<{}}] {:3.0f} %  t = {:.3g} s  {}  {} left",
-      std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth, 100 * share, progress.time,
-      rate_text(recent_steps_ / recent_seconds_, progress.spheres), duration_text(std::ceil(left)));
+  draw(fmt::format("{}  t = {:.3g} s  {}  {} left", bar_text(share), progress.time,
+                   rate_text(recent_steps_ / recent_seconds_, progress.spheres),
+                   duration_text(std::ceil(left))));
+}
+
+void ProgressBar::show(const StudyProgress& progress) {
+  const auto [done, total] = progress;
+  const double now = seconds();
+  if (!runs_at_start_) runs_at_start_ = done;  // A resumed study has not done all these just now.
+  if (!takes_line(now)) return;
+  if (total == 0) return draw(fmt::format("{} runs in {}", done, duration_text(now)));
+  const auto fresh = static_cast<double>(done - *runs_at_start_), waiting = static_cast<double>(total - done);
+  draw(fmt::format("{}  {} of {} runs{}", bar_text(static_cast<double>(done) / static_cast<double>(total)),
+                   done, total,
+                   fresh > 0 ? "  " + duration_text(std::ceil(now * waiting / fresh)) + " left" : ""));
+}
+
+bool ProgressBar::takes_line(double now) {
+  if (!on_terminal_ && now < next_line_) return false;
+  next_line_ = now + std::min(now, 60.0);
+  return true;
+}
+
+void ProgressBar::draw(const std::string& line) {
   fmt::print(stderr, "{}{}{}", on_terminal_ ? "\r" : "", line, on_terminal_ ? "\x1b[K" : "\n");
   is_drawn_ = on_terminal_;
 }

@@ -8,8 +8,9 @@
 namespace trundle {
 
 std::optional<Ending> read_ending(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / "summary.json";
   std::error_code unreadable;
+  const bool is_study = std::filesystem::exists(folder / "study.json", unreadable);
+  const std::filesystem::path path = folder / (is_study ? "study.json" : "summary.json");
   if (!std::filesystem::is_regular_file(path, unreadable)) return std::nullopt;
   try {
     const auto summary = nlohmann::json::parse(std::ifstream(path));

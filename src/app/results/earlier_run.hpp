@@ -7,7 +7,7 @@
 
 namespace trundle {
 
-/// How a run ended, from its summary.json.
+/// How a run ended, from its summary.json; or a study, from its study.json.
 struct Ending {
   std::string status;
   double seconds = 0;

@@ -22,7 +22,6 @@ class Recorder {
 
  private:
   [[nodiscard]] bool is_done() const;
-  [[nodiscard]] double due_after(double last, double interval) const;
   [[nodiscard]] double next_row() const;
   [[nodiscard]] double next_frame() const;
   [[nodiscard]] bool is_due(double last, double next, bool at_end) const;
@@ -33,7 +32,7 @@ class Recorder {
   Run& run_;
   Bookmark bookmark_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  double earlier_seconds_, duration_, row_interval_, frame_interval_;
+  double earlier_seconds_, duration_, frame_interval_;
   Tables tables_;
   Frames frames_;
   Checkpoints checkpoints_;

@@ -32,6 +32,8 @@ constexpr std::array kResultFiles{"summary.json", kCheckpointName, "bodies.csv",
                                   "walkers.csv",  "outlets.csv",   "final.csv",         "clumps.csv",
                                   "frames.pvd",   "scene.json",    "report.html",       "people.csv",
                                   "density.csv",  "joints.csv",    "probes.csv"};
+constexpr std::array kStudyFiles{"study.json", "runs.jsonl", "sweep.csv",
+                                 "sweep.html", "fit.json",   "fit.html"};
 
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
   refuse({folder.string()}, cause + "; choose another folder for the results");
@@ -48,8 +50,9 @@ bool is_frame_name(std::string_view name) {
 bool is_result(const fs::path& relative) {
   std::string name = relative.filename().string();
   if (name.ends_with(".part")) name.resize(name.size() - 5);
-  return relative.has_parent_path() ? relative.parent_path() == "frames" && is_frame_name(name)
-                                    : std::ranges::count(kResultFiles, name) > 0;
+  return relative.has_parent_path()
+             ? relative.parent_path() == "frames" && is_frame_name(name)
+             : std::ranges::count(kResultFiles, name) + std::ranges::count(kStudyFiles, name) > 0;
 }
 
 bool has_marker(const fs::path& folder) { return fs::is_regular_file(fs::symlink_status(folder / kMarker)); }

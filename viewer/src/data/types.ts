@@ -143,4 +143,44 @@ export interface ProofsData {
   proofs: Proof[];
 }
 
-export type PageData = RecordingData | ProofsData | { kind: "live" };
+export type SweepRow = [
+  values: (number | string)[],
+  measures: (number | null)[],
+  error: string,
+  warnings: string,
+];
+
+export interface SweepData {
+  kind: "sweep";
+  keys: ProofAxis[];
+  measures: ProofAxis[];
+  rows: SweepRow[];
+}
+
+export interface FitCurve {
+  x: ProofAxis;
+  y: ProofAxis;
+  points: [x: number, measured: number, fitted: number][];
+}
+
+export interface FitTarget {
+  x: ProofAxis;
+  y: ProofAxis;
+  target: number;
+  fitted: [number, number];
+  runs: [number, number][];
+}
+
+export interface FitData {
+  kind: "fit";
+  values: { key: string; reading: string; low: string; high: string }[];
+  runs: number;
+  residual: number;
+  warnings: string[];
+  curves: FitCurve[];
+  targets: FitTarget[];
+  /** How many columns and targets have no chart. */
+  omitted: number;
+}
+
+export type PageData = RecordingData | ProofsData | SweepData | FitData | { kind: "live" };

@@ -9,7 +9,8 @@ export type Point = [number, number];
 export interface Trace {
   label: string;
   colour: string;
-  style: "line" | "loop" | "dots" | "rings";
+  /** "marked" is a line with dots. */
+  style: "line" | "loop" | "dots" | "rings" | "marked";
   points: Point[];
 }
 
@@ -36,7 +37,13 @@ function logTicks(_: uPlot, _axis: number, low: number, high: number): number[] 
   return ticks.filter((tick) => low <= tick && tick <= high);
 }
 
-function drawTrace(plot: uPlot, { colour, style, points }: Trace): void {
+function drawTrace(plot: uPlot, trace: Trace): void {
+  const { colour, style, points } = trace;
+  if (style === "marked") {
+    drawTrace(plot, { ...trace, style: "line" });
+    drawTrace(plot, { ...trace, style: "dots" });
+    return;
+  }
   const pen = plot.ctx;
   const radius = (style === "rings" ? 4.5 : 2.5) * devicePixelRatio;
   pen.save();
