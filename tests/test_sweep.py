@@ -257,6 +257,14 @@ def test_a_terrain_is_not_shared_by_cases_that_change_its_constants(sweep):
     assert [float(row["a.z"]) for row in rows] == approx([RADIUS - 1, RADIUS - 2], abs=1e-4)
 
 
+def test_a_body_is_not_shared_by_cases_that_change_its_shape(sweep):
+    box = {"shape": "box", "size": [0.1] * 3, "material": "m", "on": "floor"}
+    scene = world(0.01) | material() | FLOOR | {"body.b": box}
+    vary = ["--vary", "body.b.size.z=0.1,0.2", "--vary", "material.m.density=1000,2000"]
+    rows = sweep(scene, *vary, "--measure", "b.fz")
+    assert [float(row["b.fz"]) for row in rows] == approx([G, 2 * G, 2 * G, 4 * G], rel=1e-3)
+
+
 def test_names_stay_text_in_the_table(sweep):
     scene = world(0) | material() | ball('"=1+1, ok"')
     (row,) = sweep(scene, "--vary", 'ball."=1+1, ok".radius=1', "--measure", "=1+1, ok.x")
