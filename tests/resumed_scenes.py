@@ -19,10 +19,15 @@ def bulk_scene(precision):
             "shape": "box",
             "size": [0.002, 0.1, 0.1],
             "position": [-0.002, 0, 0],
-            "wear": 1e-12,
         },
         "surface.gate": {"shape": "plane", "position": [0.04, 0, 0], "normal": [-1, 0, 0], "until": 0.03},
-        "surface.blade": {"shape": "box", "size": [0.002, 0.1, 0.1], "position": [0.02, 0, 0], "from": 0.035},
+        "surface.blade": {
+            "shape": "box",
+            "size": [0.002, 0.1, 0.1],
+            "position": [0.02, 0, 0],
+            "from": 0.035,
+            "wear": 1e-12,
+        },
         "ball.b": {
             "material": "m",
             "radius": 0.005,

@@ -72,7 +72,7 @@ def test_a_belt_needs_the_power_of_its_friction(run, solver):
     assert integral(rows, "mean_power") == approx(results.totals["work"][-1], rel=1e-6)
 
 
-@pytest.mark.parametrize(("steps", "tolerance"), [(1, 1e-6), (16, 0.01)])
+@pytest.mark.parametrize(("steps", "tolerance"), [(1, 1e-6), (24, 0.01)])
 def test_the_means_of_grains_balance_their_momentum_and_the_work(run, steps, tolerance):
     scene = pour(0.25, count=100) | {"output": {"sample_steps": steps}}
     scene["surface.jar"] |= {"shake": {"amplitude": [0, 0, 0.004], "frequency": 12}}

@@ -114,7 +114,7 @@ def test_ranks_measure_as_one_process_does(trundle, on):
     ball = {"shape": "sphere", "radius": 0.018, "position": [0.01, 0, 0]}
     scene["surface.box"] = scene["surface.box"] | {"wear": 1e-12}
     scene |= {"probe.p": {"region": ball}, "outlet.meter": {"region": ball, "remove": False}}
-    scene |= {"outlet.hole": {"region": {"shape": "cylinder", "radius": 0.003, "length": 1}}}
+    scene |= {"outlet.hole": {"region": {"shape": "cylinder", "radius": 0.0045, "length": 1}}}
     shared, alone = on(3, scene), on(0, scene)
     assert_alike(shared, alone)
     assert shared.summary["worn"]["box"] == approx(alone.summary["worn"]["box"], rel=1e-6, abs=0)

@@ -238,6 +238,16 @@ def test_the_slope_of_a_bed_under_a_spray(trundle, bed):
     assert np.degrees(trundle.run(scene).table("probes")["slope"]) == approx(angles, abs=1)
 
 
+def test_a_dense_stream_is_no_part_of_the_heap_that_it_falls_on(trundle):
+    points = packing(24)
+    x, y, z = points.T
+    stream = points[(np.hypot(x, y) < 2.5) & (z > 10) & (z < 22)]
+    scene = world(0) | placed(trundle, points[(z < 0.6 * (16 - np.hypot(x, y))) & (z > 0)], 0.5)
+    scene |= placed(trundle, stream, 0.5, "s", fixed=0, velocities=np.tile([0, 0, -12], (len(stream), 1)))
+    results = trundle.run(scene | probes(p=box([-99] * 3, [99] * 3), slice=box([-99, -2, 0], [99, 2, 99])))
+    assert np.degrees(results.table("probes")["slope"]) == approx(math.degrees(math.atan(0.6)), abs=1.5)
+
+
 def test_the_slope_counts_from_the_level_that_gravity_sets(trundle):
     scene = world(0, gravity=[G * math.sin(0.3), 0, -G * math.cos(0.3)]) | placed(
         trundle, lattice(20, 12, 5), 0.5

@@ -13,10 +13,10 @@ bool has_wear(const Model& model) {
 // Rigid ones book their own impulses.
 bool bodies_are_on_springs(const State& state) { return state.stepping.plan.rigid_step == 0; }
 
-// A look costs a seventh of a step for each grain on a surface, and one for spots twice that. An impact lasts
-// for twenty steps or more, so none passes unseen.
+// A look costs a sixth of a step for each grain on a surface, and one for spots thrice that. Even a hard
+// impact lasts for about as many steps as lie between two looks.
 std::uint64_t steps_between_looks(const Model& model, std::size_t particles) {
-  constexpr std::uint64_t kMostSteps = 16, kParticlesForStep = 64;
+  constexpr std::uint64_t kMostSteps = 24, kParticlesForStep = 48;
   return model.output.sample_steps.value_or(
       std::clamp<std::uint64_t>(particles / kParticlesForStep, 1, kMostSteps));
 }
@@ -72,7 +72,7 @@ void sample_loads_of_grains(const Model& model, State& state, const ParticleBack
   book.sums.add(book.held.spots, now - std::exchange(book.spots_since, now));
   book.held.spots = std::move(sample.spots);
   // A map that nobody has asked for must cost next to nothing.
-  constexpr std::uint64_t kLooksForSpots = 4;
+  constexpr std::uint64_t kLooksForSpots = 5;
   const bool is_fine = steps == 1 || model.output.sample_steps || has_wear(model);
   book.next_spots = clock.count() + (is_fine ? 1 : kLooksForSpots) * steps;
 }

@@ -64,6 +64,8 @@ def test_a_report_plots_probes_and_power_and_colours_a_worn_surface(run, show):
         "probe.p": {"region": {"min": [-0.5, -0.2, 0], "max": [0.5, 0.2, 0.25]}},
     }
     page = show(run(scene, frames=5), time=0.1)
+    labelled(card(page, "Probe"), "Quantity").select_option("Velocity")
+    settle(page)
     assert quantity(labelled(card(page, "Probe"), "x"), "m/s") == approx(0.5 * G * 0.1, rel=1e-3)
     labelled(card(page, "Surface"), "Quantity").select_option("Mean power")
     settle(page)

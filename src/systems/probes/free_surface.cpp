@@ -14,17 +14,20 @@ namespace {
 constexpr double kColumnWidth = 1.5, kWidestGap = 1;
 constexpr std::size_t kFewestColumns = 6;
 
-// The highest point of the bed in one column, and the number of grains under it.
+// The highest point of the bed in one column, and the grains under it.
 struct Summit {
   Vec3 point;
-  double grains;
+  double grains, bottom = 0;
+
+  [[nodiscard]] double density() const { return grains / (point.z - bottom); }
 };
 
 // The bed is the longest run of grains without a gap, which leaves out those in flight.
 Summit summit_of(std::span<const Quad<double>> rising) {
   Summit best{{}, 0}, run{{0, 0, -kInfinity}, 0};
   for (const auto& [centre, radius] : rising) {
-    run.grains = centre.z - radius > run.point.z + kWidestGap ? 1 : run.grains + 1;
+    if (centre.z - radius > run.point.z + kWidestGap) run = {run.point, 0, centre.z - radius};
+    ++run.grains;
     if (centre.z + radius > run.point.z) run.point = {centre.x, centre.y, centre.z + radius};
     if (run.grains > best.grains) best = run;
   }
@@ -70,6 +73,11 @@ std::vector<Summit> summits_of(std::span<const Quad<double>> spheres, const Vec3
   // One or two grains alone are strays.
   const double least = min(3.0, std::ranges::max(summits, {}, &Summit::grains).grains);
   std::erase_if(summits, [&](const Summit& summit) { return summit.grains < least; });
+  // A column that a wall cuts to a sliver has gaps by chance.
+  const auto middle = summits.begin() + summits.size() / 2;
+  std::ranges::nth_element(summits, middle, {}, &Summit::density);
+  std::erase_if(summits,
+                [thin = 0.5 * middle->density()](const Summit& summit) { return summit.density() < thin; });
   std::ranges::stable_sort(summits, {}, [](const Summit& summit) { return summit.point.z; });
   return summits;
 }
@@ -188,13 +196,17 @@ SurfaceFit fit_surface(std::span<const Summit> summits, const Flank& flank, std:
 // A heap or a crater, round or drawn out.
 SurfaceFit fit_peak(std::span<const Summit> summits, const Flank& flank) {
   const std::size_t some = std::max<std::size_t>(2, summits.size() / 8);
-  const Spread lowest = spread_of(summits.first(some)), highest = spread_of(summits.last(some));
-  const Spread& tip = highest.along + highest.across <= lowest.along + lowest.across ? highest : lowest;
-  SurfaceFit best = fit_surface(summits, flank, tip.middle);
-  if (tip.across == 0 && tip.middle.y == 0) return best;  // It is a side view already.
-  for (const Vec3& axis : {tip.long_axis, cross({0, 0, 1}, tip.long_axis)}) {
-    const SurfaceFit ridge = fit_surface(side_view(summits, axis), flank, Vec3{dot(tip.middle, axis), 0, 0});
-    if (ridge.misfit < best.misfit) best = ridge;
+  const bool is_side_view =
+      std::ranges::all_of(summits, [](const Summit& each) { return each.point.y == 0; });
+  SurfaceFit best;
+  const auto consider = [&](const SurfaceFit& fit) {
+    if (fit.misfit < best.misfit) best = fit;
+  };
+  for (const Spread& tip : {spread_of(summits.last(some)), spread_of(summits.first(some))}) {
+    consider(fit_surface(summits, flank, tip.middle));
+    if (is_side_view) continue;
+    for (const Vec3& axis : {tip.long_axis, cross({0, 0, 1}, tip.long_axis)})
+      consider(fit_surface(side_view(summits, axis), flank, Vec3{dot(tip.middle, axis), 0, 0}));
   }
   return best;
 }

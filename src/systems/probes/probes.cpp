@@ -94,9 +94,29 @@ Portion portion_of(const RunView& run, const Probe& probe, const Probed& probed,
   return {sphere_volume(grain.radius), share_of_images(probe, centre, grain.radius)};
 }
 
+// A thing whose centre is inside, as the sphere of its volume.
+struct Inmate {
+  Quad<double> sphere;
+  const ProbedGrain* grain;
+};
+
+// A stream that falls on the bed is no part of it, however dense. Its grains touch nothing, and move faster
+// than a fall by their own size would make them.
+double slope_among(std::span<const Inmate> inmates, const Vec3& mean_velocity, const Vec3& gravity) {
+  const double g = length(gravity);
+  std::vector<Quad<double>> bed;
+  bed.reserve(inmates.size());
+  for (const auto& [sphere, grain] : inmates) {
+    if (grain->contacts > 0 ||
+        length_squared(grain->velocity - mean_velocity) <= 4 * g * sphere.w + square(kStill))
+      bed.push_back(sphere);
+  }
+  return slope_of_free_surface(bed, g > 0 ? -gravity / g : Vec3{0, 0, 1});
+}
+
 [[gnu::flatten]] ProbeReading read_probe(const RunView& run, const Probe& probe, const Probed& probed) {
   ProbeReading reading;
-  std::vector<Quad<double>> spheres;  // Of the same volumes.
+  std::vector<Inmate> inmates;
   std::vector<MaterialPoint> points;
   // Velocities count from that of the first, so that a fast stream loses no digits of its jostling.
   std::optional<Vec3> first_velocity;
@@ -122,7 +142,7 @@ Portion portion_of(const RunView& run, const Probe& probe, const Probed& probed,
     points.push_back({centre, grain.material});
     const bool is_sphere = volume == sphere_volume(grain.radius);
     if (volume > 0)
-      spheres.push_back({centre, is_sphere ? grain.radius : std::cbrt(volume / sphere_volume(1))});
+      inmates.push_back({{centre, is_sphere ? grain.radius : std::cbrt(volume / sphere_volume(1))}, &grain});
   }
   if (mass > 0) moments = moments - outer(momentum / mass, momentum);
   reading.solid_fraction /= probe.region.volume();
@@ -130,8 +150,7 @@ Portion portion_of(const RunView& run, const Probe& probe, const Probed& probed,
   if (reading.count == 0) return reading;
   reading.velocity = reading.velocity / reading.mass;
   reading.coordination /= static_cast<double>(reading.count);
-  const Vec3& gravity = run.model.world.gravity;
-  reading.slope = slope_of_free_surface(spheres, gravity == Vec3{} ? Vec3{0, 0, 1} : -normalized(gravity));
+  reading.slope = slope_among(inmates, reading.velocity, run.model.world.gravity);
   reading.mixing = lacey_index(points);
   return reading;
 }
