@@ -54,12 +54,12 @@ export class Viewport {
       );
       return;
     }
-    const legend = div(
-      "legend",
+    const ofSpheres = div(
+      "legend-row",
       el("label", {}, span("hint", "Colour by"), this.colourBy),
       this.legend,
-      ...this.mapChooser(),
     );
+    const legend = div("legend", ofSpheres, this.mapChooser());
     fill(
       this.element,
       this.stage.canvas,
@@ -123,10 +123,10 @@ export class Viewport {
     return div("toolbar", div("group", ...views), this.switches, this.cutter());
   }
 
-  private mapChooser(): HTMLElement[] {
+  private mapChooser(): HTMLElement | undefined {
     const { maps, scene } = this.run;
     const choices = maps ? LoadMap.choices(maps) : [];
-    if (choices.length === 0) return [];
+    if (choices.length === 0) return undefined;
     const scale = div("legend-keys");
     const update = (): void => {
       this.options.map = LoadMap.of(choice.value, maps, scene);
@@ -138,7 +138,7 @@ export class Viewport {
     });
     if (choices.includes("Wear")) choice.value = "Wear";
     update();
-    return [el("label", {}, span("hint", "Surfaces by"), choice), scale];
+    return div("legend-row", el("label", {}, span("hint", "Surfaces by"), choice), scale);
   }
 
   private cutter(): HTMLElement {

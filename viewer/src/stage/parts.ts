@@ -33,10 +33,17 @@ export class Parts extends Group {
     for (const material of [this.chequered, this.plain]) setOpacity(material, opacity);
   }
 
-  put({ parts }: ShapeData & { kind: "parts" }, position: Vector3, rotation: Quaternion, colour: Color): void {
+  put(
+    { parts }: ShapeData & { kind: "parts" },
+    position: Vector3,
+    rotation: Quaternion,
+    colour: Color,
+  ): void {
     for (const part of parts) {
       const centre = new Vector3(...part.position).applyQuaternion(rotation).add(position);
-      this.instances.get(part.shape)?.put(centre, toQuaternion(part.rotation).premultiply(rotation), 1, colour);
+      this.instances
+        .get(part.shape)
+        ?.put(centre, toQuaternion(part.rotation).premultiply(rotation), 1, colour);
     }
   }
 }

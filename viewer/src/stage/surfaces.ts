@@ -135,6 +135,7 @@ class SurfaceView extends Group {
       const geometry = geometryOf(corners ? { kind: "mesh", corners, simplified: false } : shape, 0);
       const { clippingPlanes } = this.material;
       const material = new MeshLambertMaterial({ vertexColors: true, side: DoubleSide, clippingPlanes });
+      material.setValues({ polygonOffset: true, polygonOffsetFactor: 1 });
       this.painted = { skin: new Mesh(geometry, material) };
       this.add(this.painted.skin);
     }
