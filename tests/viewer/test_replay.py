@@ -61,7 +61,7 @@ def test_a_report_plots_probes_and_power_and_colours_a_worn_surface(run, show):
         "world": {"duration": 0.2},
         "surface.belt": belt,
         "body.b": block,
-        "probe.p": {"region": {"min": [-0.5, -0.2, 0], "max": [0.5, 0.2, 0.25]}},
+        "probe.p": {"region": {"min": [-0.3, -0.01, 0.05], "max": [-0.2, 0.01, 0.07]}},
     }
     page = show(run(scene, frames=5), time=0.1)
     labelled(card(page, "Probe"), "Quantity").select_option("Velocity")
