@@ -35,6 +35,40 @@ void level_with(const NearPiece& carrier, const Convex& body, const Leeway& leew
   }
 }
 
+const NearPiece& deepest_of(std::span<const NearPiece> pieces) {
+  return *std::ranges::max_element(pieces, {}, [](const NearPiece& piece) { return piece.parting.depth; });
+}
+
+// A body that has sunk in at a seam could leave each piece more easily sideways, but not all of them. So the
+// pieces that it touches, up to the face of the deepest, part from it as one if that is not much deeper.
+// Returns true if they do.
+bool part_as_one(const Convex& body, double flush, std::span<NearPiece> pieces) {
+  constexpr double kMostDeepening = 4;
+  const auto touches = [&](const NearPiece& piece) { return piece.parting.depth > -flush; };
+  if (std::ranges::count_if(pieces, touches) < 2) return false;
+  const NearPiece leader = deepest_of(pieces);
+  if (leader.parting.depth <= flush || leader.shape.is_curved()) return false;
+  const Vec3 up = leader.shape.facing(leader.shape.nearest(body.centre()).normal).normal;
+  const double level = leader.shape.top(up) + flush;
+  const auto joins = [&](const NearPiece& piece) { return touches(piece) && piece.shape.top(up) <= level; };
+  const auto depth_of_all = [&](const Vec3& normal) {
+    double depth = 0;
+    for (const NearPiece& piece : pieces) {
+      if (joins(piece)) depth = max(depth, depth_along(body, piece.shape, normal));
+    }
+    return depth;
+  };
+  const Vec3 normal =
+      depth_of_all(leader.parting.normal) < 0.98 * depth_of_all(up) ? leader.parting.normal : up;
+  if (std::ranges::count_if(pieces, joins) < 2 ||
+      depth_of_all(normal) > kMostDeepening * leader.parting.depth)
+    return false;
+  for (NearPiece& piece : pieces) {
+    if (joins(piece)) piece.parting = {normal, depth_along(body, piece.shape, normal), false};
+  }
+  return true;
+}
+
 }  // namespace
 
 // A point that does not stand above the tangent plane of a nearer one is a seam, or hidden.
@@ -79,12 +113,19 @@ void add_convex_on_faces(const Convex& body, double size, std::span<const Standi
     add_lowest_points(body, faces[k], margin, points);
     label_from(first, k);
   }
+  if (pieces.empty()) return;
+  const NearPiece deepest = deepest_of(pieces);
   for (const NearPiece& piece : pieces) level_with(piece, body, leeway, kFlushShare * size, pieces);
-  for (const NearPiece& piece : pieces) {
+  const auto add_piece = [&](const NearPiece& piece) {
     const std::size_t first = points.size();
     add_near_points(body, piece.shape, piece.parting, leeway, points);
     label_from(first, piece.face);
-  }
+  };
+  const std::size_t first = points.size();
+  const bool are_one = part_as_one(body, kFlushShare * size, pieces);
+  std::ranges::for_each(pieces, add_piece);
+  const auto is_deep = [&](const NearPoint& point) { return point.gap < -0.9 * deepest.parting.depth; };
+  if (are_one && std::ranges::none_of(std::span(points).subspan(first), is_deep)) add_piece(deepest);
 }
 
 }  // namespace trundle

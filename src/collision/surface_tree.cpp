@@ -37,9 +37,11 @@ std::span<const std::uint32_t> SurfaceTree::search(const Vec3& point, double rea
   std::vector<std::uint32_t>& found = of_this_thread;
   found = always_;
   const double padded = reach + 1e-9 * (reach + length(point));
+  const bool repeats = cell_.repeats();
   for (std::size_t k = 0; k < nodes_.size();) {
     const auto& [box, after, shape] = nodes_[k];
-    const bool is_near = may_meet(box, {point, point}, cell_, padded);
+    const bool is_near = repeats ? may_meet(box, {point, point}, cell_, padded)
+                                 : length_squared(point - box.clamp(point)) <= square(padded);
     if (is_near && after == k + 1) found.push_back(shape);
     k = is_near ? k + 1 : after;
   }

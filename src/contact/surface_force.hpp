@@ -60,12 +60,13 @@ TRUNDLE_INLINE void share_mass(std::span<Contact> contacts) {
   }
 }
 
+/// No bounce with a restitution of 0.05 or more takes this long, in radians of its own oscillation.
+inline constexpr double kPersistentAge = 4 * kPi;
+
 /// Call once the laws have set a contact's stiffness. True if it has outlasted any bounce.
 template <class T>
 TRUNDLE_INLINE auto age_contact(const T& stiffness, const T& inverse_mass, const T& elapsed, T& rate,
                                 T& age) {
-  // No bounce with a restitution of 0.05 or more takes this long, in radians of its own oscillation.
-  constexpr double kPersistentAge = 4 * kPi;
   rate = sqrt(stiffness * inverse_mass);
   age = age + rate * elapsed;
   return age > T(kPersistentAge);

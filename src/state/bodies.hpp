@@ -8,6 +8,9 @@ namespace trundle {
 
 struct LoggedContact : SurfaceContact {
   ImpactLog log;
+  std::uint16_t part = 0;  ///< This and the rest are for a solid's points; see PointSpring.
+  double lagging_speed = 0;
+  Vec3 friction_shift{};
 };
 
 /// An impact of a box, cylinder or clump on one surface. It lasts from the first point that touches to the
@@ -47,6 +50,8 @@ struct BodyPair {
     double depth = 0, weight = 0, radius = 0, other_radius = 0;
     laws::History<double> history{};
     Vec3 force{};  ///< On the first side.
+    double lagging_speed = 0;
+    std::uint16_t part = 0, other_part = 0;
   };
 
   std::uint32_t body = 0, other = 0;  ///< Indices; a particle's is among those at hand.
@@ -85,6 +90,13 @@ struct Bodies {
   [[nodiscard]] Motion motion_now(std::size_t i, const Clock& clock) const {
     const Motion lagging{all[i].velocity, all[i].spin};
     return clock.lag() == 0 ? lagging : between(lagging, next(i), clock.share());
+  }
+
+  /// The law at a point of a pair. `other` is the material of the second side as a whole.
+  [[nodiscard]] const PairLaw& law_at(const Materials& materials, const BodyPair& pair, MaterialIndex other,
+                                      std::uint16_t part, std::uint16_t other_part) const {
+    return materials.pair(all[pair.body].material_of(part),
+                          pair.with_particle ? other : all[pair.other].material_of(other_part));
   }
 
   /// Call when `all` has been changed. Bodies that were there before keep their dynamics.

@@ -47,6 +47,10 @@ struct Body {
   /// A balanced sphere that is free to move, or fixed.
   [[nodiscard]] bool is_plain() const { return !solid && !rail && is_balanced(); }
   [[nodiscard]] bool can_touch(const Body& other) const { return group.empty() || group != other.group; }
+  [[nodiscard]] MaterialIndex material_of(std::uint16_t part) const {
+    return material_of_part(solid.get(), part, material);
+  }
+  [[nodiscard]] bool has_part(std::uint16_t part) const { return part < (solid ? solid->parts().size() : 1); }
   /// The radius that the contact laws see; for a clump, the least.
   [[nodiscard]] double contact_radius() const;
   /// As messages call it: "ball 'cue'".

@@ -12,14 +12,11 @@ namespace {
 constexpr double kHeaviestFeel = 100;
 
 double resistance_factor(const Body& body) {
-  const auto factor = [&](double inertia, double radius) {
-    return laws::rolling_friction_from_resistance(1, inertia / (body.mass * square(radius))) * radius /
-           body.contact_radius();
-  };
-  if (!body.solid) return body.radius > 0 ? factor(trace(body.inertia) / 3, body.radius) : 0;
-  if (body.solid->is_clump()) return laws::rolling_friction_from_resistance(1, laws::kSolidInertiaRatio);
-  const auto* cylinder = std::get_if<CylinderShape>(&body.solid->shape());
-  return cylinder != nullptr ? factor(body.inertia.z.z, cylinder->radius) : 0;
+  if (body.radius == 0) return 0;
+  return laws::rolling_friction_from_resistance(
+      1, body.solid
+             ? body.solid->rolling_inertia_ratio(body.inertia, body.mass).value_or(laws::kSolidInertiaRatio)
+             : trace(body.inertia) / 3 / (body.mass * square(body.radius)));
 }
 
 }  // namespace
@@ -51,8 +48,15 @@ void RigidBody::turn_to(const Body& body) {
 }
 
 double RigidBody::rolling_friction(const PairLaw& pair) const {
-  if (!pair.keys.rolling || resistance_factor_ == 0) return 0;
+  if (!pair.keys.rolling) return 0;
   return pair.keys.rolling->value * (pair.keys.rolling->is_resistance ? resistance_factor_ : 1);
+}
+
+double RigidBody::mobility_to(const Vec3& force, const Vec3& torque) const {
+  if (rail_axis_)
+    return inverse_mass_ * max(square(dot(force, *rail_axis_)), length_squared(force) / kHeaviestFeel);
+  return inverse_mass_ * length_squared(force) +
+         inverse_inertia_about(torque - cross(centre_of_mass_, force));
 }
 
 double RigidBody::inverse_mass_along(const Vec3& direction, const Vec3& lever) const {

@@ -21,7 +21,7 @@ class RigidBody {
 
   [[nodiscard]] const Collider& shape() const { return shape_; }
   [[nodiscard]] double most_inverse_inertia() const { return most_inverse_inertia_; }
-  /// The rolling friction that the laws need for this shape on a surface.
+  /// The coefficient of rolling friction, on the radius on which the body rolls.
   [[nodiscard]] double rolling_friction(const PairLaw& pair) const;
 
   /// The change of motion from an impulse at the shape's centre and an angular impulse.
@@ -30,6 +30,8 @@ class RigidBody {
     const Vec3 spin = turning(angular - cross(centre_of_mass_, impulse));
     return {inverse_mass_ * impulse - cross(spin, centre_of_mass_), spin};
   }
+  /// A load times the acceleration that it gives.
+  [[nodiscard]] double mobility_to(const Vec3& force, const Vec3& torque) const;
   /// One over the moment of inertia that a couple meets.
   [[nodiscard]] double inverse_inertia_about(const Vec3& axis) const { return dot(axis, turning(axis)); }
   /// How the point at `lever` gives way along a surface, and how the body gives way to rolling couples.
@@ -74,7 +76,7 @@ class RigidBody {
   double inverse_mass_ = 0, most_inverse_inertia_ = 0;
   Matrix3 own_inverse_inertia_;
   bool tumbles_ = false;          // Its moments of inertia differ.
-  double resistance_factor_ = 0;  // Rolling friction over rolling resistance; 0 if it cannot roll.
+  double resistance_factor_ = 0;  // Rolling friction over rolling resistance.
   Vec3 centre_of_mass_{};
   Matrix3 inverse_inertia_;
   Vec3 elastic_torque_{};  // Kept out of the load, whose torque counts as lossy.
@@ -83,11 +85,6 @@ class RigidBody {
 /// The lever behind which a twisting spring is as quick, against the normal spring, as a solid ball's can be.
 inline double widest_twisting_lever(double inverse_mass, double inverse_inertia) {
   return sqrt(inverse_mass / (laws::kSolidInertiaRatio * inverse_inertia));
-}
-
-/// The force of a contact that counts as only part of one.
-inline laws::ContactForce<double> weighted(double weight, const laws::ContactForce<double>& force) {
-  return {weight * force.elastic, weight * force.normal, weight * force.lossy, weight * force.couple};
 }
 
 }  // namespace trundle

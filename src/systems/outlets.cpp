@@ -15,9 +15,11 @@ double energy_against_bodies(const Model& model, const State& state, const Parti
     const PairLaw& law = model.materials.pair(body.material, at_hand.material(pair.other));
     if (pair.is_plain)
       energy += law.energy(laws::reduced_radius(body.radius, at_hand.radius(pair.other)), pair.depth);
-    for (const BodyPair::Point& point : pair.points)
+    for (const BodyPair::Point& point : pair.points) {
+      const PairLaw& own = model.materials.pair(body.material_of(point.part), at_hand.material(pair.other));
       energy +=
-          point.weight * law.energy(laws::reduced_radius(point.radius, point.other_radius), point.depth);
+          point.weight * own.energy(laws::reduced_radius(point.radius, point.other_radius), point.depth);
+    }
   }
   return energy;
 }

@@ -36,8 +36,9 @@ void add_body_totals(const RunView& run, Totals& totals) {
     own.rigid ? own.rigid->add_totals(model.world, state.bodies.all[i], sphere, now, totals)
               : add_sphere(model.world, sphere, now, totals);
     totals.dissipated += own.load.loss(sphere.motion, now, state.clock.lag());
-    for (const SurfaceContact& contact : own.contacts) {
-      const PairLaw& law = model.materials.pair(sphere.material, model.surfaces[contact.surface].material);
+    for (const LoggedContact& contact : own.contacts) {
+      const PairLaw& law = model.materials.pair(state.bodies.all[i].material_of(contact.part),
+                                                model.surfaces[contact.surface].material);
       add_contact(law.energy(contact.radius, contact.depth), contact.history, totals, contact.weight);
       add_overlap(contact.depth, contact.radius, totals);
     }
@@ -51,7 +52,9 @@ void add_body_totals(const RunView& run, Totals& totals) {
       add_overlap(pair.depth, min(a.radius, b.radius), totals);
     }
     for (const BodyPair::Point& point : pair.points) {
-      add_contact(law.energy(laws::reduced_radius(point.radius, point.other_radius), point.depth),
+      const PairLaw& own =
+          state.bodies.law_at(model.materials, pair, b.material, point.part, point.other_part);
+      add_contact(own.energy(laws::reduced_radius(point.radius, point.other_radius), point.depth),
                   point.history, totals, point.weight);
       add_overlap(point.depth, min(point.radius, point.other_radius), totals);
     }

@@ -112,7 +112,16 @@ void add_bump(const Sounding& sounding, Vec3 point, const Vec3& u, const Vec3& v
   if (sounding.body.nearest(point).distance < 1e-6 * length(u)) sounding.add_once(point, 0.1 * length(v));
 }
 
-// No hump is narrower than the hollows at its foot, so their radius is the spacing of the search.
+// A hump of the height h has a foot at least sqrt(8 h R) wide, if no hollow has a radius under R. The search
+// is so fine that what it misses is small against the body's thickness.
+double spacing_under(const Convex& body, double hollow_radius) {
+  constexpr double kLowestHump = 0.02;
+  double thickness = 2 * body.radius();
+  for (const Vec3& normal : body.face_normals())
+    thickness = min(thickness, body.top(normal) + body.top(-normal));
+  return min(hollow_radius, sqrt(8 * kLowestHump * thickness * hollow_radius));
+}
+
 int stretches_along(const Vec3& side, double spacing, double fewest) {
   return static_cast<int>(std::clamp(std::ceil(length(side) / spacing), fewest, 128.0));
 }
@@ -239,7 +248,7 @@ void add_lowest_points(const Convex& body, const StandingFace& face, double marg
     for (const double end : {-1.0, 1.0})
       sounding.add_ball(body.centre() + end * body.half_axis(2), body.radius());
   }
-  if (ground != nullptr) add_humps(sounding, ground->terrain->survey().hollow.radius);
+  if (ground != nullptr) add_humps(sounding, spacing_under(body, ground->terrain->survey().hollow.radius));
 }
 
 void add_humps_under_triangle(const Convex& triangle, const StandingFace& ground, double margin,

@@ -130,7 +130,7 @@ void add_near_points(const Convex& a, const Convex& b, const Penetration& partin
     const double reach = 0.05 * abs(depth) + leeway.slack;
     if (abs(b.nearest(tip_of_a + depth * normal).distance) <= reach)
       return gatherer.add(tip_of_a, normal, -depth);
-    if (abs(a.nearest(tip_of_b - depth * normal).distance) <= reach)
+    if (is_least && abs(a.nearest(tip_of_b - depth * normal).distance) <= reach)
       return gatherer.add(tip_of_b - depth * normal, normal, -depth);
   }
   if (!is_least || depth <= 2 * leeway.slack || has_nearest(0.5)) return;

@@ -41,10 +41,14 @@ void serialise_bodies(Archive& archive, Bodies& bodies) {
   for (BodyDynamics& own : bodies.dynamics) {
     archive(own.load, own.next, own.was_still, own.settled, own.rest_since, own.faces, own.visits);
     serialise_each(archive, own.contacts, [&](LoggedContact& contact) {
-      archive(static_cast<SurfaceContact&>(contact), contact.log);
+      archive(static_cast<SurfaceContact&>(contact), contact.log, contact.lagging_speed, contact.part);
+      archive.require(bodies.all[&own - bodies.dynamics.data()].has_part(contact.part));
     });
   }
   archive(bodies.pairs);
+  for (BodyPair& pair : bodies.pairs) {
+    for (BodyPair::Point& point : pair.points) archive(point.lagging_speed, point.part, point.other_part);
+  }
 }
 
 void serialise_clumps(Archive& archive, const Model& model, std::vector<Clump>& clumps) {

@@ -1,6 +1,6 @@
 // Finding an island's contacts, and following them from one substep to the next.
+#include "collision/convex/outline.hpp"
 #include "solvers/rigid/island.hpp"
-#include "solvers/rigid/outline.hpp"
 
 namespace trundle::rigid {
 namespace {

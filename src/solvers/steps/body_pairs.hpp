@@ -2,6 +2,8 @@
 
 #include "backends/particle_backend.hpp"
 #include "collision/sphere_grid.hpp"
+#include "solvers/steps/body_springs.hpp"
+#include "solvers/steps/load_paths.hpp"
 
 namespace trundle {
 
@@ -13,6 +15,7 @@ class BodyPairs {
         plan_(state.stepping.plan),
         clock_(state.clock),
         bodies_(state.bodies),
+        ledger_(state.ledger),
         impacts_(state.impacts),
         particles_(particles) {}
 
@@ -24,21 +27,23 @@ class BodyPairs {
   /// Adds the forces to both sides' loads.
   StiffnessRate add_forces();
 
+  /// As they were before `add_forces`.
+  [[nodiscard]] const LoadPaths& load_paths() const { return paths_; }
+
   [[nodiscard]] std::optional<Collapse> find_collapse() const;
 
  private:
-  struct Evaluated {
-    laws::ContactForce<double> force;
-    StiffnessRate rate;
-    double closing_speed;
-  };
-
   [[nodiscard]] Sphere other_of(const BodyPair& pair) const {
     return pair.with_particle ? particles_.at_hand().sphere(pair.other) : bodies_.sphere(pair.other);
   }
   [[nodiscard]] std::string other_name(const BodyPair& pair) const;
-  Evaluated evaluate(const BodyPair& pair, const Sphere& a, const Sphere& b, const Vec3& normal, double depth,
-                     double widest_lever, laws::History<double>& history) const;
+  [[nodiscard]] laws::Touch<double> touch_of(const BodyPair& pair, const Sphere& a, const Sphere& b,
+                                             const Vec3& normal, double depth) const;
+  /// For two solids: the factor on the new springs that keeps the energy of the old.
+  [[nodiscard]] double stiffening(const BodyPair& pair, const Party& a, const Party& b,
+                                  std::span<const PointSpring> springs) const;
+  StiffnessRate add_force_at(const BodyPair& pair, const Party& a, const Party& b, const PointSpring& spring,
+                             BodyPair::Point& point, Load& on_other, double& pressing);
   StiffnessRate add_force_of_spheres(BodyPair& pair, const Vec3& offset);
   StiffnessRate add_forces_of_shapes(BodyPair& pair, const Vec3& offset);
   void log_impact(BodyPair& pair, double depth, double closing_speed, double force) const;
@@ -48,9 +53,12 @@ class BodyPairs {
   const StepPlan& plan_;
   const Clock& clock_;
   Bodies& bodies_;
+  Ledger& ledger_;
   std::vector<Impact>& impacts_;
   ParticleBackend& particles_;
   SphereGrid grid_;
+  std::vector<BodyPair> touching_;  // While the list is made.
+  LoadPaths paths_;
 };
 
 }  // namespace trundle

@@ -3,6 +3,7 @@
 #include "contact/body_friction.hpp"
 #include "contact/follow.hpp"
 #include "contact/sphere_friction.hpp"
+#include "solvers/steps/body_springs.hpp"
 
 namespace trundle {
 
@@ -15,17 +16,31 @@ double parting_speed(const StepContext& context, const Sphere& sphere, const Sur
 // Afterwards the contacts that go on come first, one for each point of the manifold.
 std::size_t follow_faces(const Surfaces& surfaces, const Body& body, BodyDynamics& own, Manifold& manifold) {
   manifold.clear();
-  const Faces faces = surfaces.set_of(own.faces);
-  body.solid ? collide(placed(body, body.position), faces, manifold)
-             : collide(body.position, body.radius, faces, manifold);
+  collide(body.position, body.radius, surfaces.set_of(own.faces), manifold);
   follow_manifold(own.contacts, manifold, own.faces.data());
   return manifold.size();
+}
+
+// The same for a solid's points, of which the contacts that have ended are removed.
+void follow_points(const Surfaces& surfaces, const Body& body, BodyDynamics& own, BodyPoints& points) {
+  thread_local std::vector<BodyTouch> touches;
+  find_body_points(placed(body, body.position), surfaces.set_of(own.faces), own.contacts.empty(), points);
+  touches.clear();
+  for (const BodyPoint& point : points) touches.push_back({point.offset, point.normal, body.radius});
+  follow_touches(own.contacts, std::span<const BodyTouch>(touches));
+  own.contacts.resize(points.size());
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    own.contacts[k].move_to(points[k], own.faces[points[k].face]);
+    own.contacts[k].part = points[k].part;
+  }
 }
 
 // Makes the contacts that there are now, with the seat or what continues it, persistent from the start.
 void seat(const Surfaces& surfaces, const Body& body, BodyDynamics& own) {
   Manifold manifold;
-  own.contacts.resize(follow_faces(surfaces, body, own, manifold));
+  BodyPoints points;
+  body.solid ? follow_points(surfaces, body, own, points)
+             : own.contacts.resize(follow_faces(surfaces, body, own, manifold));
   for (SurfaceContact& contact : own.contacts)
     contact.seated = contact.persistent = contact.surface == body.seat || own.contacts.size() == 1;
 }
@@ -47,13 +62,7 @@ inline double evaluate_contact(const StepContext& context, const Sphere& sphere,
     turning.rolling_friction =
         laws::rolling_friction_from_resistance(pair.keys.rolling->value, sphere.inertia_ratio());
   }
-  const double closing_speed = evaluate_on_surface(surface, context.clock, pair, turning, sphere, contact);
-  if (const double weight = contact.weight; weight != 1) {
-    contact.force = weighted(weight, contact.force);
-    for (double* limit : {&contact.limits.sliding, &contact.limits.rolling, &contact.limits.twisting})
-      *limit *= weight;
-  }
-  return closing_speed;
+  return evaluate_on_surface(surface, context.clock, pair, turning, sphere, contact);
 }
 
 inline StiffnessRate add_forces_on_ball(const StepContext& context, const Sphere& whole, BodyDynamics& own) {
@@ -85,13 +94,72 @@ inline StiffnessRate add_forces_on_ball(const StepContext& context, const Sphere
   return quickest;
 }
 
-[[gnu::noinline]] StiffnessRate add_forces_on_shape(const StepContext& context, const Sphere& whole,
-                                                    BodyDynamics& own) {
+// Sets the contact's forces, all but rigid friction.
+void evaluate_on_solid(const StepContext& context, const Party& party, const PointSpring& spring,
+                       LoggedContact& contact) {
+  const Clock& clock = context.clock;
+  const Sphere proxy = party.body->proxy_sphere(party.whole, contact.offset, contact.radius, contact.normal);
+  choose_friction(true, contact);
+  laws::ContactSetting<double> setting{laws::FrictionKind::kRigid, clock.elapsed(),
+                                       contact.seated ? 1 : contact.rate, contact.radius, 1};
+  if (!contact.is_rigid) {
+    setting.friction = laws::FrictionKind::kElastic;
+    setting.widest_lever =
+        widest_twisting_lever(proxy.inverse_mass, party.body->inverse_inertia_about(contact.normal));
+    setting.softening = laws::friction_softening(proxy.inertia_ratio());
+  }
+  const Motion relative = relative_motion(context.surfaces.bodies[contact.surface], clock, proxy, contact);
+  static_cast<laws::ContactResponse<double>&>(contact) = evaluate_point(
+      spring, laws::touch_of_surface(proxy.side(), relative, contact.normal, contact.depth, clock.elapsed()),
+      setting, contact.history, contact.lagging_speed);
+  contact.weight = spring.weight;
+  contact.friction_shift = spring.friction_shift;
+  contact.inverse_mass = proxy.inverse_mass;
+  if (age_contact(contact.stiffness, contact.inverse_mass, clock.elapsed(), contact.rate, contact.age))
+    contact.persistent = true;
+}
+
+[[gnu::noinline]] StiffnessRate add_forces_on_solid(const StepContext& context, const LoadPaths& paths,
+                                                    std::uint32_t index, State& state) {
+  Bodies& bodies = state.bodies;
+  thread_local BodyPoints points;
+  thread_local std::vector<PointSpring> springs;
+  const Body& body = bodies.all[index];
+  BodyDynamics& own = bodies.dynamics[index];
+  const Party party{bodies.sphere(index), &*own.rigid, {}};
+  const auto law_at = [&](const LoggedContact& contact) -> const PairLaw& {
+    return context.model.materials.pair(body.material_of(contact.part),
+                                        context.surfaces.bodies[contact.surface].material);
+  };
+  const bool carries = !body.solid->is_clump() && !own.contacts.empty();
+  EnergyCarrier carrier(context.clock);
+  double lasting_rate = 0;
+  if (carries) {
+    Sphere before = party.whole;
+    before.motion = own.next;
+    for (const LoggedContact& old : own.contacts)
+      carrier.add_old(law_at(old), old.radius, old.depth, old.weight, -parting_speed(context, before, old));
+    const SurfaceContact& deepest = *std::ranges::max_element(own.contacts, {}, &SurfaceContact::depth);
+    if (deepest.persistent) lasting_rate = deepest.rate;
+  }
+  follow_points(context.surfaces, body, own, points);
+  springs.clear();
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const LoggedContact& contact = own.contacts[k];
+    const PairLaw& pair = law_at(contact);
+    springs.push_back({&pair, contact.lever(), contact.normal, contact.depth, contact.weight, contact.radius,
+                       points[k].rolling_radius * party.rolling_friction(pair), points[k].patch,
+                       points[k].evenness});
+    springs[k].heaviness = paths.heaviness(index, LoadPaths::kSurfaces, contact.normal);
+    if (carries) carrier.add_new(springs[k], -parting_speed(context, party.whole, contact));
+  }
+  const double stiffening = carrier.stiffening(lasting_rate, state.ledger);
+  for (PointSpring& spring : springs) spring.weight *= stiffening;
+  join_springs(springs, party, nullptr);
   StiffnessRate quickest;
-  for (SurfaceContact& contact : own.contacts) {
-    const Sphere proxy = own.rigid->proxy_sphere(whole, contact.offset, contact.radius, contact.normal);
-    contact.inverse_mass = proxy.inverse_mass;
-    evaluate_contact(context, proxy, &*own.rigid, contact);
+  for (std::size_t k = 0; k < springs.size(); ++k) {
+    LoggedContact& contact = own.contacts[k];
+    evaluate_on_solid(context, party, springs[k], contact);
     own.rigid->add(contact.force, contact.normal, contact.lever(), own.load);
     quickest.include(contact.stiffness_rate());
   }
@@ -137,11 +205,11 @@ Pressure pressure_on(std::uint32_t surface, std::span<const LoggedContact> conta
   });
 }
 
-// Removes the contacts from `first` on. Each of a ball's was an impact.
+// Removes a ball's contacts from `first` on. Each was an impact.
 [[gnu::noinline]] void end_contacts(const StepContext& context, const Sphere& whole, const Body& body,
                                     std::size_t first, BodyDynamics& own, std::vector<Impact>& impacts) {
   for (const LoggedContact& contact : std::span(own.contacts).subspan(first)) {
-    if (body.solid || contact.seated) continue;
+    if (contact.seated) continue;
     impacts.push_back(contact.log.end(context.clock, parting_speed(context, whole, contact), body.name,
                                       context.model.surfaces[contact.surface].name));
   }
@@ -152,10 +220,15 @@ Pressure pressure_on(std::uint32_t surface, std::span<const LoggedContact> conta
                                          BodyDynamics& body) {
   thread_local std::vector<LeveredContact> rigid;
   rigid.clear();
-  for (SurfaceContact& contact : body.contacts) {
-    if (contact.is_rigid) rigid.push_back({&contact, contact.lever()});
+  for (LoggedContact& contact : body.contacts) {
+    if (contact.is_rigid) rigid.push_back({&contact, contact.lever() + contact.friction_shift});
   }
-  return !rigid.empty() && resist_rigidly(context, whole, *body.rigid, rigid, body.load, body.next);
+  const bool stopped =
+      !rigid.empty() && resist_rigidly(context, whole, *body.rigid, rigid, body.load, body.next);
+  // Reports take the force to act at the point itself.
+  for (LoggedContact& contact : body.contacts)
+    contact.force.couple += cross(contact.friction_shift, contact.rigid_force);
+  return stopped;
 }
 
 }  // namespace
@@ -177,7 +250,7 @@ void find_faces_of_bodies(const Model& model, State& state, double skin) {
   }
 }
 
-[[gnu::flatten]] StiffnessRate add_surface_forces(const Model& model, State& state) {
+[[gnu::flatten]] StiffnessRate add_surface_forces(const Model& model, const LoadPaths& paths, State& state) {
   thread_local Manifold of_this_thread;
   Manifold& manifold = of_this_thread;
   const StepContext context{model, state.surfaces, state.clock};
@@ -187,11 +260,14 @@ void find_faces_of_bodies(const Model& model, State& state, double skin) {
     if (own.faces.empty() && own.contacts.empty()) continue;
     const Body& body = state.bodies.all[i];
     const Sphere whole = state.bodies.sphere(i);
+    if (body.solid) {
+      quickest.include(add_forces_on_solid(context, paths, static_cast<std::uint32_t>(i), state));
+      follow_visits(context, whole, body.name, own, state.impacts);
+      continue;
+    }
     const std::size_t count = follow_faces(state.surfaces, body, own, manifold);
     if (count < own.contacts.size()) end_contacts(context, whole, body, count, own, state.impacts);
-    quickest.include(body.solid ? add_forces_on_shape(context, whole, own)
-                                : add_forces_on_ball(context, whole, own));
-    if (body.solid) follow_visits(context, whole, body.name, own, state.impacts);
+    quickest.include(add_forces_on_ball(context, whole, own));
   }
   return quickest;
 }

@@ -1,6 +1,7 @@
 // The contacts of named balls and bodies with surfaces, one at a time.
 #pragma once
 
+#include "solvers/steps/load_paths.hpp"
 #include "state/state.hpp"
 
 namespace trundle {
@@ -9,7 +10,7 @@ namespace trundle {
 void find_faces_of_bodies(const Model& model, State& state, double skin);
 
 /// Finds the bodies' contacts with those faces, and adds their forces to the loads, all but rigid friction.
-StiffnessRate add_surface_forces(const Model& model, State& state);
+StiffnessRate add_surface_forces(const Model& model, const LoadPaths& paths, State& state);
 
 /// Applies rigid friction to the body's next motion. Returns true if it neither slides, rolls nor spins any
 /// more.

@@ -223,7 +223,8 @@ void Stepper::rebuild_neighbours() {
 
 double Stepper::add_contact_forces() {
   StiffnessRate rate = body_pairs_.add_forces();
-  if (!state_.surfaces.empty() && !bodies_are_rigid()) rate.include(add_surface_forces(model_, state_));
+  if (!state_.surfaces.empty() && !bodies_are_rigid())
+    rate.include(add_surface_forces(model_, body_pairs_.load_paths(), state_));
   if (particles_.size() > 0) rate.include(particles_.add_contact_forces());
   if (rate.collapsed) {
     for (const auto& collapse : {find_collapse_into_surface(model_, state_.bodies),

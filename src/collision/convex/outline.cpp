@@ -1,10 +1,10 @@
-#include "solvers/rigid/outline.hpp"
+#include "collision/convex/outline.hpp"
 
 #include <algorithm>
 
 #include "collision/convex/convex.hpp"
 
-namespace trundle::rigid {
+namespace trundle {
 namespace {
 
 double twice_area(const OutlineCorner& a, const OutlineCorner& b, const OutlineCorner& c) {
@@ -85,4 +85,4 @@ double mean_lever(std::span<const OutlineCorner> outline) {
   return sum / area;
 }
 
-}  // namespace trundle::rigid
+}  // namespace trundle

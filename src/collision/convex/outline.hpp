@@ -6,7 +6,7 @@
 
 #include "core/math/vec3.hpp"
 
-namespace trundle::rigid {
+namespace trundle {
 
 struct OutlineCorner {
   double x, y;
@@ -20,4 +20,4 @@ std::span<const OutlineCorner> outline_of(std::span<const Vec3> points, const Ve
 /// of friction under an even load.
 double mean_lever(std::span<const OutlineCorner> outline);
 
-}  // namespace trundle::rigid
+}  // namespace trundle
