@@ -7,7 +7,7 @@ import numpy as np
 from validation.bounds import Figure, Findings
 from validation.floors import Evacuation, Point, Settings, crowd, evacuate, outlet, walls
 from validation.plot import Axis, Series, plot
-from validation.runs import Runner
+from validation.runs import Array, Runner
 
 ADULTS: Settings = {"crowd.c.speed.mean": 1.34, "crowd.c.speed.deviation": 0.26}
 
@@ -130,22 +130,31 @@ def bottlenecks(runner: Runner) -> list[Figure]:
 
 
 def corner_and_time(runner: Runner) -> list[Figure]:
-    """A way round a corner takes longer than its inner side would if straight, and less than its outer."""
-    width, count = (6, 60) if runner.short else (20, 500)
-    people = crowd("c", count, (0, 0), (width, 12), "out") | ADULTS
-    start, turn, end = [(0, 0), (width, 0)], 24, 10
+    """A way round a corner takes longer than its shortest line would if straight, and less than its longest.
 
-    def straight(length: float) -> float:
+    The guideline compares the times at which the last has left. They depend on the slowest walker as much as on
+    the corner, so the mean times are compared too.
+    """
+    width, count, before = (6, 60, 12) if runner.short else (20, 500, 34)
+    depth, after = 8, 10
+    people = crowd("c", count, (0, 0), (width, depth), "out") | ADULTS
+    start, turn = [(0, 0), (width, 0)], depth + before
+
+    def straight(length: float) -> Array:
         plan = walls([(0, length + 2), *start, (width, length + 2)]) | outlet(
             "out", (0, length), (width, length + 2)
         )
-        return float(evacuate(runner, f"15-{length}", plan | people).column("left").mean())
+        return evacuate(runner, f"15-{length:.0f}", plan | people).column("left")
 
-    far = width + end + 2
+    far = width + after + 2
     plan = walls([(far, turn + width), (0, turn + width), *start, (width, turn), (far, turn)])
-    bent = evacuate(runner, "15", plan | people | outlet("out", (far - 2, turn), (far, turn + width)))
-    short, long = straight(turn + end), straight(turn + 2 * width + end)
-    return [Figure("test 15: mean seconds round a corner", bent.column("left").mean(), short, long)]
+    plan |= outlet("out", (far - 2, turn), (far, turn + width))
+    bent = evacuate(runner, "15", plan | people).column("left")
+    short, long = straight(turn + after), straight(turn + math.pi / 2 * width + after)
+    return [
+        Figure("test 15: seconds until all are round a corner", bent.max(), short.max(), long.max()),
+        Figure("test 15: and their mean", bent.mean(), short.mean(), long.mean()),
+    ]
 
 
 def rimea(runner: Runner) -> Findings:

@@ -36,9 +36,10 @@ std::optional<StandingGoal> standing_goal(const Model& model, const Surfaces& su
 
 }  // namespace
 
-void refuse_unreachable_goals(const Model& model, std::span<const Body> bodies) {
+std::shared_ptr<const walking::Charts> refuse_unreachable_goals(const Model& model,
+                                                                std::span<const Body> bodies) {
   const Surfaces surfaces = make_surfaces(model);
-  walking::Wayfinder wayfinder(model);
+  walking::Wayfinder wayfinder(model, nullptr);
   wayfinder.use(walking::find_landmarks(model, surfaces, bodies), bodies);
   std::vector<std::optional<StandingGoal>> goals;
   goals.reserve(model.gaits.size());
@@ -52,7 +53,7 @@ void refuse_unreachable_goals(const Model& model, std::span<const Body> bodies) 
     for (std::uint32_t leg = 0; leg < gait.route.size() + (goal ? 1 : 0); ++leg) {
       const walking::Destination destination =
           wayfinder.destination(*body.gait, leg, goal ? goal->point : Vec3{});
-      if (wayfinder.find(*body.gait, true, destination, walking::flat(body.position), {}, false)) continue;
+      if (wayfinder.can_ever_reach(*body.gait, destination, walking::flat(body.position))) continue;
       body.origin.refuse(
           fmt::format("walker {} at {} cannot reach {}: there is no way to it that is {:.3g} m wide",
                       quoted_text(body.name), point_title(body.position),
@@ -60,6 +61,7 @@ void refuse_unreachable_goals(const Model& model, std::span<const Body> bodies) 
                       2.08 * wayfinder.plan_of(*body.gait).radius()));
     }
   }
+  return wayfinder.charts();
 }
 
 }  // namespace trundle

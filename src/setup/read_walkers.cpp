@@ -243,7 +243,7 @@ void read_walkers(const Table& scene, Model& model, Start& start) {
   if (!model.gaits.empty()) refuse_repeated_names(start.bodies);
 }
 
-void read_goals(const Table& scene, Model& model, const Start& start) {
+void read_goals(const Table& scene, Model& model, Start& start) {
   if (model.gaits.empty()) return;
   for (const Body& body : start.bodies) {
     if (body.gait && model.gaits[*body.gait].first_id == 0) model.gaits[*body.gait].first_id = body.id;
@@ -257,7 +257,7 @@ void read_goals(const Table& scene, Model& model, const Start& start) {
       ++index;
     }
   }
-  refuse_unreachable_goals(model, start.bodies);
+  start.charts = refuse_unreachable_goals(model, start.bodies);
 }
 
 }  // namespace trundle

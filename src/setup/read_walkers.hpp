@@ -9,6 +9,6 @@ namespace trundle {
 void read_walkers(const Table& scene, Model& model, Start& start);
 
 /// Completes the gaits, once all that a goal may name has its id. Refuses a goal that cannot be reached.
-void read_goals(const Table& scene, Model& model, const Start& start);
+void read_goals(const Table& scene, Model& model, Start& start);
 
 }  // namespace trundle

@@ -20,6 +20,7 @@ State first_state(const Model& model, Start start) {
           .particles = std::move(start.grains),
           .particle_contacts = {settings, model.world.precision == Precision::kMixed},
           .flow = {make_sources(model), std::vector<OutletTally>(model.outlets.size())},
+          .crowd = {.charts = std::move(start.charts)},
           .last_id = start.last_id,
           .warnings = std::move(start.warnings),
           .loads = {LoadSums::of(model, true)},

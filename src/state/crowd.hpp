@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "laws/walking_keys.hpp"
 
 namespace trundle {
+
+namespace walking {
+struct Charts;
+}
 
 /// The first straight stretch of a walker's way to its goal, or to the next point of its route.
 struct Way {
@@ -60,6 +65,8 @@ struct Crowd {
   std::map<std::string, double> arrivals;  ///< When each first reached its goal, by name.
   std::vector<Departure> departures;       ///< In the order of time.
   std::vector<Landmark> landmarks;
+  /// The ways found so far. They only save time, so checkpoints leave them out.
+  std::shared_ptr<const walking::Charts> charts;
   std::uint64_t looks = 0;
   double next_look = 0;
   bool warned_of_stall = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "state/body.hpp"
+#include "state/crowd.hpp"
 #include "state/particles.hpp"
 #include "state/step_plan.hpp"
 
@@ -13,6 +14,7 @@ struct Start {
   std::uint64_t last_id = 0;  ///< The highest of any sphere.
   StepPlan plan;
   std::vector<std::string> warnings;
+  std::shared_ptr<const walking::Charts> charts;  ///< From the check of the walkers' goals.
 };
 
 struct Setup {

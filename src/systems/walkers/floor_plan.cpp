@@ -12,7 +12,9 @@ FloorPlan::FloorPlan(Outline outline, double radius) : outline_(std::move(outlin
     return own;
   };
   for (const Segment& wall : segments) bounds_.include(bounds_round(wall));
-  tiles_ = {bounds_, max(10 * radius, Tiles::width_for(bounds_, 16 * segments.size() + 1024))};
+  // Wide cells are quick to cross, and narrow ones hold few walls.
+  const double width = std::clamp(Tiles::width_for(bounds_, segments.size()), 4 * radius, 10 * radius);
+  tiles_ = {bounds_, max(width, Tiles::width_for(bounds_, 16 * segments.size() + 1024))};
   for (std::uint32_t k = 0; k < segments.size(); ++k) {
     tiles_.enter(k, bounds_round(segments[k]), [&](const Vec3& middle) {
       return segments[k].squared_distance(middle) <= square(radius + 0.71 * tiles_.width());
@@ -30,9 +32,6 @@ bool FloorPlan::has_room_at(const Vec3& point) const {
 }
 
 bool FloorPlan::blocks(const Segment& wall, const Segment& path, bool may_end_at_wall) const {
-  const Vec3 along = path.to - path.from;
-  const double a = turn(along, wall.from - path.from), b = turn(along, wall.to - path.from);
-  if (a * b > 0 && min(a * a, b * b) > square(radius_) * length_squared(along)) return false;
   if (wall.crosses(path)) return true;
   const double at_start = wall.squared_distance(path.from), at_end = wall.squared_distance(path.to);
   const double allowed = min(square(radius_), may_end_at_wall ? min(at_start, at_end) : at_start);
@@ -66,9 +65,13 @@ bool FloorPlan::is_clear(const Vec3& from, const Vec3& to, bool may_end_at_wall)
     if (cell[axis] != end[axis])
       next[axis] = (tiles_.edge(axis, cell[axis] + (along[axis] > 0 ? 1 : 0)) - from[axis]) / along[axis];
   }
+  const double aside = square(radius_) * length_squared(along);
   for (;;) {
     for (const std::uint32_t k : tiles_.at(cell[0], cell[1])) {
-      if (blocks(outline_.segments[k], {from, to}, may_end_at_wall)) return false;
+      const Segment& wall = outline_.segments[k];
+      const double a = turn(along, wall.from - from), b = turn(along, wall.to - from);
+      if (a * b > 0 && min(a * a, b * b) > aside) continue;  // It lies well to one side.
+      if (blocks(wall, {from, to}, may_end_at_wall)) return false;
     }
     if (cell == end) return true;
     const std::size_t axis = cell[1] == end[1] || (cell[0] != end[0] && next[0] < next[1]) ? 0 : 1;

@@ -87,21 +87,24 @@ void Roadmap::add(const FloorPlan& plan, const Vec3& point, const Vec3& outward)
   outward_.push_back(outward);
 }
 
+// From corner to corner a shortest way passes along both. Among many small obstacles a corner links only to
+// the nearer corners, and the other nodes bridge the gaps.
 void Roadmap::link(const FloorPlan& plan) {
+  constexpr double kMostCornersInReach = 300;
   links_.resize(nodes_.size());
   for (std::uint32_t a = 0; a < nodes_.size(); ++a) {
-    // Among many small obstacles a corner links only to the nearer corners. The other nodes bridge the gaps.
-    constexpr double kMostCornersInReach = 300;
-    double crowding = 0;
-    tiles_.for_each_near(nodes_[a], range_, [&](std::uint32_t /*other*/) { ++crowding; });
-    const double corners_reach = max(10 * plan.radius(), range_ * sqrt(kMostCornersInReach / crowding));
-    tiles_.for_each_near(nodes_[a], range_, [&](std::uint32_t b) {
+    const bool is_corner = outward_[a] != Vec3{};
+    const auto crowding = static_cast<double>(tiles_.count_near(nodes_[a], range_));
+    const double reach =
+        is_corner ? std::clamp(range_ * sqrt(kMostCornersInReach / crowding), 10 * plan.radius(), range_)
+                  : range_;
+    tiles_.for_each_near(nodes_[a], reach, [&](std::uint32_t b) {
+      // Corners come first, and a link between one and another kind of node is made from the other.
+      if (is_corner ? b <= a || outward_[b] == Vec3{} : b >= a) return;
       const Vec3 along = nodes_[b] - nodes_[a];
       const double squared = length_squared(along);
-      if (b <= a || squared > square(range_)) return;
-      if (squared > square(corners_reach) && outward_[a] != Vec3{} && outward_[b] != Vec3{}) return;
-      // From corner to corner a shortest way passes along both.
-      if (squared > square(5 * plan.radius()) && outward_[a] != Vec3{} && outward_[b] != Vec3{} &&
+      if (squared > square(reach)) return;
+      if (is_corner && squared > square(5 * plan.radius()) &&
           max(square(dot(along, outward_[a])), square(dot(along, outward_[b]))) > 0.25 * squared)
         return;
       if (!plan.is_clear(nodes_[a], nodes_[b])) return;

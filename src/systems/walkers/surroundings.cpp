@@ -23,6 +23,38 @@ struct Sides {
   }
 };
 
+// The walls round a walker, as far as they hide others from it.
+class Screens {
+ public:
+  void set(const Vec3& eye, std::span<const Segment> walls) {
+    screens_.clear();
+    for (const auto& [from, to] : walls) {
+      const bool is_anticlockwise = turn(from - eye, to - eye) > 0;
+      const Vec3 right = (is_anticlockwise ? from : to) - eye, left = (is_anticlockwise ? to : from) - eye;
+      screens_.push_back({right.x, right.y, left.x, left.y, turn(right, left)});
+    }
+  }
+
+  // The point lies between a wall's ends, and beyond it. A branch for each would be guessed wrongly too
+  // often.
+  [[nodiscard]] bool hide(const Vec3& offset) const {
+    double most = 0;
+    for (const auto& [right_x, right_y, left_x, left_y, spread] : screens_) {
+      const double from_right = right_x * offset.y - right_y * offset.x;
+      const double to_left = offset.x * left_y - offset.y * left_x;
+      most = max(most, min(min(from_right, to_left), from_right + to_left - spread));
+    }
+    return most > 0;
+  }
+
+ private:
+  struct Screen {
+    double right_x, right_y, left_x, left_y, spread;
+  };
+
+  std::vector<Screen> screens_;
+};
+
 // Adds up what one walker sees: first the walls, then the bodies. Avoiding is reckoned about the course that
 // it wants, and not about its heading. Whatever is dead ahead counts as on the left, so two who meet keep
 // right.
@@ -34,7 +66,8 @@ class Glance {
         own_(own),
         walker_(walker),
         outlook_(walker.outlook),
-        course_(own.aim) {
+        course_(own.aim),
+        per_radius_(1 / own.radius) {
     if (law_.bearing != 0)
       course_ = std::cos(law_.bearing) * course_ - std::sin(law_.bearing) * left_of(course_);
     const double no_gap = law_.sight + law_.speed * law_.headway;
@@ -61,7 +94,8 @@ class Glance {
     constexpr double kForesight = 0.3;   // s, for which the other is taken to walk on.
     const double ahead = dot(offset, onlooker_.facing), across = turn(onlooker_.facing, offset);
     const double touching = own_.radius + other.radius;
-    if (ahead <= 0 || abs(across) >= touching || other.kind == Kind::kThing) return;
+    // Few are in its path, so one branch for both tests is well foreseen.
+    if (min(ahead, touching - abs(across)) <= 0 || other.kind == Kind::kThing) return;
     // Seen across a periodic face, the other is that much further along its way.
     const double way = other.way - dot(offset - (other.position - own_.position), other.aim);
     const bool walks = other.kind == Kind::kWalking;
@@ -84,9 +118,9 @@ class Glance {
     const double ahead = dot(offset, course_), across = turn(course_, offset);
     if (ahead <= 0 || (law_.bearing == 0 && ahead > own_.way + own_.radius + other.radius)) return;
     if (other.kind != Kind::kThing) {
-      const double side = across / (kLaneHalfWidth * own_.radius);
-      const double weight = max(0.0, 1 - square(ahead / (kLaneLength * own_.radius))) *
-                            max(0.0, 1 - side * side) * square(other.radius / own_.radius);
+      const double side = across * (per_radius_ * (1 / kLaneHalfWidth));
+      const double weight = max(0.0, 1 - square(ahead * (per_radius_ * (1 / kLaneLength)))) *
+                            max(0.0, 1 - side * side) * square(other.radius * per_radius_);
       people_ += weight;
       more_on_left_ += weight * std::clamp(2 * side, -1.0, 1.0);
     }
@@ -98,7 +132,7 @@ class Glance {
   }
 
   void finish() {
-    constexpr double kToThinnerSide = 1.25, kRoundCorner = 0.5;
+    constexpr double kToThinnerSide = 1.25, kRoundCorner = 0.65;
     // With no goal there is no course, and a user's law can only turn from what is before its face.
     if (!walker_.goal)
       outlook_.veer = std::clamp(law_.avoidance * (outlook_.right - outlook_.left), -law_.avoidance_limit,
@@ -123,7 +157,9 @@ class Glance {
     const double excess = (more_on_left_ - 0.7 * people_ * (left - right) / (left + right)) / (people_ + 1);
     const double slowed = 1 - laws::share_of_speed(outlook_.density);
     urge_ -= kToThinnerSide * excess * slowed;
-    if (slowed > 0.05 && walker_.way.node != Way::kStraight) urge_ += kRoundCorner * slowed * open_side();
+    if (slowed > 0.05)
+      urge_ +=
+          kRoundCorner * slowed * (walker_.way.node == Way::kStraight ? side_from_corner() : open_side());
     const double most = widest_veer(beside_.left), least = -widest_veer(beside_.right);
     const double veer = least > most ? 0.5 * (least + most) : std::clamp(law_.avoidance * urge_, least, most);
     outlook_.veer = veer * std::clamp(own_.way / own_.radius, 0.0, 1.0);
@@ -153,6 +189,29 @@ class Glance {
     return is_open(1) - is_open(-1);
   }
 
+  // The same for a corner that its way only passes. If all turned as soon as they saw round it, they would
+  // cut across those nearer to it, and a wide stream would go on as a narrow one along the inner wall.
+  [[nodiscard]] double side_from_corner() const {
+    constexpr double kWideBerth = 40, kAhead = 75;  // In radii.
+    const FloorPlan& plan = onlooker_.plan;
+    const auto has_room = [&](const Vec3& aside) {
+      return plan.is_clear(own_.position, own_.position + aside) &&
+             plan.is_clear(own_.position, own_.position - aside);
+    };
+    const Vec3 wide = (kWideBerth * own_.radius) * left_of(course_);
+    if (!has_room(0.5 * wide)) return 0;
+    const Vec3 aside = has_room(wide) ? wide : 0.5 * wide;
+    const auto is_open = [&](double side, double distance) {
+      const Vec3 start = own_.position + side * aside;
+      return plan.is_clear(start, start + distance * course_);
+    };
+    const double far = kAhead * own_.radius;
+    for (const double side : {1.0, -1.0}) {
+      if (!is_open(-side, min(far, own_.way)) && is_open(side, far)) return side;
+    }
+    return 0;
+  }
+
   // Less the nearer the wall is, and below 0 for one that it brushes.
   [[nodiscard]] double widest_veer(double wall) const {
     return std::clamp(0.5 * (wall / own_.radius - 1.25), -law_.avoidance_limit, law_.avoidance_limit);
@@ -173,16 +232,16 @@ class Glance {
   void avoid(const Sighted& other, const Vec3& offset) {
     constexpr double kLongestForesight = 0.5;  // s.
     const double ahead = dot(offset, course_), closing = onlooker_.free_speed - dot(other.velocity, course_);
-    if (closing <= 0) return;
-    const double miss = turn(course_, offset + min(ahead / closing, kLongestForesight) * other.velocity);
+    const double foresight = min(ahead / max(closing, 1e-9), kLongestForesight);
+    const double miss = turn(course_, offset + foresight * other.velocity);
     const double berth = own_.radius + other.radius + 0.6 * law_.personal_space;
-    if (abs(miss) >= berth) return;
+    if (min(closing, berth - abs(miss)) <= 0) return;
     const double distance = length(offset);
     const double nearness = max(own_.radius, distance - max(0.0, other.radius - own_.radius));
     const double weight =
         min(2.0, closing / onlooker_.free_speed) * (1 - square(miss / berth)) *
         laws::proximity(nearness * ahead / distance, square(nearness), square(law_.personal_space));
-    urge_ += miss >= 0 ? -weight : weight;
+    urge_ -= std::copysign(weight, miss + 0.0);  // The sum is never -0.
   }
 
   const Surroundings::Onlooker& onlooker_;
@@ -191,6 +250,7 @@ class Glance {
   Walker& walker_;
   laws::Outlook& outlook_;
   Vec3 course_;
+  double per_radius_;
   Sides beside_, further_;
   bool is_at_wall_ = false, is_at_gathering_ = false;
   double people_ = 0, more_on_left_ = 0;
@@ -249,21 +309,20 @@ void Surroundings::look(const Onlooker& onlooker, const PeriodicCell& cell, Walk
   thread_local std::vector<Segment> of_this_thread;
   std::vector<Segment>& walls = of_this_thread;
   onlooker.plan.find_walls(own.position + lead, reach, walls);
-  const auto is_hidden = [&](const Vec3& offset) {
-    const Segment line{own.position, own.position + offset};
-    return std::ranges::any_of(walls, [&](const Segment& wall) { return wall.crosses(line); });
-  };
+  thread_local Screens screens_of_this_thread;
+  Screens& screens = screens_of_this_thread;
+  screens.set(own.position, walls);
   double nearest_wall = kInfinity;  // Squared.
   for (const Segment& wall : walls) {
     const Vec3 offset = wall.nearest(own.position) - own.position;
     nearest_wall = min(nearest_wall, length_squared(offset));
     glance.add_wall(wall, offset);
-    if (has_own_law && !is_hidden(0.999 * offset)) glance.add_proximity(offset);
+    if (has_own_law && !screens.hide(0.999 * offset)) glance.add_proximity(offset);
   }
   for (const auto& [x, y, place] : find_ahead(own.position, lead, reach, onlooker.facing, cell)) {
     const Vec3 offset{x, y, 0};
     const std::uint32_t index = grid_.order()[place];
-    if (index == onlooker.body || (x * x + y * y > nearest_wall && is_hidden(offset))) continue;
+    if (index == onlooker.body || (x * x + y * y > nearest_wall && screens.hide(offset))) continue;
     glance.add_gap(sighted[index], offset, index < onlooker.body);
     if (index == onlooker.goal_body) continue;
     glance.add_ahead(sighted[index], offset);

@@ -65,6 +65,16 @@ class Tiles {
     }
   }
 
+  /// How many `for_each_near` would visit.
+  [[nodiscard]] std::size_t count_near(const Vec3& point, double reach) const {
+    std::size_t count = 0;
+    for (auto column = cell(0, point.x - reach); column <= cell(0, point.x + reach); ++column) {
+      for (auto row = cell(1, point.y - reach); row <= cell(1, point.y + reach); ++row)
+        count += at(column, row).size();
+    }
+    return count;
+  }
+
  private:
   Vec3 low_{};
   double width_ = 1;

@@ -20,16 +20,25 @@ constexpr std::uint64_t kLooksInRound = 10;
 // The last of the way is covered ever more slowly, so a walker has arrived this far from its stand-off, in m.
 constexpr double kArrived = 0.1;
 
-Vec3 facing_of(const Quaternion& q) { return normalized(walking::flat(rotate(q, Vec3{1, 0, 0}))); }
+Vec3 facing_of(const Quaternion& q) {
+  const auto& [x, y, z] = q.v;
+  const Vec3 along{1 - 2 * (y * y + z * z), 2 * (x * y + q.w * z), 0};
+  return x == 0 && y == 0 ? along : normalized(along);
+}
+
+// The library's arc tangent of two numbers is far slower than that of one.
+double bearing_of(double across, double ahead) {
+  return ahead > 0 ? std::atan(across / ahead) : across == 0 && ahead == 0 ? 0 : std::atan2(across, ahead);
+}
 
 // Cayley's form, which keeps the length exactly and the angle to third order.
-Vec3 turned(const Vec3& a, double angle) {
+inline Vec3 turned(const Vec3& a, double angle) {
   const double t = 0.5 * angle;
   return (1 / (1 + t * t)) * ((1 - t * t) * a + (2 * t) * walking::left_of(a));
 }
 
-double own_law(const lang::Formula& formula, const std::array<double, Gait::kLawInputs>& inputs,
-               const Body& body) {
+[[gnu::noinline]] double own_law(const lang::Formula& formula,
+                                 const std::array<double, Gait::kLawInputs>& inputs, const Body& body) {
   double value = 0;
   formula.evaluate(inputs, {&value, 1});
   if (std::isfinite(value)) return value;
@@ -87,7 +96,7 @@ struct Walkers::Steering {
 };
 
 struct Walkers::Caches {
-  explicit Caches(const Model& model) : wayfinder(model) {}
+  Caches(const Model& model, const Crowd& crowd) : wayfinder(model, crowd.charts) {}
 
   walking::Wayfinder wayfinder;
   walking::Surroundings surroundings;
@@ -100,7 +109,7 @@ Walkers::Walkers(const Model& model, State& state, const Workers& workers)
       state_(state),
       crowd_(state.crowd),
       workers_(workers),
-      caches_(std::make_unique<Caches>(model)) {
+      caches_(std::make_unique<Caches>(model, state.crowd)) {
   // No one walks further than its radius without a look.
   for (const Gait& own : model.gaits) {
     if (!own.people.empty())
@@ -133,14 +142,23 @@ void Walkers::restart() {
 
 void Walkers::steer(const StepContext& context) {
   if (context.clock.has_reached(crowd_.next_look)) look_round(context);
-  workers_.for_stretches(steering_.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t k = begin; k < end; ++k) {
+  workers_.for_stretches(steering_.size(),
+                         [&](std::size_t begin, std::size_t end) { steer_some(context, begin, end); });
+}
+
+// Each stage is a long chain of divisions and roots. Taken a few walkers at a time, the chains overlap in the
+// processor while the walkers are still in its nearest cache.
+[[gnu::flatten]] void Walkers::steer_some(const StepContext& context, std::size_t begin, std::size_t end) {
+  constexpr std::size_t kBatch = 16;
+  for (std::size_t first = begin; first < end; first += kBatch) {
+    const std::size_t last = std::min(end, first + kBatch);
+    for (std::size_t k = first; k < last; ++k) {
       find_goal(context, k);
       aim(k);
-      decide(context.clock, k);
-      push_off(context.clock, k);
     }
-  });
+    for (std::size_t k = first; k < last; ++k) decide(context.clock, k);
+    for (std::size_t k = first; k < last; ++k) push_off(context.clock, k);
+  }
 }
 
 // Like people, walkers take in their surroundings only some ten times a second. They steer all the time.
@@ -204,6 +222,7 @@ void Walkers::look_round(const StepContext& context) {
     wayfinder.tidy();
     walking::warn_of_stall(model_, state_);
   }
+  crowd_.charts = wayfinder.charts();
   walking::take_census(model_, state_);
   crowd_.next_look = time + interval;
 }
@@ -256,7 +275,7 @@ void Walkers::decide(const Clock& clock, std::size_t k) {
   steering.turn_rate = walker.pace = 0;
   if ((!walker.goal && !own.turn_law && !own.speed_law) || !clock.has_reached(person.from)) return;
   const double across = walking::turn(walker.facing, steering.aim), ahead = dot(walker.facing, steering.aim);
-  const laws::Senses senses{.goal_bearing = across == 0 && ahead >= 0 ? 0 : std::atan2(across, ahead),
+  const laws::Senses senses{.goal_bearing = bearing_of(across, ahead),
                             .distance = steering.distance,
                             .way_left = steering.way_left,
                             .speed = dot(body(k).velocity, walker.facing),

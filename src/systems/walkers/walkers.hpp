@@ -24,6 +24,7 @@ class Walkers {
   struct Steering;
   struct Caches;
 
+  void steer_some(const StepContext& context, std::size_t begin, std::size_t end);
   void look_round(const StepContext& context);
   void find_goal(const StepContext& context, std::size_t k);
   void aim(std::size_t k);

@@ -16,32 +16,51 @@ bool is_goal_of(const Gait& gait, const Landmark& mark) {
   return surface != nullptr && !mark.is_body && mark.which == surface->index;
 }
 
-}  // namespace
-
-Wayfinder::Wayfinder(const Model& model)
-    : model_(model), areas_(model.gaits.size()), floors_of_gaits_(model.gaits.size()) {
-  for (std::size_t k = 0; k < model.gaits.size(); ++k) {
-    const auto* outlets = std::get_if<Gait::ToOutlets>(&model.gaits[k].goal);
+std::shared_ptr<const Charts::OutletSets> outlet_sets_of(const Model& model) {
+  auto sets = std::make_shared<Charts::OutletSets>();
+  for (const Gait& gait : model.gaits) {
+    const auto* outlets = std::get_if<Gait::ToOutlets>(&gait.goal);
     if (outlets == nullptr) continue;
-    std::vector<Bounds>& areas = outlet_sets_[outlets->indices];
+    std::vector<Bounds>& areas = (*sets)[outlets->indices];
     for (std::size_t i = areas.size(); i < outlets->indices.size(); ++i)
       areas.push_back(model.outlets[outlets->indices[i]].region.bounds());
-    areas_[k] = areas;
   }
+  return sets;
+}
+
+}  // namespace
+
+Wayfinder::Wayfinder(const Model& model, std::shared_ptr<const Charts> known)
+    : model_(model),
+      charts_(known ? *known : Charts{outlet_sets_of(model)}),
+      copy_(std::move(known)),
+      areas_(model.gaits.size()),
+      floors_of_gaits_(model.gaits.size()) {
+  for (std::size_t k = 0; k < model.gaits.size(); ++k) {
+    if (const auto* outlets = std::get_if<Gait::ToOutlets>(&model.gaits[k].goal))
+      areas_[k] = charts_.outlet_sets->at(outlets->indices);
+  }
+}
+
+const std::shared_ptr<const Charts>& Wayfinder::charts() {
+  if (!copy_) copy_ = std::make_shared<const Charts>(charts_);
+  return copy_;
 }
 
 void Wayfinder::use(std::span<const Landmark> landmarks, std::span<const Body> bodies) {
   bodies_ = bodies;
-  if (std::ranges::equal(landmarks, landmarks_)) return;
-  landmarks_.assign(landmarks.begin(), landmarks.end());
-  floors_.clear();
+  if (std::ranges::equal(landmarks, charts_.landmarks)) return;
+  charts_.landmarks.assign(landmarks.begin(), landmarks.end());
+  charts_.floors.clear();
+  copy_.reset();
   floors_of_gaits_.assign(model_.gaits.size(), {});
 }
 
 void Wayfinder::tidy() {
-  for (auto& [key, floor] : floors_) {
-    std::erase_if(floor.ways, [](const auto& entry) { return !entry.second.second; });
-    for (auto& [end, ways] : floor.ways) ways.second = false;
+  for (auto& [key, floor] : charts_.floors) {
+    if (std::erase_if(floor.ways, [](const auto& entry) { return !entry.second.is_in_use; }) > 0)
+      copy_.reset();
+    for (auto& [end, known] : floor.ways) known.is_in_use = false;
   }
 }
 
@@ -49,17 +68,20 @@ Wayfinder::Floor& Wayfinder::floor_of(std::uint32_t gait, bool only_lasting) {
   Floor*& known = floors_of_gaits_[gait][only_lasting ? 1 : 0];
   if (known != nullptr) return *known;
   const Gait& own = model_.gaits[gait];
+  const std::vector<Landmark>& landmarks = charts_.landmarks;
   const auto goal =
-      std::ranges::find_if(landmarks_, [&](const Landmark& mark) { return is_goal_of(own, mark); });
+      std::ranges::find_if(landmarks, [&](const Landmark& mark) { return is_goal_of(own, mark); });
   const double radius = radius_class(own.largest_radius);
-  const std::tuple key(radius, only_lasting && !std::ranges::all_of(landmarks_, &Landmark::lasts),
-                       goal - landmarks_.begin());
-  auto found = floors_.find(key);
-  if (found == floors_.end()) {
-    std::vector<Landmark> walls = landmarks_;
+  const std::tuple key(radius, only_lasting && !std::ranges::all_of(landmarks, &Landmark::lasts),
+                       goal - landmarks.begin());
+  auto found = charts_.floors.find(key);
+  if (found == charts_.floors.end()) {
+    std::vector<Landmark> walls = landmarks;
     std::erase_if(
         walls, [&](const Landmark& mark) { return is_goal_of(own, mark) || (only_lasting && !mark.lasts); });
-    found = floors_.emplace(key, Floor{{outline_of(model_, bodies_, walls, radius), radius}}).first;
+    auto plan = std::make_shared<const FloorPlan>(outline_of(model_, bodies_, walls, radius), radius);
+    found = charts_.floors.emplace(key, Floor{std::move(plan)}).first;
+    copy_.reset();
   }
   known = &found->second;
   return *known;
@@ -71,19 +93,30 @@ Destination Wayfinder::destination(std::uint32_t gait, std::uint32_t leg, const 
   return areas_[gait].empty() ? Destination{{}, goal, own.law.stand_off} : Destination{areas_[gait]};
 }
 
+const Ways& Wayfinder::ways_to(const Destination& destination, Floor& floor) {
+  Floor::Known& known =
+      floor.ways[{destination.areas.data(), destination.point.x, destination.point.y, destination.reach}];
+  if (!known.ways) {
+    if (!floor.roadmap) floor.roadmap = std::make_shared<const Roadmap>(*floor.plan);
+    known.ways = std::make_shared<const Ways>(*floor.plan, *floor.roadmap, destination);
+    copy_.reset();
+  }
+  known.is_in_use = true;
+  return *known.ways;
+}
+
 std::optional<Way> Wayfinder::find(std::uint32_t gait, bool only_lasting, const Destination& destination,
                                    const Vec3& from, const Way& before, bool compares) {
   Floor& floor = floor_of(gait, only_lasting);
-  if (const Way straight = destination.straight_from(from);
-      destination.is_clear(floor.plan, from, straight.point))
-    return straight;
-  if (!floor.roadmap) floor.roadmap.emplace(floor.plan);
-  const std::tuple key(destination.areas.data(), destination.point.x, destination.point.y, destination.reach);
-  auto found = floor.ways.find(key);
-  if (found == floor.ways.end())
-    found = floor.ways.emplace(key, std::pair(Ways(floor.plan, *floor.roadmap, destination), true)).first;
-  found->second.second = true;
-  return found->second.first.find(from, before, compares);
+  const Way straight = destination.straight_from(from);
+  if (destination.is_clear(*floor.plan, from, straight.point)) return straight;
+  return ways_to(destination, floor).find(from, before, compares);
+}
+
+bool Wayfinder::can_ever_reach(std::uint32_t gait, const Destination& destination, const Vec3& from) {
+  Floor& floor = floor_of(gait, true);
+  return destination.is_clear(*floor.plan, from, destination.straight_from(from).point) ||
+         ways_to(destination, floor).lead_from(from);
 }
 
 }  // namespace trundle::walking

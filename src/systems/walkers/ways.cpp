@@ -1,6 +1,7 @@
 #include "systems/walkers/ways.hpp"
 
 #include <queue>
+#include <utility>
 
 namespace trundle::walking {
 namespace {
@@ -84,21 +85,39 @@ Ways::Ways(const FloorPlan& plan, const Roadmap& roadmap, const Destination& des
 
 void Ways::search(const Vec3& from, std::optional<Way>& best) const {
   thread_local std::vector<std::uint32_t> near;
-  thread_local std::vector<std::pair<double, std::uint32_t>> shorter;
+  thread_local std::vector<std::pair<double, std::uint32_t>> of_this_thread;
+  auto& shorter = of_this_thread;
   roadmap_.find_nodes(from, near);
   shorter.clear();
   const double known = length_from(from, best);
+  const auto consider = [&](std::uint32_t node) {
+    const double left = known - lengths_[node], squared = length_squared(roadmap_.nodes()[node] - from);
+    if (!(left > 0 && squared <= square(left))) return;
+    if (const double whole = sqrt(squared) + lengths_[node]; whole < known) shorter.emplace_back(whole, node);
+  };
+  std::uint32_t last_next = Way::kStraight;
   for (const std::uint32_t node : near) {
-    for (const std::uint32_t each : {node, next_[node]}) {
-      if (each == Way::kStraight) continue;
-      if (const double whole = length_from(from, by(each)); whole < known) shorter.emplace_back(whole, each);
-    }
+    consider(node);
+    if (next_[node] != Way::kStraight && next_[node] != last_next) consider(last_next = next_[node]);
   }
-  std::ranges::sort(shorter);
-  shorter.erase(std::ranges::unique(shorter).begin(), shorter.end());
-  const auto seen = std::ranges::find_if(
-      shorter, [&](const auto& each) { return plan_.is_clear(from, roadmap_.nodes()[each.second]); });
-  if (seen != shorter.end()) best = by(seen->second);
+  // One of the first few is usually in sight, so the rest are never put in order.
+  std::ranges::make_heap(shorter, std::greater<>());
+  for (std::uint32_t tried = Way::kStraight; !shorter.empty(); shorter.pop_back()) {
+    std::ranges::pop_heap(shorter, std::greater<>());
+    const std::uint32_t node = shorter.back().second;
+    if (node == std::exchange(tried, node) || !plan_.is_clear(from, roadmap_.nodes()[node])) continue;
+    best = by(node);
+    return;
+  }
+}
+
+bool Ways::lead_from(const Vec3& from) const {
+  thread_local std::vector<std::uint32_t> near;
+  roadmap_.find_nodes(from, near);
+  const auto leads_on = [&](std::uint32_t node) {
+    return lengths_[node] < kInfinity && plan_.is_clear(from, roadmap_.nodes()[node]);
+  };
+  return std::ranges::any_of(near, leads_on) || find(from, {}, false);
 }
 
 std::optional<Way> Ways::find(const Vec3& from, const Way& before, bool compares) const {

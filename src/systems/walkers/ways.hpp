@@ -25,6 +25,8 @@ class Ways {
 
   /// Keeps to the way `before` while it is open, unless `compares` asks for a search for a shorter one.
   [[nodiscard]] std::optional<Way> find(const Vec3& from, const Way& before, bool compares) const;
+  /// True if `find` would find one.
+  [[nodiscard]] bool lead_from(const Vec3& from) const;
 
  private:
   [[nodiscard]] Way by(std::uint32_t node) const { return {roadmap_.nodes()[node], lengths_[node], node}; }
