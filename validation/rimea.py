@@ -132,8 +132,8 @@ def bottlenecks(runner: Runner) -> list[Figure]:
 def corner_and_time(runner: Runner) -> list[Figure]:
     """A way round a corner takes longer than its shortest line would if straight, and less than its longest.
 
-    The guideline compares the times at which the last has left. They depend on the slowest walker as much as on
-    the corner, so the mean times are compared too.
+    The guideline compares the times at which the last has left. They depend on the slowest walker as much as
+    on the corner, so the mean times are compared too.
     """
     width, count, before = (6, 60, 12) if runner.short else (20, 500, 34)
     depth, after = 8, 10
