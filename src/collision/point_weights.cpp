@@ -8,7 +8,7 @@ namespace trundle {
 namespace {
 
 // The least cosines between the normals of a patch, which may span a shallow crease, and of a flat one.
-constexpr double kPatchCosine = 0.9, kFlatCosine = 0.999;
+constexpr double kPatchCosine = 0.9, kEvenLoadCosine = 0.999;
 // In contact radii: the distance of points that are one, and the height of a bump that counts in full.
 constexpr double kSamePlace = 1e-3, kFullBump = 1e-3;
 constexpr double kMostContacts = 5;  // A face's corners, and a bump.
@@ -102,7 +102,7 @@ double evenness_of(std::span<const BodyPoint> pressing) {
   Vec3 middle{};
   double total = 0, lever = 0;
   for (const BodyPoint& point : pressing) {
-    if (dot(point.normal, pressing[0].normal) < kFlatCosine) return 1;
+    if (dot(point.normal, pressing[0].normal) < kEvenLoadCosine) return 1;
     places.push_back(point.point);
     middle += point.weight * point.point;
     total += point.weight;

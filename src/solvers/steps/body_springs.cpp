@@ -3,7 +3,7 @@
 namespace trundle {
 namespace {
 
-constexpr double kSameWay = 0.7;  // The least cosine between the normals of springs that swing together.
+constexpr double kOneSwing = 0.7;  // The least cosine between the normals of springs that swing together.
 
 // Rayleigh's quotient, with the depths as the shape of the swing. Dashpots in proportion to the springs then
 // damp it as one contact's would, whether a body lands on a corner, an edge or a face.
@@ -11,7 +11,7 @@ void join_swings(std::span<PointSpring> springs, const Party& own, const Party* 
   for (const PointSpring& leader : springs) {
     if (leader.rate_squared != 0) continue;
     const auto joins = [&](const PointSpring& spring) {
-      return spring.rate_squared == 0 && dot(spring.normal, leader.normal) > kSameWay;
+      return spring.rate_squared == 0 && dot(spring.normal, leader.normal) > kOneSwing;
     };
     Wrench<double> push;
     double work = 0, weight = 0;
