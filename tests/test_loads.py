@@ -195,3 +195,13 @@ def test_the_examples_chute_wears_most_where_the_stream_strikes(run):
     outlets = results.table("outlets")
     assert outlets.named("meter")["count"][-1] > outlets.named("bin")["count"][-1] > 50
     assert results.table("probes")["vx"][-1] > 0.3
+
+
+def test_threads_change_no_bit_of_what_is_measured(run):
+    scene = pour(0.12, count=1050) | {"probe.p": {"region": {"shape": "sphere", "radius": 0.04}}}
+    scene["grains.bed"] |= {"radius": 0.002, "region": {"min": [0, 0, 0], "max": [0.06, 0.06, 0.04]}}
+    scene["surface.jar"] |= {"wear": WEAR}
+    one, two = run(scene, frames=2), run(scene, frames=2, threads=2)
+    assert one.table("probes")["coordination"][-1] > 1
+    for file in ("probes.csv", "surfaces.csv", "frames/loads_00001.vtp"):
+        assert (one.folder / file).read_bytes() == (two.folder / file).read_bytes(), file
