@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <queue>
+#include <tuple>
+#include <unordered_map>
 
 #include "collision/mesh_topology.hpp"
 #include "core/math/matrix3.hpp"
@@ -40,9 +43,18 @@ struct PlacedMesh {
 struct PlacedFacet {
   PlacedFacet(const PlacedMesh& own, std::uint32_t triangle)
       : mesh(own),
+        index(triangle),
         facet(own.topology.facets[triangle]),
         corners{own.vertex(facet.corners[0]), own.vertex(facet.corners[1]), own.vertex(facet.corners[2])},
-        normal(own.turn * own.mesh.view().normals[triangle]) {}
+        normal(own.turn * own.mesh.view().normals[triangle]) {
+    for (std::size_t i = 0; i < 3; ++i)
+      away[i] = normalized(cross(corners[(i + 1) % 3] - corners[i], normal));
+  }
+
+  // How far a point is beyond a side.
+  [[nodiscard]] double beside(std::size_t side, const Vec3& point) const {
+    return dot(point - corners[side], away[side]);
+  }
 
   [[nodiscard]] Vec3 heights_of(const Triangle& other) const {
     return {dot(other[0] - corners[0], normal), dot(other[1] - corners[0], normal),
@@ -50,9 +62,11 @@ struct PlacedFacet {
   }
 
   const PlacedMesh& mesh;
+  std::uint32_t index;
   const MeshTopology::Facet& facet;
   Triangle corners;
   Vec3 normal;
+  std::array<Vec3, 3> away;
 };
 
 // How far corners reach through a plane, on the side where that is less. Below 0 if they are clear of it.
@@ -90,19 +104,14 @@ class MeshPair {
         slack_(1e-6 * size),
         skin_(a.topology.is_closed || b.topology.is_closed ? 0 : 3e-4 * size),
         margin_(margin + skin_),
-        reach_(margin + std::clamp(2 * grain_of(a.mesh), 0.02 * size, 0.3 * size)),
+        reach_(max(margin_, std::clamp(2 * grain_of(a.mesh), 0.02 * size, 0.3 * size))),
         turn_(transposed(a.turn) * b.turn),
         shift_(a.own_direction(b.position - a.position)),
         spread_{magnitudes(turn_.x), magnitudes(turn_.y), magnitudes(turn_.z)} {}
 
   void add_points(NearPoints& points) {
-    list_pairs(0, 0);
-    if (const double deeper = min(kDepthPerCrossing * crossing_, size_); deeper > reach_) {
-      reach_ = deeper;
-      pairs_.clear();
-      list_pairs(0, 0);
-    }
-    for (const auto& [of_a, of_b] : pairs_) meet({a_, of_a}, {b_, of_b}, of_b);
+    list_pairs();
+    for (const auto& [of_a, of_b] : pairs_) meet(facets_[of_a], facets_[of_b]);
     mark_seams();
     for (const Meeting& meeting : meetings_) {
       if (!meeting.is_seam) points.emplace_back(meeting.near).gap -= skin_;
@@ -110,6 +119,8 @@ class MeshPair {
   }
 
  private:
+  using Places = std::unordered_map<std::uint32_t, std::size_t>;
+
   // Small triangles cross by less than the meshes overlap.
   static constexpr double kDepthPerCrossing = 16;
 
@@ -120,37 +131,64 @@ class MeshPair {
 
   static Vec3 magnitudes(const Vec3& a) { return {abs(a.x), abs(a.y), abs(a.z)}; }
 
-  [[nodiscard]] bool are_near(const Bounds& of_a, const Bounds& of_b) const {
+  // At most the distance between two boxes of the trees, squared.
+  [[nodiscard]] double distance_squared(const Bounds& of_a, const Bounds& of_b) const {
     const Vec3 half_a = 0.5 * of_a.size(), half_b = 0.5 * of_b.size();
     const Vec3 offset = shift_ + turn_ * (of_b.low + half_b) - (of_a.low + half_a);
-    const auto is_within = [&](const Vec3& apart, const Vec3& half) {
-      return length_squared(apart - Bounds{-half, half}.clamp(apart)) <= square(reach_);
+    const auto beyond = [](const Vec3& apart, const Vec3& half) {
+      return length_squared(apart - Bounds{-half, half}.clamp(apart));
     };
-    return is_within(offset, half_a + spread_ * half_b) &&
-           is_within(turn_.mix_of_rows(offset), half_b + spread_.mix_of_rows(half_a));
+    return max(beyond(offset, half_a + spread_ * half_b),
+               beyond(turn_.mix_of_rows(offset), half_b + spread_.mix_of_rows(half_a)));
   }
 
-  void list_pairs(std::uint32_t i, std::uint32_t j) {
+  // The nearest come first. The pairs within a wide margin grow with its fourth power, so of those that are
+  // neither touching nor about to, only so many are taken.
+  void list_pairs() {
+    constexpr std::size_t kEnoughPairs = 1000;
     const auto nodes_a = a_.mesh.view().nodes, nodes_b = b_.mesh.view().nodes;
-    const MeshView::Node &of_a = nodes_a[i], &of_b = nodes_b[j];
-    if (!are_near(of_a.bounds, of_b.bounds)) return;
-    if (of_a.count == 0 &&
-        (of_b.count > 0 || length_squared(of_a.bounds.size()) > length_squared(of_b.bounds.size()))) {
-      list_pairs(i + 1, j);
-      list_pairs(nodes_a[i + 1].after, j);
-    } else if (of_b.count == 0) {
-      list_pairs(i, j + 1);
-      list_pairs(i, nodes_b[j + 1].after);
-    } else {
-      for (std::uint32_t first = of_a.first; first < of_a.first + of_a.count; ++first) {
-        for (std::uint32_t second = of_b.first; second < of_b.first + of_b.count; ++second)
-          list_pair(first, second);
+    using Entry = std::tuple<double, std::uint32_t, std::uint32_t>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+    const auto add = [&](std::uint32_t i, std::uint32_t j) {
+      const double squared = distance_squared(nodes_a[i].bounds, nodes_b[j].bounds);
+      // Until the triangles that cross are found, the reach is not known.
+      if (squared <= square(max(reach_, size_))) queue.emplace(squared, i, j);
+    };
+    for (add(0, 0); !queue.empty();) {
+      const auto [squared, i, j] = queue.top();
+      queue.pop();
+      if (squared > square(pairs_.size() < kEnoughPairs ? reach_ : min(reach_, 0.03 * size_ + 6 * crossing_)))
+        return;
+      const MeshView::Node &of_a = nodes_a[i], &of_b = nodes_b[j];
+      if (of_a.count == 0 &&
+          (of_b.count > 0 || length_squared(of_a.bounds.size()) > length_squared(of_b.bounds.size()))) {
+        add(i + 1, j);
+        add(nodes_a[i + 1].after, j);
+      } else if (of_b.count == 0) {
+        add(i, j + 1);
+        add(i, nodes_b[j + 1].after);
+      } else {
+        list_leaves(of_a, of_b);
       }
     }
   }
 
-  void list_pair(std::uint32_t first, std::uint32_t second) {
-    const PlacedFacet of_a(a_, first), of_b(b_, second);
+  void list_leaves(const MeshView::Node& of_a, const MeshView::Node& of_b) {
+    const std::size_t first = place(a_, of_a, places_of_a_), second = place(b_, of_b, places_of_b_);
+    for (std::size_t i = 0; i < of_a.count; ++i) {
+      for (std::size_t j = 0; j < of_b.count; ++j) list_pair(first + i, second + j);
+    }
+  }
+
+  // Where a leaf's triangles begin among `facets_`.
+  std::size_t place(const PlacedMesh& mesh, const MeshView::Node& leaf, Places& places) {
+    const auto [found, is_new] = places.try_emplace(leaf.first, facets_.size());
+    for (std::uint32_t k = 0; is_new && k < leaf.count; ++k) facets_.emplace_back(mesh, leaf.first + k);
+    return found->second;
+  }
+
+  void list_pair(std::size_t first, std::size_t second) {
+    const PlacedFacet &of_a = facets_[first], &of_b = facets_[second];
     if (of_a.facet.is_spare || of_b.facet.is_spare) return;
     const Vec3 over_b = of_b.heights_of(of_a.corners), over_a = of_a.heights_of(of_b.corners);
     const double depth = min(straddle(over_a), straddle(over_b));
@@ -161,6 +199,7 @@ class MeshPair {
     const auto [low_a, high_a] = chord_of(of_a.corners, over_b, line);
     const auto [low_b, high_b] = chord_of(of_b.corners, over_a, line);
     crossing_ = max(crossing_, min(depth, min(high_a - low_b, high_b - low_a)));
+    reach_ = max(reach_, min(kDepthPerCrossing * crossing_, size_));
   }
 
   // For two open meshes: 1 if the first belongs on the positive side, -1 if not, and 0 if nothing tells.
@@ -173,12 +212,13 @@ class MeshPair {
   // Whether a tip at `point` is over a triangle, or over a seam or a valley beside it.
   [[nodiscard]] bool is_over(const Vec3& point, const PlacedFacet& face, const Vec3& up, double depth) const {
     for (std::size_t i = 0; i < 3; ++i) {
-      const Vec3 side = face.corners[(i + 1) % 3] - face.corners[i];
-      const double beside = dot(point - face.corners[i], cross(side, face.normal)) / length(side);
+      const double beside = face.beside(i, point);
       if (beside <= 1e-3 * slack_) continue;
-      if (beside > 100 * slack_ + 2 * depth || face.facet.beyond[i] == MeshTopology::kNone) return false;
-      const Vec3 onward = face.mesh.vertex(face.facet.beyond[i]) - face.corners[i];
-      if (dot(onward, up) < -1e-6 * length(onward)) return false;
+      if (face.facet.beyond[i] == MeshTopology::kNone) return false;
+      const Vec3 onward = tangential(face.mesh.vertex(face.facet.beyond[i]) - face.corners[i],
+                                     cross(face.normal, face.away[i]));
+      const double rise = dot(onward, up) / length(onward);
+      if (rise < -1e-6 || beside > 100 * slack_ + 2 * rise * min(depth, 2 * crossing_)) return false;
     }
     return true;
   }
@@ -189,12 +229,9 @@ class MeshPair {
     const Vec3& point = own.corners[corner];
     const double height = dot(point - face.corners[0], face.normal);
     if (abs(height) > reach_) return std::nullopt;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Vec3 side = face.corners[(i + 1) % 3] - face.corners[i];
-      const double beside = dot(point - face.corners[i], cross(side, face.normal));
-      if (beside > 0 && square(beside) > square(200 * slack_ + 2 * abs(height)) * length_squared(side))
-        return std::nullopt;
-    }
+    if (max(face.beside(0, point), max(face.beside(1, point), face.beside(2, point))) >
+        200 * slack_ + 4 * crossing_)
+      return std::nullopt;
     const MeshTopology& topology = own.mesh.topology;
     const std::uint32_t vertex = own.facet.corners[corner];
     const Vec3 normal = own.mesh.own_direction(face.normal);
@@ -224,10 +261,12 @@ class MeshPair {
     const Vec3 offset = of_a.corners[i] - of_b.corners[j], across = cross(u, v);
     const double area_squared = length_squared(across);
     if (area_squared <= 1e-8 * length_squared(u) * length_squared(v)) return std::nullopt;
-    const double on_a = dot(cross(v, offset), across) / area_squared,
-                 on_b = dot(cross(u, offset), across) / area_squared;
+    double on_a = dot(cross(v, offset), across), on_b = dot(cross(u, offset), across);
+    if (min(on_a, on_b) <= 0 || max(on_a, on_b) >= area_squared) return std::nullopt;
+    on_a /= area_squared;
+    on_b /= area_squared;
     const auto is_within = [&](double share, const Vec3& edge) {
-      return share > 0 && share < 1 && square(min(share, 1 - share)) * length_squared(edge) > square(slack_);
+      return square(min(share, 1 - share)) * length_squared(edge) > square(slack_);
     };
     if (!is_within(on_a, u) || !is_within(on_b, v)) return std::nullopt;
     const Vec3 normal = across / sqrt(area_squared);
@@ -258,9 +297,9 @@ class MeshPair {
            a_.holds(near.point - (near.gap + doubt) * near.normal, slack_);
   }
 
-  void meet(const PlacedFacet& of_a, const PlacedFacet& of_b, std::uint32_t triangle) {
+  void meet(const PlacedFacet& of_a, const PlacedFacet& of_b) {
     const auto add = [&](NearPoint near, const Triangle& on_a, const Triangle& on_b) {
-      near.face = triangle;
+      near.face = of_b.index;
       if (near.gap < margin_ && is_real(near)) meetings_.push_back({near, on_a, on_b});
     };
     const auto has = [](std::uint8_t bits, std::size_t k) { return (bits >> k & 1U) != 0; };
@@ -324,7 +363,9 @@ class MeshPair {
   Matrix3 turn_;         // This and the next take the second mesh's frame to the first's.
   Vec3 shift_;
   Matrix3 spread_;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
+  std::vector<PlacedFacet> facets_;
+  Places places_of_a_, places_of_b_;
+  std::vector<std::pair<std::size_t, std::size_t>> pairs_;
   std::vector<Meeting> meetings_;
 };
 

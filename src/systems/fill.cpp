@@ -1,7 +1,9 @@
 #include "systems/fill.hpp"
 
 #include <algorithm>
+#include <deque>
 
+#include "collision/mesh_topology.hpp"
 #include "collision/periodic_images.hpp"
 #include "collision/sphere_grid.hpp"
 #include "collision/surface_tree.hpp"
@@ -111,9 +113,15 @@ class Obstacles {
     };
     std::ranges::for_each(present.grains.position, keep_if_near);
     std::ranges::for_each(present.others, keep_if_near);
-    for (const Body& ball : present.bodies) keep_if_near({ball.position, ball.radius});
-    grid_.build(spheres_, 0, cell_, Workers(1));
     std::vector<Bounds> boxes;
+    for (const Body& body : present.bodies) {
+      if (body.solid && !body.solid->is_basic()) {
+        add_parts(body, boxes);
+      } else {
+        keep_if_near({body.position, body.radius});
+      }
+    }
+    grid_.build(spheres_, 0, cell_, Workers(1));
     for (const Surface& surface : model.surfaces) {
       if (!surface.period.holds(present.time)) continue;
       const Pose pose = surface.motion.pose_at(present.time);
@@ -159,7 +167,21 @@ class Obstacles {
     const ClosedMesh* closed;
   };
 
+  // Grains may fill the hollows of a body, and the room between its parts.
+  void add_parts(const Body& body, std::vector<Bounds>& boxes) {
+    for (const BodyPart& part : body.solid->parts()) {
+      const Pose pose = part.placed({cell_.wrap(body.position), body.rotation});
+      const auto* shape = std::get_if<MeshShape>(&part.shape);
+      const bool is_closed = shape != nullptr && shape->mesh->topology().is_closed;
+      if (is_closed) meshes_of_bodies_.push_back({0, shape->mesh, Mesh::Side::kOutside});
+      walls_.push_back(
+          {&part.shape, pose, {part.shape, pose, cell_}, is_closed ? &meshes_of_bodies_.back() : nullptr});
+      boxes.push_back(solid_bounds(part.shape, pose));
+    }
+  }
+
   const PeriodicCell& cell_;
+  std::deque<ClosedMesh> meshes_of_bodies_;
   std::vector<Quad<double>> spheres_;
   SphereGrid grid_;
   std::vector<Wall> walls_;

@@ -105,10 +105,10 @@ struct CorePair {
   // For cores that touch or overlap. Each round parts them along the last normal, and finds one that is no
   // deeper.
   [[nodiscard]] Clearance descend(Vec3 normal) const {
-    for (const double scale : {0.95, 0.5, 0.1}) {
+    for (const double scale : {0.998, 0.95, 0.5, 0.1}) {
       const Clearance shrunk = clearance(normal, {}, scale, kInfinity);
       if (shrunk.distance == 0) continue;
-      if (depth_along(a, b, shrunk.normal) < depth_along(a, b, normal)) normal = shrunk.normal;
+      normal = shrunk.normal;
       break;
     }
     Clearance found{normal, {}, 0};
@@ -123,6 +123,16 @@ struct CorePair {
   // Nearer cores give too rough a normal.
   static constexpr double kApart = 1e-3;
 };
+
+// True if no other way parts them better than lifting `own` by `depth`.
+bool is_tip_over_face(const Convex& own, const Vec3& tip, const Convex& other, const Vec3& up, double depth,
+                      double size) {
+  const Nearest below = other.nearest(tip + (depth + size) * up);
+  if (length_squared(below.normal - up) > 1e-18 || abs(below.distance - size) > 1e-9 * size) return false;
+  if (depth <= 1e-9 * size) return true;
+  if (other.kind() != Convex::Kind::kTriangle) return -other.nearest(tip).distance >= 0.99 * depth;
+  return depth < 1e-3 * size && own.nearest(below.point).distance <= 0;
+}
 
 }  // namespace
 
@@ -141,16 +151,10 @@ std::optional<Penetration> least_penetration_of_curved(const Convex& a, const Co
   if (flat.depth == kInfinity) flat.depth = depth_along(a, b, flat.normal);
   if (flat.depth <= -leeway.margin) return std::nullopt;
   // Most often the lowest point of one stands over a flat face of the other.
-  const auto is_over = [&](const Convex& face, const Vec3& point, const Vec3& up) {
-    const Nearest nearest = face.nearest(point + (flat.depth + size) * up);
-    return length_squared(nearest.normal - up) < 1e-18 && abs(nearest.distance - size) < 1e-9 * size;
-  };
-  if (flat.depth < 0.1 * size) {
-    if (const Vec3 tip = a.support(-flat.normal); is_over(b, tip, flat.normal))
-      return Penetration{flat.normal, flat.depth, true, tip};
-    if (const Vec3 tip = b.support(flat.normal); is_over(a, tip, -flat.normal))
-      return Penetration{flat.normal, flat.depth, true, tip - flat.depth * flat.normal};
-  }
+  if (const Vec3 tip = a.support(-flat.normal); is_tip_over_face(a, tip, b, flat.normal, flat.depth, size))
+    return Penetration{flat.normal, flat.depth, true, tip};
+  if (const Vec3 tip = b.support(flat.normal); is_tip_over_face(b, tip, a, -flat.normal, flat.depth, size))
+    return Penetration{flat.normal, flat.depth, true, tip - flat.depth * flat.normal};
   const CorePair cores{a, b, size};
   Clearance found =
       cores.clearance(flat.normal, {}, 1, leeway.margin + a.rounding() + b.rounding() + 1e-3 * size);

@@ -62,6 +62,25 @@ const Patch* forerunner_of(const Patch& patch, const Contacts& before) {
   return found;
 }
 
+// A patch that reaches on to a second surface or part has two heirs. Only the one on the first keeps its
+// impulses, or they would be taken back twice.
+void disinherit_twins(Contacts& contacts, std::size_t first, const Contacts& before) {
+  const std::span<Patch> patches = std::span(contacts.patches).subspan(first);
+  for (std::size_t k = 0; k < patches.size() && patches.size() > 1; ++k) {
+    Patch& patch = patches[k];
+    const Patch* old = forerunner_of(patch, before);
+    const auto is_on_old = [&](const Patch& heir) {
+      return heir.other == old->other && heir.other_part == old->other_part;
+    };
+    if (old == nullptr || is_on_old(patch) || std::ranges::none_of(patches, [&](const Patch& twin) {
+          return is_on_old(twin) && forerunner_of(twin, before) == old;
+        }))
+      continue;
+    patch.impulse = patch.friction = {};
+    for (Point& point : contacts.of(patch)) point.impulse = point.force = 0;
+  }
+}
+
 }  // namespace
 
 Traits::Traits(const Body& body)
@@ -190,11 +209,13 @@ void Island::inherit(const Link& link, bool holds_overlaps) {
       const auto is_nearer = [&](const Point& rival) {
         return length_squared(heir.lever - rival.lever) < apart(heir);
       };
-      if (apart(heir) > square(nearness)) continue;
+      // A point within a face may go when others take its place. Its load stays on the face.
+      const bool is_far = apart(heir) > square(nearness);
+      if (is_far && (was.impulse == 0 || heir.gap + heir.held > 1e-4 * size_of(link))) continue;
       heir.force += was.force;
       heir.impulse += was.impulse;
       heir.is_row = heir.is_row || was.is_row;
-      if (std::ranges::any_of(before.of(*old), is_nearer)) continue;
+      if (is_far || std::ranges::any_of(before.of(*old), is_nearer)) continue;
       heir.bend = was.bend;
       heir.speed = was.speed;
       heir.bias = was.gap;  // For the review of the drift.
@@ -253,6 +274,7 @@ void Island::add_patches(std::uint32_t i, Patch patch, NearPoints& near, bool ho
   const std::vector<Face>& faces = stage_.traits[i].faces;
   const Body& body = stage_.bodies[i];
   const Vec3 wrapping = patch.apart;
+  const std::size_t earlier = stage_.movers[i].contacts.patches.size();
   for (auto first = near.begin(); first != near.end();) {
     const NearPoint leader = *first;
     const auto belongs = [&](const NearPoint& point) {
@@ -278,6 +300,8 @@ void Island::add_patches(std::uint32_t i, Patch patch, NearPoints& near, bool ho
     add_patch(i, patch, body.solid && !body.solid->is_basic() ? own : without_seams(own), holds_overlaps);
     first = end;
   }
+  if (stage_.movers[i].contacts.patches.size() > earlier + 1)
+    disinherit_twins(stage_.movers[i].contacts, earlier, stage_.traits[i].other_contacts);
 }
 
 void Island::find_contacts(double travel_time, bool holds_overlaps) {
