@@ -300,9 +300,24 @@ def test_each_format_gives_the_same_cup_at_any_scale(trundle, ending):
 
 
 @pytest.mark.parametrize("ending", ["dae", "gltf", "ply"])
+def test_a_file_saved_on_windows_reads_the_same(trundle, ending):
+    text = WRITERS[ending](CUP).replace("\n", "\r\n")
+    (trundle.folder / f"CUP.{ending.upper()}").write_bytes(text.encode("utf-16"))
+    assert "closed mesh" in trundle.check(world(1) | WOOD | body(shape="mesh", file=f"CUP.{ending.upper()}"))
+
+
+def test_polygons_are_cut_into_triangles(trundle):
+    text = ply(SHEET[:2]).replace("face 2", "face 1").split("end_header")[0] + "end_header\n"
+    (trundle.folder / "l.ply").write_text(text + "0 0 0\n2 0 0\n2 1 0\n1 1 0\n1 2 0\n0 2 0\n6 2 3 4 5 0 1\n")
+    scene = world(0.2) | WOOD | {"surface.s": {"shape": "mesh", "file": "l.ply"}}
+    results = trundle.run(scene | ball(position=[0.5, 1.5, 0.03]) | ball("notch", position=[1.2, 1.2, 0.03]))
+    assert results.body("notch")["z"][-1] < 0 < results.body("a")["z"][-1]
+
+
+@pytest.mark.parametrize("ending", ["dae", "gltf", "ply"])
 def test_a_file_that_is_cut_off_is_refused(trundle, refused, ending):
     text = WRITERS[ending](CUP)
-    for share in (0, 0.02, 0.5, 0.95):
+    for share in (0, 0.02, 0.5, 0.999):
         (trundle.folder / f"cut.{ending}").write_text(text[: int(share * len(text))])
         refused(world(1) | {"surface.s": {"shape": "mesh", "file": f"cut.{ending}"}}, f"cut.{ending}")
 

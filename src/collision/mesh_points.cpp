@@ -59,10 +59,16 @@ struct MovingMesh {
       const MeshTopology::Facet& facet = mesh.topology().facets[triangle.index];
       if (facet.is_spare) continue;
       const Convex placed(part.shape, triangle.index, pose);
+      const Nearest below = face.nearest(placed.centre());
+      const auto reaches = [&](const Vec3& corner) {
+        return below.distance - length(corner - placed.centre()) < margin;
+      };
+      if (std::ranges::none_of(placed.corners(), reaches)) continue;
       for (std::size_t k = 0; k < 3; ++k) {
         if ((facet.tips >> k & 1U) != 0) add_corner(placed.corners()[k], face);
       }
-      add_humps_under_triangle(placed, face, margin, points);
+      if (facet.facing * dot(placed.face_normals()[0], below.normal) < 0.5)
+        add_humps_under_triangle(placed, face, margin, points);
     }
   }
 

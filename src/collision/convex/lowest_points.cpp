@@ -256,17 +256,18 @@ void add_humps_under_triangle(const Convex& triangle, const StandingFace& ground
   const Sounding sounding{triangle, ground, margin, points};
   const double spacing = std::get<TerrainShape>(*ground.shape).terrain->survey().hollow.radius;
   const auto corners = triangle.corners();
-  bool may_hold_bump = false;
+  // A bump within a small triangle shows as a bottom in two of its edges.
+  int signs = 0;
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec3 &from = corners[i], &to = corners[(i + 1) % 3];
     const int stretches = stretches_along(to - from, 0.5 * spacing, 1);
-    may_hold_bump = may_hold_bump || stretches > 1;
+    signs += stretches > 1 ? 2 : 0;
     sounding.along_line(from, to, stretches, [&](const Vec3& point) {
-      may_hold_bump = true;
+      ++signs;
       sounding.add(point);
     });
   }
-  if (may_hold_bump)
+  if (signs >= 2)
     add_bumps_within(sounding, corners[0], corners[1] - corners[0], corners[2] - corners[0], spacing);
 }
 

@@ -15,14 +15,40 @@
 #include "core/location.hpp"
 #include "core/math/matrix3.hpp"
 #include "core/suggest.hpp"
+#include "io/formats/cells.hpp"
+#include "io/formats/ply_check.hpp"
+#include "io/formats/text_file.hpp"
 
 namespace trundle {
 namespace {
 
 using ImportedScene = std::unique_ptr<const aiScene, decltype(&aiReleaseImport)>;
 
+// What Assimp is to read in place of the file, if anything. It knows no byte-order marks.
+std::string content_for_assimp(const std::filesystem::path& path, bool is_ply) {
+  constexpr std::size_t kMostBytes = std::size_t{1} << 31;
+  InputFile file(path);
+  if (file.size() > kMostBytes) refuse({file.name()}, "the file is larger than the limit of 2 GiB");
+  std::string content(is_ply ? file.size() : 4, '\0');
+  file.read(content);
+  if (starts_with_byte_order_mark(content)) {
+    content = read_text_file(path, kMostBytes);
+  } else if (!is_ply) {
+    content.clear();
+  }
+  if (is_ply) check_ply_is_whole(content, file.name());
+  return content;
+}
+
+bool has_polygons(const aiMesh* mesh) {
+  return std::any_of(mesh->mFaces, mesh->mFaces + mesh->mNumFaces,
+                     [](const aiFace& face) { return face.mNumIndices > 3; });
+}
+
 // Assimp is loaded only when a file needs it, since that takes longer than all of a small run.
-ImportedScene import_scene(const std::string& file) {
+ImportedScene import_scene(const std::filesystem::path& path) {
+  const std::string file = path.string(), ending = lower_case(path.extension().string());
+  const std::string content = content_for_assimp(path, ending == ".ply");
   static std::mutex mutex;  // Its last error is global.
   const std::lock_guard lock(mutex);
   void* library = dlopen(ASSIMP_SONAME, RTLD_NOW | RTLD_LOCAL);
@@ -34,10 +60,15 @@ ImportedScene import_scene(const std::string& file) {
   for (const char* option : {AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
                              AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, AI_CONFIG_IMPORT_NO_SKELETON_MESHES})
     TRUNDLE_FROM_ASSIMP(aiSetImportPropertyInteger)(options.get(), option, 1);
-  ImportedScene scene(
-      TRUNDLE_FROM_ASSIMP(aiImportFileExWithProperties)(
-          file.c_str(), aiProcess_ValidateDataStructure | aiProcess_Triangulate, nullptr, options.get()),
-      TRUNDLE_FROM_ASSIMP(aiReleaseImport));
+  const aiScene* read = content.empty()
+                            ? TRUNDLE_FROM_ASSIMP(aiImportFileExWithProperties)(
+                                  file.c_str(), aiProcess_ValidateDataStructure, nullptr, options.get())
+                            : TRUNDLE_FROM_ASSIMP(aiImportFileFromMemoryWithProperties)(
+                                  content.data(), static_cast<unsigned>(content.size()),
+                                  aiProcess_ValidateDataStructure, ending.c_str() + 1, options.get());
+  if (read != nullptr && std::any_of(read->mMeshes, read->mMeshes + read->mNumMeshes, has_polygons))
+    read = TRUNDLE_FROM_ASSIMP(aiApplyPostProcessing)(read, aiProcess_Triangulate);
+  ImportedScene scene(read, TRUNDLE_FROM_ASSIMP(aiReleaseImport));
   if (!scene) {
     refuse({file}, fmt::format("the file cannot be read; is it cut off or damaged? Assimp says: {}",
                                TRUNDLE_FROM_ASSIMP(aiGetErrorString)()));
@@ -76,7 +107,7 @@ struct PlacedNode {
 std::vector<std::array<Vec3, 3>> read_model_file(const std::filesystem::path& path,
                                                  std::size_t most_triangles, const std::string& submesh) {
   const std::string file = path.string();
-  const ImportedScene scene = import_scene(file);
+  const ImportedScene scene = import_scene(path);
   std::vector<std::array<Vec3, 3>> triangles;
   std::set<std::string> names;
   std::vector nodes{PlacedNode{nullptr, diagonal(1.0), {}, submesh.empty()}.child(scene->mRootNode, submesh)};
