@@ -55,19 +55,22 @@ struct MovingMesh {
   }
 
   void add_on_terrain(const StandingFace& face) const {
+    const double tightest = std::get<TerrainShape>(*face.shape).terrain->survey().hollow.radius;
     for (const StandingFace& triangle : triangles_near(face)) {
       const MeshTopology::Facet& facet = mesh.topology().facets[triangle.index];
       if (facet.is_spare) continue;
       const Convex placed(part.shape, triangle.index, pose);
       const Nearest below = face.nearest(placed.centre());
-      const auto reaches = [&](const Vec3& corner) {
-        return below.distance - length(corner - placed.centre()) < margin;
-      };
-      if (std::ranges::none_of(placed.corners(), reaches)) continue;
+      double width = 0;
+      for (const Vec3& corner : placed.corners()) width = max(width, length(corner - placed.centre()));
+      // The most by which the ground is taken to rise above its tangent plane under the triangle.
+      const double bulge = width * std::clamp(width / tightest, 0.1, 1.0);
+      const double least_gap = -placed.top(-below.normal) - dot(below.point, below.normal) - bulge;
+      if (least_gap > margin) continue;
       for (std::size_t k = 0; k < 3; ++k) {
         if ((facet.tips >> k & 1U) != 0) add_corner(placed.corners()[k], face);
       }
-      if (facet.facing * dot(placed.face_normals()[0], below.normal) < 0.5)
+      if (least_gap < bulge && facet.facing * dot(placed.face_normals()[0], below.normal) < 0.5)
         add_humps_under_triangle(placed, face, margin, points);
     }
   }
