@@ -239,7 +239,8 @@ def collada(triangles):
         f'<node id="{name}-id" name="{name}"><translate>{x} 0 10</translate><instance_geometry url="#g"/></node>'
         for name, x in [("left", 0), ("right", 20)]
     )
-    return f"""<?xml version="1.0"?><COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+    return f"""<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
 <asset><unit meter="0.01"/><up_axis>Y_UP</up_axis></asset><library_geometries><geometry id="g"><mesh>
 <source id="p"><float_array id="a" count="{9 * count}">{" ".join(f"{x:.6f}" for x in numbers)}</float_array>
 <technique_common><accessor source="#a" count="{3 * count}" stride="3"><param name="X" type="float"/>
