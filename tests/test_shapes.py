@@ -236,7 +236,8 @@ def collada(triangles):
     """In centimetres, with y up, under a node that lifts it by 10 cm; and a second copy beside it."""
     numbers, count = 100 * np.ravel(triangles), len(triangles)
     nodes = "".join(
-        f'<node id="{name}-id" name="{name}"><translate>{x} 0 10</translate><instance_geometry url="#g"/></node>'
+        f'<node id="{name}-id" name="{name}"><translate>{x} 0 10</translate>'
+        '<instance_geometry url="#g"/></node>'
         for name, x in [("left", 0), ("right", 20)]
     )
     return f"""<?xml version="1.0"?>
