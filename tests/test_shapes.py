@@ -217,6 +217,15 @@ def test_flush_parts_and_tiles_have_no_seams(run):
         assert results.body(name)["x"][-1] == approx(1.4**2 / (2 * 0.2 * G), rel=2e-3)
 
 
+@pytest.mark.parametrize("shape", [mesh("cup"), {"shape": "box", "size": [0.1] * 3}])
+def test_a_periodic_floor_has_no_seam(run, shape):
+    scene = world(1, periodic={"x": [-0.3, 0.3]}) | material(young=1e10, friction=0.1)
+    scene |= {"surface.s": mesh("sheet", scale=0.3)} | body(**shape, on="s", velocity=[1.5, 0, 0])
+    rows = run(scene).body("a")
+    assert np.ptp(rows["z"]) < 1e-6
+    assert rows["vx"][-1] == approx(1.5 - 0.1 * G, rel=1e-3)
+
+
 def test_a_tiny_part_does_not_shorten_the_step(run):
     speck = {"shape": "sphere", "radius": 1e-5, "position": [0, 0, 0.14]}
     steps = [

@@ -110,8 +110,15 @@ class MeshPair {
         spread_{magnitudes(turn_.x), magnitudes(turn_.y), magnitudes(turn_.z)} {}
 
   void add_points(NearPoints& points) {
-    list_pairs();
-    for (const auto& [of_a, of_b] : pairs_) meet(facets_[of_a], facets_[of_b]);
+    find_meetings();
+    // Where fine meshes cross and no overlap is found to account for it, that lies deeper.
+    const auto is_deep = [least = 0.25 * crossing_](const Meeting& meeting) {
+      return meeting.near.gap < -least;
+    };
+    while (crossing_ > 100 * slack_ && crossing_ < 0.1 * size_ && std::ranges::none_of(meetings_, is_deep)) {
+      raise_crossing(3 * crossing_);
+      find_meetings();
+    }
     mark_seams();
     for (const Meeting& meeting : meetings_) {
       if (!meeting.is_seam) points.emplace_back(meeting.near).gap -= skin_;
@@ -173,6 +180,18 @@ class MeshPair {
     }
   }
 
+  void find_meetings() {
+    pairs_.clear();
+    meetings_.clear();
+    list_pairs();
+    for (const auto& [of_a, of_b] : pairs_) meet(facets_[of_a], facets_[of_b]);
+  }
+
+  void raise_crossing(double depth) {
+    crossing_ = max(crossing_, depth);
+    reach_ = max(reach_, min(kDepthPerCrossing * crossing_, size_));
+  }
+
   void list_leaves(const MeshView::Node& of_a, const MeshView::Node& of_b) {
     const std::size_t first = place(a_, of_a, places_of_a_), second = place(b_, of_b, places_of_b_);
     for (std::size_t i = 0; i < of_a.count; ++i) {
@@ -198,8 +217,7 @@ class MeshPair {
     const Vec3 line = normalized(cross(of_a.normal, of_b.normal));
     const auto [low_a, high_a] = chord_of(of_a.corners, over_b, line);
     const auto [low_b, high_b] = chord_of(of_b.corners, over_a, line);
-    crossing_ = max(crossing_, min(depth, min(high_a - low_b, high_b - low_a)));
-    reach_ = max(reach_, min(kDepthPerCrossing * crossing_, size_));
+    raise_crossing(min(depth, min(high_a - low_b, high_b - low_a)));
   }
 
   // For two open meshes: 1 if the first belongs on the positive side, -1 if not, and 0 if nothing tells.

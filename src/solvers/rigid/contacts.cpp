@@ -45,15 +45,20 @@ bool is_flush_edge(const NearPoint& near, std::uint32_t other, const Traits& own
          });
 }
 
+// On one part of one body, or on one periodic copy of one surface.
+bool are_on_one_thing(const Patch& a, const Patch& b) {
+  return a.other == b.other && a.other_part == b.other_part &&
+         (!a.on_surface || length_squared(a.apart - b.apart) <= 1e-18 * (1 + length_squared(a.apart)));
+}
+
 // A patch goes on from one surface or part to another that continues it.
 const Patch* forerunner_of(const Patch& patch, const Contacts& before) {
   const Patch* found = nullptr;
   double best = 0.9;
   for (const Patch& old : before.patches) {
     if (old.on_surface != patch.on_surface || (!old.on_surface && old.other != patch.other)) continue;
-    const bool is_same_other = old.other == patch.other && old.other_part == patch.other_part;
-    const double likeness = dot(old.normal, patch.normal) - (is_same_other ? 0 : 1e-3);
     if (old.part != patch.part) continue;
+    const double likeness = dot(old.normal, patch.normal) - (are_on_one_thing(old, patch) ? 0 : 1e-3);
     if (likeness > best) {
       best = likeness;
       found = &old;
@@ -69,11 +74,9 @@ void disinherit_twins(Contacts& contacts, std::size_t first, const Contacts& bef
   for (std::size_t k = 0; k < patches.size() && patches.size() > 1; ++k) {
     Patch& patch = patches[k];
     const Patch* old = forerunner_of(patch, before);
-    const auto is_on_old = [&](const Patch& heir) {
-      return heir.other == old->other && heir.other_part == old->other_part;
-    };
-    if (old == nullptr || is_on_old(patch) || std::ranges::none_of(patches, [&](const Patch& twin) {
-          return is_on_old(twin) && forerunner_of(twin, before) == old;
+    if (old == nullptr || are_on_one_thing(patch, *old) ||
+        std::ranges::none_of(patches, [&](const Patch& twin) {
+          return are_on_one_thing(twin, *old) && forerunner_of(twin, before) == old;
         }))
       continue;
     patch.impulse = patch.friction = {};

@@ -198,6 +198,12 @@ TEST(MovingMeshes, EqualCubesStandOnFourCornersAndPassSideBySide) {
     EXPECT_NEAR(point.normal.x, 1, 1e-12);
 }
 
+TEST(MovingMeshes, AFineOneIsFoundDeepInAnother) {
+  const BodyShape ball(mesh_like(SphereShape{1, false}, 120));
+  const NearPoints points = near_points(ball, {{0.1, 0.2, 1.7}}, mesh_like(BoxShape{{2, 2, 1}, false}), 0);
+  EXPECT_NEAR(deepest_of(points).gap, -0.3, 1e-9);
+}
+
 TEST(MovingMeshes, AFineOneStandsOnFewPoints) {
   const BodyShape drum(mesh_like(CylinderShape{1, 1, false}, 400));
   const NearPoints points = near_points(drum, {{0, 0, 1}}, PlaneShape{{0, 0, 1}}, 0.1);
