@@ -198,6 +198,12 @@ def test_each_part_rubs_with_its_own_material(run, young, solver):
     assert run(scene | sledge).body("a")["vx"][-1] == approx(1 - 0.2 * 0.2 * G, rel=5e-3)
 
 
+def test_a_soft_body_is_seated_as_deep_as_its_hard_feet_sink(run):
+    scene = world(0.02, solver="steps") | material(young=1e6) | FLOOR | {"material.hard": {"young": 1e8}}
+    rows = run(scene | body(parts=[TOP, *legs(["hard"] * 2)], on="floor")).body("a")
+    assert np.ptp(rows["z"]) < -1e-3 * rows["z"][0]
+
+
 def test_a_spinning_table_is_braked_at_its_legs(run):
     table = body(parts=[TOP, *legs()], mass=2, inertia=0.5, on="floor", spin=[0, 0, 5])
     rows = run(world(0.3) | material(young=1e10, friction=0.4) | FLOOR | table).body("a")

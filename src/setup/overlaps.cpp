@@ -64,7 +64,7 @@ struct Overlap {
 };
 
 // Keeps the deepest of a body's contacts, if it is deeper than `deepest`. `who` says what touches.
-void compare_points(std::span<const ContactPoint> points, Overlap who, Overlap& deepest) {
+void compare_points(const auto& points, Overlap who, Overlap& deepest) {
   for (const ContactPoint& point : points) {
     who.depth = point.depth;
     who.share = point.depth / (who.surface != nullptr ? point.radius : min(point.radius, point.other_radius));

@@ -10,13 +10,13 @@ double reach_toward(const Body& body, const Vec3& direction) {
   return reach;
 }
 
-Manifold contacts_at(const Body& body, const Vec3& position, const Shape& shape, const Pose& pose) {
+BodyPoints contacts_at(const Body& body, const Vec3& position, const Shape& shape, const Pose& pose) {
   const PlacedSurface seen{{pose.position - position, pose.rotation}};
   std::vector<Face> faces;
   for_each_face_near(0, shape, seen, Vec3{}, body.radius, [&](const Face& face) { faces.push_back(face); });
-  Manifold manifold;
-  collide(placed(body), {faces, &shape, &seen}, manifold);
-  return manifold;
+  BodyPoints points;
+  find_body_points(placed(body), {faces, &shape, &seen}, false, points);
+  return points;
 }
 
 }  // namespace trundle

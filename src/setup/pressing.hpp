@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/collide.hpp"
+#include "collision/body_points.hpp"
 #include "state/body.hpp"
 
 namespace trundle {
@@ -9,6 +9,6 @@ namespace trundle {
 double reach_toward(const Body& body, const Vec3& direction);
 
 /// Where a body would press on a shape if its centre were at `position`, measured from there.
-Manifold contacts_at(const Body& body, const Vec3& position, const Shape& shape, const Pose& pose);
+BodyPoints contacts_at(const Body& body, const Vec3& position, const Shape& shape, const Pose& pose);
 
 }  // namespace trundle

@@ -10,6 +10,12 @@
 namespace trundle {
 namespace {
 
+const PairLaw& sound_pair(const Model& model, MaterialIndex a, MaterialIndex b) {
+  const PairLaw& pair = model.materials.pair(a, b);
+  if (!pair.fault.empty()) throw InputError(pair.fault);
+  return pair;
+}
+
 // The nearest face that can carry a weight, or else the nearest of all.
 Nearest nearest_support(const Surface& surface, const Pose& pose, const Vec3& centre, const Vec3& gravity) {
   const Vec3 local = pose.to_local(centre);
@@ -42,8 +48,7 @@ bool is_within_mesh(const Body& body, const Vec3& offset) {
 }  // namespace
 
 std::optional<Seat> seat_ball(Body& ball, const Surface& surface, const Model& model, double time) {
-  const PairLaw& pair = model.materials.pair(ball.material, surface.material);
-  if (!pair.fault.empty()) throw InputError(pair.fault);
+  const PairLaw& pair = sound_pair(model, ball.material, surface.material);
   const Vec3& gravity = model.world.gravity;
   const Pose pose = surface.motion.pose_at(time);
   ball.position += PeriodicImages(surface.shape, pose, model.world.cell).nearest_shift(ball.position);
@@ -62,8 +67,6 @@ std::optional<Seat> seat_ball(Body& ball, const Surface& surface, const Model& m
 }
 
 std::optional<Seat> seat_body(Body& body, const Surface& surface, const Model& model, double time) {
-  const PairLaw& pair = model.materials.pair(body.material, surface.material);
-  if (!pair.fault.empty()) throw InputError(pair.fault);
   const Pose pose = surface.motion.pose_at(time);
   body.position += PeriodicImages(surface.shape, pose, model.world.cell).nearest_shift(body.position);
   const Nearest seat = nearest_support(surface, pose, body.position, model.world.gravity);
@@ -73,9 +76,11 @@ std::optional<Seat> seat_body(Body& body, const Surface& surface, const Model& m
   };
   const auto sinks = [&](double height) {
     double carried = 0;
-    for (const ContactPoint& point : contacts(height))
+    for (const BodyPoint& point : contacts(height)) {
+      const PairLaw& pair = sound_pair(model, body.material_of(point.part), surface.material);
       carried += point.weight * pair.spring(point.radius, point.depth).force *
                  max(0.0, dot(point.normal, seat.normal));
+    }
     return carried <= weight;
   };
   // From where it would stand on a plane, in strides too short to step through a mesh.
@@ -85,23 +90,23 @@ std::optional<Seat> seat_body(Body& body, const Surface& surface, const Model& m
   while (sinks(high - stride) && high > -body.radius) high -= stride;
   if (!sinks(high) || sinks(high - stride)) return std::nullopt;
   const double height = bisect(high - stride, high, sinks);
-  const ContactPoint deepest = std::ranges::max(contacts(height), {}, &ContactPoint::depth);
+  const BodyPoint deepest = std::ranges::max(contacts(height), {}, &ContactPoint::depth);
   if (deepest.depth > 0.5 * deepest.radius) return std::nullopt;
   body.position = seat.point + height * seat.normal;
   return Seat{seat.normal, -dot(deepest.middle(), seat.normal)};
 }
 
 std::optional<Seat> seat_on_body(Body& body, const Body& carrier, const Model& model) {
-  const PairLaw& pair = model.materials.pair(body.material, carrier.material);
-  if (!pair.fault.empty()) throw InputError(pair.fault);
   const Vec3& gravity = model.world.gravity;
   const Vec3 up = gravity == Vec3{} ? Vec3{0, 0, 1} : -normalized(gravity);
   const Vec3 offset = model.world.cell.shortest(carrier.position - body.position);
-  Manifold points;
+  BodyPoints points;
   const auto sinks = [&](double lift) {
-    collide(placed(body), placed(carrier, offset - lift * up), points);
+    find_body_points(placed(body), placed(carrier, offset - lift * up), false, points);
     double carried = 0;
-    for (const ContactPoint& point : points) {
+    for (const BodyPoint& point : points) {
+      const PairLaw& pair =
+          sound_pair(model, body.material_of(point.part), carrier.material_of(point.other_part));
       const double radius = laws::reduced_radius(point.radius, point.other_radius);
       carried += point.weight * pair.spring(radius, point.depth).force * max(0.0, dot(point.normal, up));
     }
@@ -122,7 +127,7 @@ std::optional<Seat> seat_on_body(Body& body, const Body& carrier, const Model& m
   std::optional<double> lift = is_clear ? lower_from(0) : std::nullopt;
   if (!lift) lift = lower_from(level + reach);
   if (!lift || sinks(*lift)) return std::nullopt;
-  const ContactPoint deepest = std::ranges::max(points, {}, &ContactPoint::depth);
+  const BodyPoint deepest = std::ranges::max(points, {}, &ContactPoint::depth);
   if (deepest.depth > 0.5 * size) return std::nullopt;
   body.position += *lift * up;
   return Seat{deepest.normal, -dot(deepest.middle(), deepest.normal)};
