@@ -21,11 +21,16 @@ namespace view {
 class Show;
 }
 
+class Value;
+
+/// The keys of one table. A dotted key reaches into a table within it.
+using Keys = std::vector<std::pair<std::string, Value>>;
+
 /// The value of a scene key: a number in SI, text (a name, a formula, or a quantity such as "5 cm"), a flag
 /// or a list.
 class Value {
  public:
-  using Content = std::variant<double, bool, std::string, std::vector<Value>>;
+  using Content = std::variant<double, bool, std::string, std::vector<Value>, Keys>;
 
   template <class Number>
     requires std::is_arithmetic_v<Number>
@@ -37,14 +42,18 @@ class Value {
   Value(std::initializer_list<Value> list) : content_(std::vector<Value>(list)) {}
   Value(const Vector& vector) : Value{vector[0], vector[1], vector[2]} {}
 
+  /// A table as an item of a list, such as one of a body's `parts`.
+  static Value table(Keys keys) {
+    Value value(false);
+    value.content_.emplace<Keys>(std::move(keys));
+    return value;
+  }
+
   [[nodiscard]] const Content& content() const { return content_; }
 
  private:
   Content content_;
 };
-
-/// The keys of one table. A dotted key reaches into a table within it.
-using Keys = std::vector<std::pair<std::string, Value>>;
 
 /// What to simulate, with the tables and keys of a scene file. Nothing is checked until it is simulated.
 class TRUNDLE_API Scene {

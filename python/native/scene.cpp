@@ -34,6 +34,7 @@ double in_si(std::string_view text, std::string_view unit) {
 }  // namespace
 
 Value to_value(nb::handle value) {
+  if (nb::isinstance<nb::dict>(value)) return Value::table(to_keys(nb::borrow<nb::dict>(value).items()));
   if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value);
   if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
   if (!nb::isinstance<nb::list>(value)) return nb::cast<double>(value);

@@ -27,6 +27,11 @@ nb::object from_value(const Value& value) {
                                  for (const Value& item : items) list.append(from_value(item));
                                  return list;
                                },
+                               [](const Keys& keys) -> nb::object {
+                                 nb::dict table;
+                                 for (const auto& [key, item] : keys) table[key.c_str()] = from_value(item);
+                                 return table;
+                               },
                                [](const auto& plain) -> nb::object { return nb::cast(plain); }},
                     value.content());
 }

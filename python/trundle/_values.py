@@ -17,7 +17,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 Quantity: TypeAlias = float | str
 Vector: TypeAlias = Sequence[Quantity] | NDArray[Any]
 Value: TypeAlias = "Quantity | FilePath | np.generic | NDArray[Any] | Sequence[Value] | Mapping[str, Value]"
-Plain: TypeAlias = "float | bool | str | list[Plain]"
+Plain: TypeAlias = "float | bool | str | list[Plain] | dict[str, Plain]"
 
 _DEEPEST = 32
 
@@ -35,6 +35,8 @@ def plain(value: object, key: str, depth: int = 0) -> Plain:
         return os.fsdecode(value)
     if isinstance(value, list | tuple | range):
         return [plain(item, key, depth + 1) for item in value]
+    if isinstance(value, Mapping) and depth > 0:
+        return {joined("", name): plain(item, key, depth + 1) for name, item in value.items()}
     raise TypeError(f"{key}: expected a number, text, a flag or a list, but got {type(value).__name__}")
 
 

@@ -17,6 +17,7 @@ Node to_node(const Value& value) {
                                  for (const Value& item : items) list.push_back(to_node(item));
                                  return Node{std::move(list)};
                                },
+                               [](const Keys& keys) { return to_node(keys); },
                                [](const auto& plain) { return Node{plain}; }},
                     value.content());
 }
