@@ -180,9 +180,42 @@ def jointed_scene(has_grains):
     } | ({"grains.g": bed} if has_grains else {})
 
 
+def servo_scene():
+    """A lid shears a mix, while a source's rate falls."""
+    side = [0, 0.03]
+    mix = [{"radius": 0.002, "share": 1}, {"radius": {"min": 0.002, "max": 0.003}, "share": 2}]
+    bed = {"material": "m", "mix": mix, "count": 45}
+    servo = {"axis": [0, 0, -1], "force": {"times": [0, 0.02], "values": [0.2, 1]}, "max_speed": 0.5}
+    lid = {"shape": "box", "size": [1, 1, 0.002], "position": [0, 0, 0.013], "servo": servo}
+    return {
+        "world": {"duration": 0.04, "step": 4e-5, "periodic": {"x": side, "y": side}},
+        "output": {"every": 0.01},
+        "material.m": {"young": 2e6},
+        "surface.floor": {"shape": "plane", "belt": ["0.2 m/s * sin(t / 5 ms)", 0, 0]},
+        "surface.lid": lid,
+        "grains.bed": bed | {"region": {"min": [0, 0, 0], "max": [0.03, 0.03, 0.012]}},
+        "source.feed": {"material": "m", "mix": mix, "rate": {"times": [0, 0.03], "values": ["800 1/s", 0]}}
+        | {"region": {"min": [0, 0, 0.015], "max": [0.03, 0.03, 0.04]}},
+    }
+
+
+def staged_scene(solver):
+    tilt = {"times": [0.02, 0.05, 0.05], "values": [[0, 0, 0], [1, 2, 0], [0, -1, 0]]}
+    return {
+        "world": {"duration": 0.1, "solver": solver},
+        "output": {"every": 0.025},
+        "material.m": {"young": 1e7},
+        "surface.floor": {"shape": "plane", "spin": tilt, "velocity": ["0.1 m/s * sin(t / 0.02 s)", 0, 0]},
+        "ball.a": {"material": "m", "radius": 0.02, "position": [0.1, 0, 0], "on": "floor"},
+    }
+
+
 SCENES = {
     "joints": jointed_scene(has_grains=False),
     "joints among grains": jointed_scene(has_grains=True),
+    "servo": servo_scene(),
+    "staged steps": staged_scene("steps"),
+    "staged rigid": staged_scene("rigid"),
     "double": bulk_scene("double"),
     "mixed": bulk_scene("mixed"),
     "clumps": clumps_scene(),

@@ -123,6 +123,25 @@ def test_ranks_measure_as_one_process_does(trundle, on):
         assert shared.table("probes")[column] == approx(alone.table("probes")[column], rel=1e-6)
 
 
+def test_ranks_share_a_servo_a_changing_belt_and_a_mix(trundle, on):
+    shape = (8, 8, 4)
+    servo = {"axis": [0, 0, -1], "force": 1, "max_speed": 0.5}
+    mix = [{"material": "m", "share": 1}, {"material": "n", "radius": 0.0015, "share": 1}]
+    scene = world(0.008, step=2e-5, periodic=periodic(shape, "xy")) | ROWS | SOFT | lattice(trundle, shape)
+    scene |= {
+        "material.n": {"young": 2e6, "density": 3000},
+        "grains.top": {"mix": mix, "radius": 0.002, "count": 40}
+        | {"region": {"min": [-0.02, -0.02, 0.01], "max": [0.02, 0.02, 0.015]}},
+        "surface.floor": {"shape": "plane", "position": [0, 0, -0.01], "belt": ["100 m/s2 * t", 0, 0]},
+        "surface.lid": {"shape": "plane", "normal": [0, 0, -1], "position": [0, 0, 0.015], "servo": servo},
+    }
+    shared, alone = on(2, scene), on(0, scene)
+    assert_alike(shared, alone)
+    assert shared.final["material"].tolist() == alone.final["material"].tolist()
+    assert shared.table("poses")["z"] == approx(alone.table("poses")["z"], abs=1e-11)
+    assert shared.surface("lid")["fz"].max() > 0
+
+
 def test_mixed_precision_agrees_to_its_own_rounding(trundle, on):
     shape = (8, 8, 4)
     scene = world(0.004, step=2e-5, periodic=periodic(shape), precision="mixed") | ROWS | SOFT

@@ -47,9 +47,20 @@ struct Impact {
 struct SurfaceLoad {
   std::string name;
   Vector force{};
-  Vector torque{};   ///< About the surface's `position`.
+  Vector torque{};   ///< About the surface's pivot.
   double power = 0;  ///< That the surface puts into what touches it.
   double worn = 0;   ///< The volume that it has lost so far, if it has a `wear`.
+};
+
+/// A surface at one time.
+struct SurfaceState {
+  std::string name;
+  Vector position{};  ///< Where the point has gone that the scene gave as `position`.
+  std::array<double, 4> rotation{1, 0, 0, 0};  ///< w, x, y, z.
+  Vector pivot{};
+  Vector velocity{};  ///< Of the pivot, with what a shake and a servo add.
+  Vector spin{};
+  Vector belt{};
 };
 
 /// A named body at one time.

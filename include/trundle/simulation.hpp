@@ -14,6 +14,14 @@ enum class BodyId : std::uint64_t {};
 /// A handle to a spring, which goes stale in the same way, also when one of its bodies is removed.
 enum class SpringId : std::uint64_t {};
 
+/// A handle to a surface.
+enum class SurfaceId : std::uint32_t {};
+
+/// Each that is given takes the place of the scene's key of that name.
+struct SurfaceDrive {
+  std::optional<Vector> velocity{}, spin{}, belt{};
+};
+
 struct SpringState {
   std::string name;
   std::array<BodyId, 2> ends{};
@@ -121,6 +129,13 @@ class TRUNDLE_API Simulation {
   /// With the keys of a [spring] table.
   SpringId add_spring(const std::string& name, const Keys& keys);
   void remove(SpringId id);
+
+  [[nodiscard]] std::vector<SurfaceId> surfaces() const;
+  [[nodiscard]] SurfaceId find_surface(std::string_view name) const;
+  [[nodiscard]] SurfaceState surface(SurfaceId id) const;
+  [[nodiscard]] SurfaceLoad surface_load(SurfaceId id) const;
+  /// The surface goes on from where it stands, and holds what is given until that is changed.
+  void steer(SurfaceId id, const SurfaceDrive& drive);
 
   /// It acts from now on, and has no say in the choice of the step. What it throws is passed on, and ends the
   /// run.

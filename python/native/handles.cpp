@@ -74,6 +74,7 @@ void bind_springs(nb::module_& module, nb::class_<Guarded>& simulation) {
 void bind_handles(nb::module_& module, nb::class_<Guarded>& simulation) {
   bind_bodies(module, simulation);
   bind_springs(module, simulation);
+  bind_surfaces(module, simulation);
 }
 
 }  // namespace trundle::python

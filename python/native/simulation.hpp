@@ -11,6 +11,7 @@ using Guarded = Exclusive<Simulation>;
 ForceFunction force_function(nb::handle function);
 
 void bind_snapshots(nb::module_& module, nb::class_<Guarded>& simulation);
+void bind_surfaces(nb::module_& module, nb::class_<Guarded>& simulation);
 void bind_handles(nb::module_& module, nb::class_<Guarded>& simulation);
 void bind_spheres(nb::class_<Guarded>& simulation);
 

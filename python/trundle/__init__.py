@@ -10,6 +10,7 @@ from ._simulation import Simulation
 from ._snapshot import Snapshot
 from ._state import Impact, Progress, Spheres, SurfaceLoad, Totals
 from ._studies import Fit, fit, sweep
+from ._surface import Surface
 
 __version__ = _core.version()
 
@@ -29,6 +30,7 @@ __all__ = [
     "Snapshot",
     "Spheres",
     "Spring",
+    "Surface",
     "SurfaceLoad",
     "Totals",
     "Track",

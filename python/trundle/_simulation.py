@@ -11,6 +11,7 @@ from ._results import Results
 from ._scene import Scene
 from ._snapshot import Snapshot
 from ._state import Impact, Spheres, SurfaceLoad, Totals
+from ._surface import Surface
 from ._values import FilePath, Quantity, Value, ids, in_si, shaped, table_keys, whole
 
 
@@ -146,6 +147,12 @@ class Simulation:
     def add_spring(self, name: str, /, **keys: Value) -> Spring:
         """With the keys of a [spring] table."""
         return Spring(self._native, self._native.add_spring(name, table_keys(keys)))
+
+    def surfaces(self) -> list[Surface]:
+        return [Surface(self._native, number) for number in range(self._native.surface_count())]
+
+    def surface(self, name: str) -> Surface:
+        return Surface(self._native, self._native.find_surface(name))
 
     def add_force(self, force: ForceFunction | None = None, *, torque: ForceFunction | None = None) -> None:
         """From now on, `force(time, spheres)` and `torque(time, spheres)` are called once a step.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "contact/servo_load.hpp"
 #include "core/parallel.hpp"
 #include "state/probed_grain.hpp"
 #include "state/report.hpp"
@@ -37,6 +38,8 @@ class ParticleBackend {
   /// elsewhere first applies drag and formulas to them, and returns the square of those formulas' quickest
   /// rate, in 1/s^2.
   virtual double solve_velocities(Ledger& power) = 0;
+  /// After that, for a surface that has a servo.
+  [[nodiscard]] virtual ServoLoad servo_load(std::uint32_t surface, const Vec3& axis) const = 0;
 
   // Bodies touch the particles that are at hand, before `add_contact_forces`.
 

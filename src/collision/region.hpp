@@ -15,6 +15,9 @@ class Region {
   Region(Shape shape, const Pose& pose, const std::optional<Bounds>& cut);
 
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  /// Empty for a plain box.
+  [[nodiscard]] const std::optional<Shape>& shape() const { return shape_; }
+  [[nodiscard]] const Pose& pose() const { return pose_; }
   /// Exact for a plain box, and otherwise sampled, to about a thousandth of the bounds' volume.
   [[nodiscard]] double volume() const { return volume_; }
   /// The least side of the boxes round it, in the world's frame and in its own.

@@ -85,6 +85,11 @@ bool Schedule<T>::is_formula() const {
 }
 
 template <class T>
+Origin Schedule<T>::origin() const {
+  return course_ ? course_->origin : Origin{};
+}
+
+template <class T>
 T Schedule<T>::varying_at(double time) const {
   const auto& [times, values, formula, slope, origin] = *course_;
   if (formula) {
@@ -122,7 +127,7 @@ double Schedule<T>::next_kink(double time, double until) const {
 }
 
 template <class T>
-double Schedule<T>::smooth_until(double time, double until) const {
+double Schedule<T>::calm_until(double time, double until) const {
   if (is_formula()) {
     until = min(until, kEndOfTime);
     const double shortest = 1e-11 * max(time, 1e-3);
@@ -132,7 +137,7 @@ double Schedule<T>::smooth_until(double time, double until) const {
       until = time + (until - time) * max(0.125, 0.9 / change);
     }
   }
-  return min(until, next_kink(time, until));
+  return until;
 }
 
 template <class T>

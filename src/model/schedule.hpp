@@ -27,6 +27,8 @@ class Schedule {
   [[nodiscard]] bool is_constant() const { return !course_; }
   [[nodiscard]] bool is_zero() const { return is_constant() && constant_ == T{}; }
   [[nodiscard]] bool is_formula() const;
+  /// Of a formula.
+  [[nodiscard]] Origin origin() const;
 
   /// At a jump, the value after it.
   [[nodiscard]] T at(double time) const { return course_ ? varying_at(time) : constant_; }
@@ -35,9 +37,13 @@ class Schedule {
 
   /// The first time after `time`, and by `until`, at which it bends or jumps; otherwise infinity.
   [[nodiscard]] double next_kink(double time, double until = kInfinity) const;
-  /// The end of a stretch from `time`, by `until`, that has no kink inside and in which a formula turns
-  /// through about a radian at most. Steps that divide such stretches miss no pulse.
-  [[nodiscard]] double smooth_until(double time, double until) const;
+  /// The end of a stretch from `time`, by `until`, in which a formula turns through about a radian at most.
+  [[nodiscard]] double calm_until(double time, double until) const;
+  /// The same for a stretch that has no kink inside either. Steps that divide such stretches miss no pulse.
+  [[nodiscard]] double smooth_until(double time, double until) const {
+    until = calm_until(time, until);
+    return min(until, next_kink(time, until));
+  }
 
   /// Whether it keeps one value from `time` until `until`.
   [[nodiscard]] bool is_level_after(double time, double until = kInfinity) const;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "collision/shape.hpp"
-#include "collision/surface_motion.hpp"
 #include "model/materials.hpp"
+#include "model/surface_motion.hpp"
 #include "model/time_window.hpp"
 
 namespace trundle {

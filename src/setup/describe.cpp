@@ -116,12 +116,15 @@ std::string period_text(const TimeWindow& period) {
 std::string flow_text(const Model& model) {
   std::string text;
   for (const Source& source : model.sources) {
-    const double mass = source.density * source.sizes.mean_volume(),
-                 count = source.rate / (source.by_mass ? mass : 1);
+    const Schedule<double>& rate = source.amount.rate();
+    const char* kind = source.clump_shape ? "clumps" : "grains";
+    const double count = rate.at(0) / source.mean_amount();
+    const std::string flow = rate.is_constant() ? fmt::format("{:.4g} kg/s, {:.4g} {}/s",
+                                                              count * source.mix.mean_mass(), count, kind)
+                                                : fmt::format("{} at a rate that changes", kind);
     text += row(model.grain_sets[source.grain_set].name,
-                fmt::format("source of {:.4g} kg/s, {:.4g} {}/s, radius {:.4g} to {:.4g} m{}", count * mass,
-                            count, source.clump_shape ? "clumps" : "grains", source.sizes.least(),
-                            source.sizes.most(), period_text(source.period)));
+                fmt::format("source of {}, radius {:.4g} to {:.4g} m{}", flow, source.mix.least(),
+                            source.mix.most(), period_text(source.period)));
   }
   for (const Outlet& outlet : model.outlets)
     text += row(outlet.name, (outlet.removes ? "outlet, size " : "outlet that only counts, size ") +
@@ -163,7 +166,12 @@ std::string contents_text(const Model& model, const Start& start) {
       about += ", size " + vector_text(bounds.size(), dim::kLength);
     if (const auto* ground = std::get_if<TerrainShape>(&surface.shape))
       about += hollow_text(ground->terrain->survey().hollow);
-    if (surface.motion.belt != Vec3{}) about += ", belt " + vector_text(surface.motion.belt, dim::kSpeed);
+    if (const Schedule<Vec3>& belt = surface.motion.belt; !belt.is_zero())
+      about += ", belt " + (belt.is_constant() ? vector_text(belt.at(0), dim::kSpeed) : "that changes");
+    if (const std::optional<Servo>& servo = surface.motion.servo) {
+      about += ", servo with " + (servo->force.is_constant() ? si_text(servo->force.at(0), dim::kForce)
+                                                             : "a force that changes");
+    }
     text +=
         row(surface.name, about + period_text(surface.period) + (surface.holds ? ", holds its balls" : ""));
   }

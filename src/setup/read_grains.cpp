@@ -11,6 +11,7 @@ namespace {
 
 SphereFile read_file(const Table& table, const std::string& path, InputFiles& files, Portion portion) {
   table.forbid({"region", "count", "fraction"}, "grains come from a 'file' or fill a 'region', not both");
+  table.forbid({"mass", "mix", "settled", "velocity"}, "is for grains that fill a 'region'");
   const std::optional<Field> unit = table.find("unit");
   SphereFile file = files.shared(table, {"file", "unit"}, [&] {
     return read_sphere_file(path, unit ? std::optional(unit->length_unit()) : std::nullopt, portion);
@@ -89,7 +90,7 @@ void append(const SphereFile& file, const std::string& path, const Model& model,
 
 GrainSet read_grains(const Field& field, Model& model, InputFiles& files, Start& start, GrainsRead& read) {
   const Table table = field.table({"material", "file", "unit", "radius", "fixed_types", "region", "count",
-                                   "fraction", "shape", "spheres"});
+                                   "fraction", "mass", "mix", "settled", "velocity", "shape", "spheres"});
   const std::optional<Field> source = table.find("file");
   if (!source && !table.find("region")) table.refuse("needs a 'file' or a 'region'");
   if (!source) table.forbid({"unit", "fixed_types"}, "is for grains from a 'file'");
@@ -99,7 +100,7 @@ GrainSet read_grains(const Field& field, Model& model, InputFiles& files, Start&
   const std::size_t room = (kMostGrains - read.count) / parts;
   const Portion portion = read.peers != nullptr ? read.peers->portion() : Portion{};
   SphereFile file = source ? read_file(table, path, files, portion)
-                           : read_filling(table, model, files, start, room, read.peers, portion);
+                           : read_filling(table, model, files, start, clump, room, read.peers);
   if (file.count > room) {
     table.refuse(
         fmt::format("a scene may have at most {} grains, counting each sphere of a clump", kMostGrains));
@@ -107,7 +108,7 @@ GrainSet read_grains(const Field& field, Model& model, InputFiles& files, Start&
   // Not refused, since a run that lost all its grains writes such a final.csv.
   if (source && file.count == 0)
     start.warnings.push_back(source->origin().message("the file has no spheres"));
-  complete_materials(table, model.materials, path, file);
+  if (source) complete_materials(table, model.materials, path, file);
   complete_fixed(table, file);
   complete_ids(start.last_id, read.count == 0 && start.last_id == 0, file);
   if (clump) {

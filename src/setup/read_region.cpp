@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
 #include "setup/clump_grains.hpp"
-#include "setup/peers.hpp"
 #include "setup/read_flow.hpp"
+#include "setup/read_schedule.hpp"
 #include "systems/closed_meshes.hpp"
 #include "systems/fill.hpp"
+#include "trundle/errors.hpp"
 
 namespace trundle {
 namespace {
@@ -19,76 +20,70 @@ Bounds read_bounds(const Table& table) {
   return bounds;
 }
 
-std::size_t read_count(const Table& table, const Sizes& sizes, double volume, std::size_t most) {
-  // Equal spheres dropped at random jam at 0.38 of the space, and come near that very slowly.
-  const double densest = sizes.most() > 2 * sizes.least() ? 0.7 : 0.45, mean_volume = sizes.mean_volume();
-  const std::optional<Field> count = table.find("count"), fraction = table.find("fraction");
-  if (count.has_value() == fraction.has_value()) table.refuse("needs either 'count' or 'fraction'");
-  const double wanted =
-      count ? static_cast<double>(count->whole_number(kMostGrains))
-            : std::round(fraction->number(dim::kNone, Range::kZeroToOne) * volume / mean_volume);
-  const Field& amount = count ? *count : *fraction;
-  if (!(wanted <= static_cast<double>(most)))
-    amount.refuse(fmt::format("makes {:.3g} grains; this scene has room for at most {}", wanted, most));
-  if (wanted * mean_volume > densest * volume && wanted > 1) {
-    amount.refuse(fmt::format(
-        "{:.0f} grains would take {:.2g} of the region, but only about {:.0f} fit without touching; "
-        "fill a taller region and let them settle",
-        wanted, wanted * mean_volume / volume, 0.3 * volume / mean_volume));
+// The unit of a table's rates is that of the first that has one.
+Dimension dimension_of_rates(const Field& field) {
+  for (const Field& value : field.table({"times", "values"}).get("values").list()) {
+    if (value.is_text()) return value.dimension();
   }
-  return static_cast<std::size_t>(wanted);
+  return dim::kNone;
 }
 
-// One from each of `count` equal shares of the distribution, which they then follow far more closely than
-// free draws would. They descend.
-std::vector<double> draw_radii(const Sizes& sizes, std::size_t count, Random& random) {
-  std::vector<double> radii(count);
-  for (std::size_t k = 0; k < count; ++k)
-    radii[count - 1 - k] =
-        sizes.quantile((static_cast<double>(k) + random.between(0, 1)) / static_cast<double>(count));
-  return radii;
+// A formula is of mass unless it gives a number in a time.
+bool is_rate_of_number(const Field& field, const lang::Library& library) {
+  try {
+    read_schedule(field, dim::kRate, library);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
-void read_rate(const Field& field, Source& source) {
-  source.by_mass = field.dimension() == dim::kMass / dim::kTime;
-  if (!source.by_mass && field.dimension() != dim::kRate)
+void read_rate(const Field& field, const lang::Library& library, Source& source) {
+  constexpr Dimension kMassFlow = dim::kMass / dim::kTime;
+  const bool is_formula = holds_formula(field, kMassFlow) && holds_formula(field, dim::kRate);
+  const Dimension dimension = field.is_table()                    ? dimension_of_rates(field)
+                              : !is_formula                       ? field.dimension()
+                              : is_rate_of_number(field, library) ? dim::kRate
+                                                                  : kMassFlow;
+  if (dimension != kMassFlow && dimension != dim::kRate)
     field.refuse(R"(needs a unit of mass or of number in a time, as in "2 kg/s" or "500 1/s")");
-  source.rate =
-      source.by_mass ? field.number(dim::kMass / dim::kTime, Range::kNotNegative) : field.frequency();
-}
-
-void check_masses(const Table& table, const Sizes& sizes, double density) {
-  if (!(density * sphere_volume(sizes.least()) > 1e-50 && density * sphere_volume(sizes.most()) < 1e50))
-    table.get("radius").refuse("gives grains a mass below 1e-50 kg or above 1e50 kg");
+  source.by_mass = dimension == kMassFlow;
+  source.amount = Amount(source.by_mass || is_formula || field.is_table()
+                             ? read_schedule(field, dimension, library, Range::kNotNegative)
+                             : field.frequency());
 }
 
 void check_total(const Table& table, const Source& source, double duration) {
-  const double amount = source.rate * (min(duration, source.period.until) - source.period.from);
-  const double count = amount / (source.by_mass ? source.density * source.sizes.mean_volume() : 1);
+  constexpr int kSamples = 1000;
+  const auto [from, until] = source.period;
+  for (int k = 0; k < kSamples && duration > from; ++k) {
+    const double time = from + (min(until, duration) - from) * k / kSamples;
+    if (source.amount.rate().at(time) < 0) {
+      table.get("rate").refuse(fmt::format(
+          "is below 0 at t = {:.6g} s; to pause there, write max(0, ..) round the formula", time));
+    }
+  }
+  const double count = source.owed_at(duration) / source.mean_amount();
   if (count > static_cast<double>(kIdsOfSource))
     table.get("rate").refuse(
         fmt::format("makes {:.3g} grains in this run; a source may make at most {}", count, kIdsOfSource));
 }
 
 Source read_source(const Field& field, Model& model, InputFiles& files) {
-  const Table table =
-      field.table({"material", "radius", "region", "rate", "velocity", "from", "until", "shape", "spheres"});
-  const MaterialIndex material = material_of(table, model.materials, Materials::kPlain);
+  const Table table = field.table(
+      {"material", "radius", "mix", "region", "rate", "velocity", "from", "until", "shape", "spheres"});
+  const std::optional<std::uint32_t> clump_shape = read_grain_shape(table, model);
   Source source{.grain_set = model.grain_sets.size(),
                 .region = read_region(table.get("region"), model, files),
-                .sizes = read_sizes(table.get("radius"), files),
-                .material = material,
-                .density = model.materials[material].density,
+                .mix = read_mix(table, model, files, clump_shape),
                 .velocity = table.vector_or("velocity", dim::kSpeed),
                 .period = read_period(table),
-                .clump_shape = read_grain_shape(table, model)};
-  if (source.clump_shape) source.density *= model.clump_shapes[*source.clump_shape].volume / sphere_volume(1);
-  read_rate(table.get("rate"), source);
-  check_masses(table, source.sizes, source.density);
+                .clump_shape = clump_shape};
+  read_rate(table.get("rate"), model.library, source);
   check_total(table, source, model.world.duration.value_or(0));
-  if (!room_for_centre(source.region.bounds(), model.world.cell, source.sizes.most())) {
+  if (!room_for_centre(source.region.bounds(), model.world.cell, source.mix.most())) {
     table.get("region").refuse(
-        fmt::format("is too small for a grain of radius {}", si_text(source.sizes.most(), dim::kLength)));
+        fmt::format("is too small for a grain of radius {}", si_text(source.mix.most(), dim::kLength)));
   }
   source.closed_meshes = find_closed_meshes(model, source.region, source.period.from);
   return source;
@@ -124,29 +119,6 @@ Region read_region(const Field& field, const Model& model, InputFiles& files) {
         "the mesh is not closed, so it has no inside; close it, or give a shape that fits in it");
   if (region.volume() == 0) field.refuse("holds no space");
   return region;
-}
-
-SphereFile read_filling(const Table& table, const Model& model, InputFiles& files, const Start& present,
-                        std::size_t most, Peers* peers, Portion portion) {
-  const Region region = read_region(table.get("region"), model, files);
-  const Sizes sizes = read_sizes(table.get("radius"), files);
-  check_masses(table, sizes, model.materials[material_of(table, model.materials, Materials::kPlain)].density);
-  const std::size_t count = read_count(table, sizes, region.volume(), most);
-  const auto fill = [&](const Particles& obstacles) {
-    Random random(model.world.seed, model.grain_sets.size());
-    SphereFile spheres{.count = count};
-    spheres.radius = draw_radii(sizes, count, random);
-    spheres.position = fill_region(region, spheres.radius, model, {0, present.bodies, obstacles}, random);
-    if (spheres.position.size() < spheres.radius.size()) {
-      table.get("region").refuse(
-          fmt::format("only {} of {} grains fit without touching anything; make the region larger",
-                      spheres.position.size(), spheres.radius.size()));
-    }
-    spheres.line.assign(spheres.radius.size(), 0);
-    return spheres;
-  };
-  return peers != nullptr ? peers->fill(model.world.cell, region.bounds(), present.grains, portion, fill)
-                          : fill(present.grains);
 }
 
 void read_flow(const Table& scene, InputFiles& files, Model& model, Start& start) {

@@ -22,16 +22,6 @@ bool is_quantity_of(const std::string& text, Dimension dimension) {
   }
 }
 
-// "5 t/h" is a quantity, and "5 kg/s2 * t" a formula. Text that is neither gets the message of the one that
-// it resembles.
-bool holds_formula(const Field& field, Dimension dimension) {
-  if (!field.is_text()) return false;
-  const std::string& text = field.text();
-  if (is_quantity_of(text, dimension)) return false;
-  return text.find_first_of("*(?") != std::string::npos || text.find(" / ") != std::string::npos ||
-         std::isalpha(static_cast<unsigned char>(text[text.starts_with('-') ? 1 : 0])) != 0;
-}
-
 template <class T, class ReadValue>
 Schedule<T> read_timetable(const Field& field, const ReadValue& read_value) {
   const Table table = field.table({"times", "values"});
@@ -62,6 +52,16 @@ Schedule<T> checked_at_start(const Field& field, const lang::Formula& formula) {
 }
 
 }  // namespace
+
+// "5 t/h" is a quantity, and "5 kg/s2 * t" a formula. Text that is neither gets the message of the one that
+// it resembles.
+bool holds_formula(const Field& field, Dimension dimension) {
+  if (!field.is_text()) return false;
+  const std::string& text = field.text();
+  if (is_quantity_of(text, dimension)) return false;
+  return text.find_first_of("*(?") != std::string::npos || text.find(" / ") != std::string::npos ||
+         std::isalpha(static_cast<unsigned char>(text[text.starts_with('-') ? 1 : 0])) != 0;
+}
 
 Schedule<double> read_schedule(const Field& field, Dimension dimension, const lang::Library& library,
                                Range range) {

@@ -7,6 +7,9 @@
 
 namespace trundle {
 
+/// True for text that is no plain quantity.
+bool holds_formula(const Field& field, Dimension dimension);
+
 /// `range` holds for a constant. If it rules out negative values, so it does for a table and a formula's
 /// start.
 Schedule<double> read_schedule(const Field& field, Dimension dimension, const lang::Library& library,

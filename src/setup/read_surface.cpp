@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "setup/read_flow.hpp"
+#include "setup/read_motion.hpp"
 #include "setup/read_shape.hpp"
 #include "setup/solver_limits.hpp"
 
@@ -8,24 +9,30 @@ namespace trundle {
 namespace {
 
 Table checked_table(const Field& field) {
-  const std::vector<std::string> keys{"shape", "material", "position", "rotation", "velocity",
-                                      "spin",  "shake",    "hold",     "belt",     "from",
-                                      "until", "wear",     "map"};
+  const std::vector<std::string> keys{"shape", "material", "position", "rotation", "velocity", "spin",
+                                      "shake", "hold",     "belt",     "from",     "until",    "wear",
+                                      "map",   "pivot",    "servo",    "open"};
   return field.table(with_shape_keys(keys));
 }
 
-SurfaceMotion read_motion(const Table& table) {
-  SurfaceMotion motion{.start = {.position = table.vector_or("position", dim::kLength)},
-                       .velocity = table.vector_or("velocity", dim::kSpeed),
-                       .spin = table.vector_or("spin", dim::kRate),
-                       .belt = table.vector_or("belt", dim::kSpeed)};
-  if (const auto rotation = table.find("rotation")) motion.start.rotation = rotation->rotation();
-  if (const auto field = table.find("shake")) {
-    const Table shake = field->table({"amplitude", "frequency"});
-    motion.shake_amplitude = shake.get("amplitude").vector(dim::kLength);
-    motion.shake_rate = 2 * kPi * shake.get("frequency").frequency();
+// A cylinder with `open = true` is a tube of no thickness, which is a mesh.
+Shape opened_if_asked(const Table& table, Shape shape) {
+  constexpr int kFacets = 96;
+  if (!table.flag_or("open", false)) return shape;
+  const auto* cylinder = std::get_if<CylinderShape>(&shape);
+  if (cylinder == nullptr) table.get("open").refuse("only a cylinder can be open");
+  table.forbid({"inside"}, "an open cylinder has two sides, so leave this key out");
+  const auto corner = [&](int k, double side) {
+    const double angle = 2 * kPi * (k % kFacets) / kFacets;
+    return Vec3{cylinder->radius * std::cos(angle), cylinder->radius * std::sin(angle),
+                side * cylinder->half_length};
+  };
+  std::vector<Triangle> triangles;
+  for (int k = 0; k < kFacets; ++k) {
+    triangles.push_back({corner(k, -1), corner(k + 1, -1), corner(k + 1, 1)});
+    triangles.push_back({corner(k, -1), corner(k + 1, 1), corner(k, 1)});
   }
-  return motion;
+  return MeshShape{std::make_shared<const Mesh>(std::move(triangles))};
 }
 
 // A sphere that crossed such a face would come back deep inside the plane's solid side.
@@ -47,9 +54,9 @@ Surface read_surface(const Field& field, const Model& model, InputFiles& files) 
   const Table table = checked_table(field);
   Surface surface{field.name(),
                   field.origin(),
-                  read_shape(table, model, files),
+                  opened_if_asked(table, read_shape(table, model, files)),
                   material_of(table, model.materials, Materials::kRigid),
-                  read_motion(table),
+                  read_motion(table, model.library),
                   table.flag_or("hold", false),
                   read_period(table)};
   check_surface_for_solver(table, surface, model.world);

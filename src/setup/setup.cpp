@@ -48,7 +48,9 @@ void warn_of_millimetres(const Table& scene, const Model& model, const Statistic
   const std::vector<Field> fields = scene.entries_of("surface");
   for (std::size_t k = 0; k < fields.size() && statistics.largest_radius > 0; ++k) {
     const Surface& surface = model.surfaces[k];
-    if (!std::holds_alternative<MeshShape>(surface.shape) || Table(fields[k]).find("unit")) continue;
+    if (!std::holds_alternative<MeshShape>(surface.shape) || !Table(fields[k]).find("file") ||
+        Table(fields[k]).find("unit"))
+      continue;
     if (Table(fields[k]).find("scale") || mesh_file_has_unit(Table(fields[k]).get("file").text())) continue;
     const Vec3 sides = bounds_of(surface.shape).size();
     const double size = max(sides.x, max(sides.y, sides.z));

@@ -78,7 +78,7 @@ void check_fits(const Model& model, std::span<const Body> bodies, const Particle
     }
     for (const Source& source : model.sources) {
       if (!source.clump_shape)
-        check_fit(surface, source.sizes.most(), key_of(model.grain_sets[source.grain_set].origin, "radius"));
+        check_fit(surface, source.mix.most(), key_of(model.grain_sets[source.grain_set].origin, "radius"));
     }
     std::optional<std::size_t> largest;
     for (std::size_t i = 0; i < grains.size(); ++i) {
@@ -166,10 +166,11 @@ void check_surface_for_solver(const Table& table, const Surface& surface, const 
   const auto refuse_if = [&](bool moves, const char* key) {
     if (moves) table.get(key).refuse(not_precise("moving surfaces"));
   };
-  refuse_if(surface.motion.velocity != Vec3{}, "velocity");
-  refuse_if(surface.motion.spin != Vec3{}, "spin");
+  refuse_if(!surface.motion.travel.rate().is_zero(), "velocity");
+  refuse_if(!surface.motion.turn.rate().is_zero(), "spin");
   refuse_if(surface.motion.shakes(), "shake");
-  refuse_if(surface.motion.belt != Vec3{}, "belt");
+  refuse_if(surface.motion.has_belt(), "belt");
+  refuse_if(surface.motion.servo.has_value(), "servo");
   table.forbid({"from", "until"}, not_precise("surfaces that appear or vanish"));
 }
 

@@ -38,7 +38,7 @@ bool may_be_swept(const Model& model, const Source& source) {
   const auto acts = [&](const auto& force) { return force.on.has(id); };
   const auto blows = [&](const Drag& drag) { return acts(drag) && drag.wind != Vec3{}; };
   const auto stirs = [&](const Surface& surface) {
-    if (!surface.motion.moves() && surface.motion.belt == Vec3{}) return false;
+    if (!surface.motion.moves() && !surface.motion.has_belt()) return false;
     std::vector<std::uint32_t> faces;
     find_faces_near(surface.shape,
                     surface.motion.pose_at(source.period.from).to_local(0.5 * (box.low + box.high)),
@@ -50,15 +50,14 @@ bool may_be_swept(const Model& model, const Source& source) {
 }
 
 // Works the source by itself, with its grains in free flight, and returns the rate that it reaches.
-double rate_in_trial(const Model& model, const Source& source, double clearing, double span) {
+double rate_in_trial(const Model& model, const Source& source, double rate, double clearing, double span) {
   constexpr int kBatchesInClearing = 25, kFewestClearings = 6, kMostClearings = 100;
   constexpr std::size_t kFewestGrains = 1000;
   struct Flying {
     Quad<double> start;
     double since;
   };
-  SourceState state{Random(model.world.seed, source.grain_set)};
-  state.next_radius = source.sizes.quantile(0.5);
+  SourceState state = start_of(source, model.world.seed);
   std::vector<Flying> flying;
   std::vector<double> amounts{0};
   const double interval = min(clearing, span) / kBatchesInClearing;
@@ -72,12 +71,12 @@ double rate_in_trial(const Model& model, const Source& source, double clearing, 
       const Vec3 at = start.xyz + flight(model, source, time - since);
       if (!outlet_that_takes(model, at)) spheres.push_back({model.world.cell.wrap(at), start.w});
     }
-    if (state.waiting.empty()) draw_due_radii(source, source.rate * time, state);
+    if (state.waiting.empty()) draw_due_grains(source, rate * time, state);
     const std::vector<Vec3> centres =
-        fill_region(source.region, source.closed_meshes, state.waiting, model,
+        fill_region(source.region, source.closed_meshes, radii_of(state.waiting), model,
                     {source.period.from + time, {}, none, spheres}, state.random);
     for (std::size_t k = 0; k < centres.size(); ++k) {
-      flying.push_back({{centres[k], state.waiting[k]}, time});
+      flying.push_back({{centres[k], state.waiting[k].radius}, time});
       state.amount += source.amount_of(state.waiting[k]);
     }
     state.waiting.erase(state.waiting.begin(), state.waiting.begin() + std::ssize(centres));
@@ -86,26 +85,42 @@ double rate_in_trial(const Model& model, const Source& source, double clearing, 
     if (batch >= kFewestClearings * kBatchesInClearing && state.count >= kFewestGrains) break;
   }
   const auto batches = static_cast<double>(amounts.size() - 1);
-  if (state.amount + source.amount_of(source.sizes.most()) >= 0.98 * source.rate * batches * interval)
-    return source.rate;
+  if (state.amount + source.most_amount() >= 0.98 * rate * batches * interval) return rate;
   // At first the region was empty, and took more than it can go on taking.
   const std::size_t first = amounts.size() > 3 * kBatchesInClearing ? kBatchesInClearing : 0;
   return (state.amount - amounts[first]) / ((batches - static_cast<double>(first)) * interval);
 }
 
-// Gives the source's own rate if that fits.
-double rate_that_fits(const Model& model, const Source& source) {
-  const double clearing = clearing_time(model, source), volume = source.region.volume();
-  const double span = min(source.period.until, model.world.duration.value_or(kInfinity)) - source.period.from;
-  if (clearing == kInfinity || span <= 0 || may_be_swept(model, source)) return source.rate;
-  const double amount_in_volume = source.by_mass ? source.density : 1 / source.sizes.mean_volume();
-  const double rate_when_solid = amount_in_volume * volume / min(clearing, span);
-  if (source.rate <= kLooseFill * rate_when_solid) return source.rate;
-  if (kJammedFill * volume > kMostInTrial * source.sizes.mean_volume())
-    return source.rate > rate_when_solid ? kJammedFill * rate_when_solid : source.rate;
-  const double rate = rate_in_trial(model, source, clearing, span);
+double working_time(const Model& model, const Source& source) {
+  return min(source.period.until, model.world.duration.value_or(kInfinity)) - source.period.from;
+}
+
+// The highest mean over the time in which the region empties, since it can hold a briefer burst.
+double peak_rate(const Model& model, const Source& source, double clearing) {
+  constexpr int kSamples = 2000;
+  const Schedule<double>& rate = source.amount.rate();
+  const double span = working_time(model, source), from = source.period.from;
+  if (rate.is_constant() || !(span > 0 && span < kInfinity)) return rate.at(from);
+  const double window = min(clearing, span);
+  double peak = 0;
+  for (int k = 0; k <= kSamples; ++k) {
+    const double start = from + (span - window) * k / kSamples;
+    peak = max(peak, (source.owed_at(start + window) - source.owed_at(start)) / window);
+  }
+  return peak;
+}
+
+// Gives the rate that is `wanted` if that fits.
+double rate_that_fits(const Model& model, const Source& source, double wanted, double clearing) {
+  const double volume = source.region.volume(), span = working_time(model, source);
+  if (clearing == kInfinity || span <= 0 || may_be_swept(model, source)) return wanted;
+  const double rate_when_solid = volume / source.unit_volume() / min(clearing, span);
+  if (wanted <= kLooseFill * rate_when_solid) return wanted;
+  if (kJammedFill * volume > kMostInTrial * source.mix.mean_volume())
+    return wanted > rate_when_solid ? kJammedFill * rate_when_solid : wanted;
+  const double rate = rate_in_trial(model, source, wanted, clearing, span);
   // The trial takes a clump as the sphere that holds it, which leaves less room than there is.
-  return source.clump_shape && 1.5 * rate > source.rate ? source.rate : rate;
+  return source.clump_shape && 1.5 * rate > wanted ? wanted : rate;
 }
 
 }  // namespace
@@ -113,8 +128,9 @@ double rate_that_fits(const Model& model, const Source& source) {
 void check_source_rates(const Model& model) {
   constexpr double kSafeShare = 0.8;
   for (const Source& source : model.sources) {
-    const double rate = rate_that_fits(model, source);
-    if (rate >= source.rate) continue;
+    const double clearing = clearing_time(model, source), wanted = peak_rate(model, source, clearing);
+    const double rate = rate_that_fits(model, source, wanted, clearing);
+    if (rate >= wanted) continue;
     const Origin& table = model.grain_sets[source.grain_set].origin;
     if (rate == 0) table.refuse("its region has no room for a grain between the surfaces");
     const char* unit = source.by_mass ? "kg/s" : "1/s";
@@ -122,7 +138,7 @@ void check_source_rates(const Model& model) {
         fmt::format("{:.6g} {} do not fit, since grains leave the region too slowly; \"{:.3g} {}\" would. "
                     "For more, make the "
                     "region wider, or the velocity higher",
-                    source.rate, unit, kSafeShare * rate, unit));
+                    wanted, unit, kSafeShare * rate, unit));
   }
 }
 

@@ -122,6 +122,17 @@ void Run::end_edit(const StepPlan& plan) {
   renew_solver().take_over(*last);
 }
 
+void Run::steer(std::uint32_t surface, const std::optional<Vec3>& velocity, const std::optional<Vec3>& spin,
+                const std::optional<Vec3>& belt) {
+  keep_cut();
+  solver_->steer([&] {
+    SurfaceMotion& motion = state_.surfaces.motions[surface];
+    motion.steer(state_.clock.time(), velocity, spin, belt);
+    motion.steering->surface = surface;
+    place_surfaces(model_, state_.clock, state_.surfaces);
+  });
+}
+
 State Run::snapshot() const {
   State copy = uncut_ ? *uncut_ : state_;
   particles_->pack(copy);

@@ -50,6 +50,9 @@ class Run {
   /// Between these two calls nothing else may be called but `new_id`, and the model's forces may change.
   Editable begin_edit();
   void end_edit(const StepPlan& plan);
+  /// From now on, the surface holds each of the three that is given.
+  void steer(std::uint32_t surface, const std::optional<Vec3>& velocity, const std::optional<Vec3>& spin,
+             const std::optional<Vec3>& belt);
   /// For a body or a spring.
   std::uint64_t new_id() { return ++state_.last_id; }
 

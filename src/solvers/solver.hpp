@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 namespace trundle {
 
@@ -29,6 +30,12 @@ class Solver {
   /// The energy that the changes add counts as work.
   virtual void begin_edit() = 0;
   virtual void end_edit() = 0;
+  /// Calls `change`, which may set how things are driven from now on, but must move nothing.
+  virtual void steer(const std::function<void()>& change) {
+    begin_edit();
+    change();
+    end_edit();
+  }
 
   /// In place of the `end_edit` of another solver, whose scene has changed so that it suits this one.
   void take_over(const Solver& other) {

@@ -109,19 +109,22 @@ Particles grains_to_come(const Model& model) {
   Particles grains;
   for (const Source& source : model.sources) {
     std::uint64_t id = model.grain_sets[source.grain_set].first_id;
-    const auto add = [&](const Vec3& position, double radius) {
-      grains.add(
-          model,
-          {id++, source.material, radius, source.mass_of(radius), false, position, {source.velocity, {}}},
-          source.clump_shape);
-    };
     const auto& [low, high] = source.region.bounds();
-    // The two smallest touch, for the sake of forces between pairs.
-    const double least = source.sizes.least(), most = source.sizes.most();
-    add(high, least);
-    add(high - Vec3{2 * least, 0, 0}, least);
-    add(low, most);
-    add(low + Vec3{0, 2 * most, 0}, most);
+    Vec3 apart{};
+    for (const Ingredient& own : source.mix.ingredients) {
+      const auto add = [&](const Vec3& position, double radius) {
+        grains.add(model,
+                   {id++, own.material, radius, own.mass_of(radius), false, position, {source.velocity, {}}},
+                   source.clump_shape);
+      };
+      // The two smallest touch, for the sake of forces between pairs.
+      const double least = own.sizes.least(), most = own.sizes.most();
+      add(high - apart, least);
+      add(high - apart - Vec3{2 * least, 0, 0}, least);
+      add(low + apart, most);
+      add(low + apart + Vec3{0, 2 * most, 0}, most);
+      apart.z += 2 * source.mix.most();
+    }
   }
   return grains;
 }

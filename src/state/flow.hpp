@@ -11,11 +11,12 @@ namespace trundle {
 struct SourceState {
   Random random;
   std::uint64_t count = 0;
-  double amount = 0;            ///< Given so far, in the unit of the rate.
-  double next_radius = 0;       ///< Drawn, but not yet due.
-  std::vector<double> waiting;  ///< Radii that were due, and found no room. They descend.
-  double ready_time = 0;        ///< From then on it gives a batch when the lists are next made.
-  double next_time = 0;         ///< By then it must.
+  double amount = 0;          ///< Given so far, in the unit of the rate.
+  Draw next;                  ///< Drawn, but not yet due.
+  std::vector<Draw> waiting;  ///< Those that were due, and found no room. They descend.
+  std::vector<double> drawn;  ///< The mass so far, by ingredient.
+  double ready_time = 0;      ///< From then on it gives a batch when the lists are next made.
+  double next_time = 0;       ///< By then it must.
   bool has_warned = false;
 };
 
@@ -80,7 +81,8 @@ OutletScan scan_outlets(const Model& model, const Particles& grains, double lag,
                         std::vector<std::uint32_t>& inside);
 OutletScan scan_outlets(const Model& model, std::span<const Body> bodies, std::vector<std::uint32_t>& inside);
 
-/// Stand-ins for all that the sources will bring: two each of their smallest and largest grains.
+/// Stand-ins for all that the sources will bring: two each of the smallest and largest grains of each
+/// ingredient.
 Particles grains_to_come(const Model& model);
 
 }  // namespace trundle

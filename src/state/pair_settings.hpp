@@ -23,7 +23,9 @@ struct PairSettings {
       least_period = max(least_period, 16 * radius);
     };
     for (std::size_t i = 0; i < grains.size(); ++i) note(grains.material(i), grains.radius(i));
-    for (const Source& source : model.sources) note(source.material, source.sizes.most());
+    for (const Source& source : model.sources) {
+      for (const Ingredient& own : source.mix.ingredients) note(own.material, own.sizes.most());
+    }
     for (const MaterialIndex a : used) {
       for (const MaterialIndex b : used) features |= model.materials.pair(a, b).features;
     }

@@ -52,6 +52,11 @@ inline void serialise(Archive& archive, LoadSums& sums) {
   }
 }
 
+inline void serialise(Archive& archive, Steering& own) {
+  archive(own.surface, own.velocity, own.spin, own.belt, own.since, own.travel, own.turn);
+  archive(own.servo_since, own.stroke, own.speed, own.creep, own.inertia);
+}
+
 /// Which surfaces exist, and what passes through them. A reader then has the drivers place them.
 inline void serialise(Archive& archive, Surfaces& surfaces) {
   for (PlacedSurface& placed : surfaces.placed) archive(placed.exists);

@@ -61,6 +61,27 @@ bool would_throw(const Model& model, const Surfaces& surfaces, std::span<const F
 
 }  // namespace
 
+SurfaceVelocity<double> Surfaces::velocity_at(std::uint32_t surface, double time) const {
+  const SurfaceMotion& motion = motions[surface];
+  if (time >= next_kink) time = std::nextafter(next_kink, 0.0);
+  return {motion.pivot_at(time), motion.velocity_at(time), motion.spin_at(time), motion.belt_at(time)};
+}
+
+std::vector<Steering> Surfaces::steerings() const {
+  std::vector<Steering> all;
+  for (const std::uint32_t k : varying) {
+    if (motions[k].steering) all.push_back(*motions[k].steering);
+  }
+  return all;
+}
+
+void Surfaces::take_steerings(std::span<const Steering> all) {
+  for (const std::uint32_t k : varying) {
+    if (!motions[k].servo) motions[k].steering.reset();
+  }
+  for (const Steering& steering : all) motions[steering.surface].steering = steering;
+}
+
 void Surfaces::find_faces(const Vec3& centre, double reach, std::vector<Face>& faces) const {
   faces.clear();
   for (const std::uint32_t surface : tree.near(centre, reach))

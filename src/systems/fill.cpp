@@ -124,11 +124,12 @@ class Obstacles {
     grid_.build(spheres_, 0, cell_, Workers(1));
     for (const Surface& surface : model.surfaces) {
       if (!surface.period.holds(present.time)) continue;
-      const Pose pose = surface.motion.pose_at(present.time);
+      const auto index = &surface - model.surfaces.data();
+      const Pose pose =
+          (present.motions.empty() ? surface.motion : present.motions[index]).pose_at(present.time);
       const Bounds box = solid_bounds(surface.shape, pose);
       if (!box.empty() && !may_meet(box, region, cell_, largest_radius)) continue;
-      const auto closed =
-          std::ranges::equal_range(closed_meshes, &surface - model.surfaces.data(), {}, &ClosedMesh::surface);
+      const auto closed = std::ranges::equal_range(closed_meshes, index, {}, &ClosedMesh::surface);
       walls_.push_back(
           {&surface.shape, pose, {surface.shape, pose, cell_}, closed.empty() ? nullptr : &closed[0]});
       // A container also rules out what is far from it.

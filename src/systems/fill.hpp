@@ -11,7 +11,8 @@ struct Present {
   double time;
   std::span<const Body> bodies;
   const Particles& grains;
-  std::span<const Quad<double>> others{};  ///< Centres and radii of spheres that are about to join them.
+  std::span<const Quad<double>> others{};    ///< Centres and radii of spheres that are about to join them.
+  std::span<const SurfaceMotion> motions{};  ///< Of the surfaces, if they may differ from the model's.
 };
 
 /// Where the centre of a sphere may be, if it lies wholly in `box` or crosses a periodic face that the box

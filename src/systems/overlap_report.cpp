@@ -18,7 +18,9 @@ MaterialIndex softest_material(const RunView& run) {
   for_each_sphere(run, [&](const SphereReport& sphere) {
     if (sphere.radius > 0) consider(sphere.material);
   });
-  for (const Source& source : run.model.sources) consider(source.material);
+  for (const Source& source : run.model.sources) {
+    for (const Ingredient& own : source.mix.ingredients) consider(own.material);
+  }
   return softest.value_or(materials.of_walkers() - 1);
 }
 

@@ -125,6 +125,18 @@ std::vector<ContactReport> contacts_of_bodies(const RunView& run) {
   return reports;
 }
 
+SurfaceState surface_state(const RunView& run, std::size_t surface) {
+  const auto& [position, rotation] = run.state.surfaces.placed[surface].pose;
+  const auto& [pivot, velocity, spin, belt] = run.state.surfaces.bodies[surface].now;
+  return {run.model.surfaces[surface].name,
+          to_public(position),
+          numbers_of(rotation),
+          to_public(pivot),
+          to_public(velocity),
+          to_public(spin),
+          to_public(belt)};
+}
+
 ContactList contact_list(const RunView& run) {
   ContactList of_particles = run.particles.contact_list();
   std::vector<ContactReport> rest = contacts_of_bodies(run);

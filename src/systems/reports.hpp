@@ -16,6 +16,7 @@ double time_of(const RunView& run);
 Totals totals_of(const RunView& run);
 /// In the model's order.
 std::vector<SurfaceLoad> surface_loads(const RunView& run);
+SurfaceState surface_state(const RunView& run, std::size_t surface);
 /// With the forces of the last step.
 ContactList contact_list(const RunView& run);
 /// Those of them that a body has.

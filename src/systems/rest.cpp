@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "systems/drivers.hpp"
+#include "systems/servos.hpp"
 #include "systems/sources.hpp"
 
 namespace trundle {
@@ -15,23 +17,18 @@ double lowest_of(const Bounds& bounds, const Vec3& up) {
   return height;
 }
 
-// Of a shape that has bounds, from the origin of its frame.
-double reach_of(const Shape& shape) {
-  const Bounds bounds = bounds_of(shape);
-  return 0.5 * (length(bounds.low + bounds.high) + length(bounds.size()));
-}
-
 // From now on. A wall without end holds nothing up.
-double lowest_of(const Surface& surface, double now, const Vec3& up) {
-  const SurfaceMotion& motion = surface.motion;
+double lowest_of(const Shape& shape, const SurfaceMotion& motion, double now, const Vec3& up) {
+  if (motion.varies() && (!motion.is_steady_after(now) || is_servo_travelling(motion))) return -kInfinity;
   const Pose pose = motion.pose_at(now);
-  if (const auto* plane = std::get_if<PlaneShape>(&surface.shape)) {
-    const bool is_wall = motion.spin == Vec3{} && dot(pose.direction_to_world(plane->normal), up) < 1e-9;
+  const bool spins = motion.spin_at(now) != Vec3{};
+  if (const auto* plane = std::get_if<PlaneShape>(&shape)) {
+    const bool is_wall = !spins && dot(pose.direction_to_world(plane->normal), up) < 1e-9;
     return is_wall ? kInfinity : -kInfinity;
   }
-  if (dot(motion.velocity, up) < 0) return -kInfinity;
-  const double lowest = motion.spin == Vec3{} ? lowest_of(bounds_of(surface.shape, pose), up)
-                                              : dot(pose.position, up) - reach_of(surface.shape);
+  if (dot(motion.drift_at(now), up) < 0) return -kInfinity;
+  const double lowest = spins ? dot(motion.pivot_at(now), up) - reach_from_pivot(shape, motion)
+                              : lowest_of(bounds_of(shape, pose), up);
   return lowest - 2 * length(motion.shake_amplitude);
 }
 
@@ -66,9 +63,10 @@ bool force_is_due(const AppliedForce& force, double time) {
          (force.until >= time && (force.until < kInfinity || force.formula.uses(AppliedForce::kTime)));
 }
 
-bool surface_is_near(const Model& model, std::uint32_t index, double time, const Vec3& centre, double reach) {
+bool surface_is_near(const RunView& run, std::uint32_t index, double time, const Vec3& centre, double reach) {
+  const Model& model = run.model;
   const Surface& surface = model.surfaces[index];
-  const Pose pose = surface.motion.pose_at(time);
+  const Pose pose = run.state.surfaces.motions[index].pose_at(time);
   bool is_near = false;
   for_each_face_near(index, surface.shape, PlacedSurface{pose, {surface.shape, pose, model.world.cell}},
                      centre, reach, [&](const Face& /*face*/) { is_near = true; });
@@ -79,23 +77,23 @@ bool surface_is_near(const Model& model, std::uint32_t index, double time, const
 // the surface is further off than it can move in one, and gives up where `tries` runs out.
 double arrival_at(const RunView& run, std::uint32_t index, const SphereReport& sphere, int& tries) {
   const Surface& surface = run.model.surfaces[index];
+  const SurfaceMotion& motion = run.state.surfaces.motions[index];
   const Vec3 centre = from_public(sphere.position);
   double time = time_of(run);
   // What is still on a moving surface, as at the middle of a turntable, stays so.
   const auto body = run.state.bodies.find(sphere.id);
   if (body
           ? std::ranges::count(run.state.bodies.dynamics[*body].contacts, index, &SurfaceContact::surface) > 0
-          : run.state.particles.clumps.empty() &&
-                surface_is_near(run.model, index, time, centre, sphere.radius))
+          : run.state.particles.clumps.empty() && surface_is_near(run, index, time, centre, sphere.radius))
     return kInfinity;
   const double end = min(surface.period.until, run.model.world.duration.value_or(time + 60));
   for (double stride = sphere.radius; time < end; --tries) {
     if (tries <= 0 || stride < 1e-3 * sphere.radius) return time;
-    if (surface_is_near(run.model, index, time, centre, sphere.radius + stride)) {
+    if (surface_is_near(run, index, time, centre, sphere.radius + stride)) {
       stride /= 4;
       continue;
     }
-    time += stride / surface.motion.top_speed(length(centre - surface.motion.position_at(time)) + stride);
+    time += stride / motion.top_speed(length(centre - motion.pivot_at(time)) + stride, time, time);
     stride *= 2;
   }
   return kInfinity;
@@ -108,8 +106,8 @@ bool rides_for_ever(const RunView& run, std::size_t body) {
       std::ranges::any_of(run.state.bodies.all, &Body::fixed) ||
       run.state.bodies.dynamics[body].contacts.empty())
     return false;
-  const Surface& carrier = model.surfaces.front();
-  return carrier.motion.belt == Vec3{} || std::holds_alternative<PlaneShape>(carrier.shape);
+  return run.state.surfaces.bodies.front().now.belt == Vec3{} ||
+         std::holds_alternative<PlaneShape>(model.surfaces.front().shape);
 }
 
 bool is_carried(const RunView& run, std::size_t body) {
@@ -117,8 +115,18 @@ bool is_carried(const RunView& run, std::size_t body) {
          run.state.bodies.dynamics[body].settled;
 }
 
+// What has changed in the last few steps may not have been felt yet.
+bool motion_is_due(const State& state) {
+  const double lately = state.clock.time() - 4 * max(state.stepping.plan.step, state.clock.elapsed());
+  return std::ranges::any_of(state.surfaces.varying, [&](std::uint32_t k) {
+    const SurfaceMotion& motion = state.surfaces.motions[k];
+    return !motion.is_steady_after(max(lately, 0.0)) ||
+           (is_servo_travelling(motion) && state.surfaces.placed[k].exists);
+  });
+}
+
 bool changes_are_due(const Model& model, const State& state) {
-  return sources_have_more(state.flow) || state.surfaces.next_change < kInfinity ||
+  return sources_have_more(state.flow) || motion_is_due(state) || state.surfaces.next_change < kInfinity ||
          std::ranges::any_of(model.forces.applied, [&](const AppliedForce& force) {
            return force_is_due(force, state.clock.time());
          });
@@ -133,7 +141,11 @@ double next_arrival(const RunView& run) {
   }
   std::vector<std::uint32_t> movers;
   for (std::uint32_t k = 0; k < run.model.surfaces.size(); ++k) {
-    if (run.model.surfaces[k].motion.moves()) movers.push_back(k);
+    const SurfaceMotion& motion = run.state.surfaces.motions[k];
+    // A servo that has reached its force stays, once what it presses on does.
+    const double now = time_of(run);
+    if (motion.drift_at(now) != Vec3{} || motion.spin_at(now) != Vec3{} || motion.shakes())
+      movers.push_back(k);
   }
   const FallSurvey falls = survey_falls(run);
   double first = kInfinity;
@@ -190,10 +202,9 @@ std::string way_of_moving(const RunView& run, const SphereReport& sphere) {
   }
   const SurfaceContact& contact = run.state.bodies.dynamics[*body].contacts.front();
   const Surface& surface = run.model.surfaces[contact.surface];
-  const Vec3 relative =
-      velocity - surface.motion.velocity_at(time_of(run), from_public(sphere.position) + contact.lever(),
-                                            contact.normal);
-  const Vec3 along = tangential(relative, contact.normal), turn = spin - surface.motion.spin;
+  const SurfaceVelocity<double>& ground = run.state.surfaces.bodies[contact.surface].now;
+  const Vec3 relative = velocity - ground.at(from_public(sphere.position) + contact.lever(), contact.normal);
+  const Vec3 along = tangential(relative, contact.normal), turn = spin - ground.spin;
   const double bounce = abs(dot(relative, contact.normal));
   const std::string name = quoted_text(surface.name);
   if (sphere.radius * abs(dot(turn, contact.normal)) > 10 * length(relative))
@@ -208,6 +219,7 @@ std::string way_of_moving(const RunView& run, const SphereReport& sphere) {
 std::string what_is_awaited(const RunView& run) {
   if (sources_have_more(run.state.flow)) return "a source has more to give";
   if (run.state.surfaces.next_change < kInfinity) return "a surface has yet to appear or vanish";
+  if (motion_is_due(run.state)) return "a surface's motion has yet to change, or a servo to reach its force";
   if (changes_are_due(run.model, run.state)) return "a [force] has yet to begin or end, or changes with t";
   for (std::size_t i = 0; i < run.state.bodies.size(); ++i) {
     if (is_carried(run, i)) return run.state.bodies.all[i].title() + " rides on a moving surface";
@@ -226,9 +238,10 @@ FallSurvey::FallSurvey(const Model& model, const State& state, double now)
     if (world.cell.period[axis] > 0 && up_[axis] != 0) return;
   }
   floor_ = kInfinity;
-  for (const Surface& surface : model.surfaces) {
+  for (std::size_t k = 0; k < model.surfaces.size(); ++k) {
+    const Surface& surface = model.surfaces[k];
     // A gate that has vanished holds nothing, but it is something to have fallen from.
-    const double lowest = lowest_of(surface, now, up_);
+    const double lowest = lowest_of(surface.shape, state.surfaces.motions[k], now, up_);
     floor_ = min(floor_, now < surface.period.until || lowest > -kInfinity
                              ? lowest
                              : dot(surface.motion.start.position, up_));

@@ -4,10 +4,11 @@
 
 namespace trundle {
 
+SourceState start_of(const Source& source, std::uint64_t seed);
 std::vector<SourceState> make_sources(const Model& model);
 
-/// Adds a batch to the radii that wait, if the source has given less than it has `owed` so far.
-void draw_due_radii(const Source& source, double owed, SourceState& state);
+/// Adds a batch to the grains that wait, if the source has given less than it has `owed` so far.
+void draw_due_grains(const Source& source, double owed, SourceState& state);
 
 /// Sources give small batches, when the lists are made anyway, or else when they have waited long enough.
 bool sources_are_due(const State& state, bool lists_are_made);

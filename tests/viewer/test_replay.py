@@ -196,3 +196,16 @@ def test_the_parts_of_a_body_are_drawn_where_they_are(trundle, show):
     metre = np.ptp(pixels[:, 0]) / 4.25
     area = 0.5 + np.pi * 0.25**2 + 0.5 + np.pi * 0.5 * np.hypot(0.25 * np.cos(np.pi / 6), 0.5) + 0.5
     assert len(pixels) / metre**2 == approx(area, rel=0.1)
+
+
+def test_a_surface_is_replayed_along_a_table_of_velocities(run, show):
+    """Seen from the side, a wall that starts late covers a ball."""
+    slide = {"times": [0.4, 0.4, 0.6, 0.6], "values": [[0, 0, 0], [5, 0, 0], [5, 0, 0], [0, 0, 0]]}
+    wall = {"shape": "box", "size": [0.9, 0.05, 0.9], "position": [-1, -0.5, 0], "velocity": slide}
+    scene = {"world": {"duration": 1}, "ball.a": {"radius": 0.3, "fixed": True}, "surface.wall": wall}
+    results, seen = run(scene), []
+    for time in (0.3, 0.9):
+        page = show(results, time=time)
+        press(page, "Side")
+        seen.append(len(coloured_pixels(page)))
+    assert seen[0] > 1000 and seen[1] < 0.02 * seen[0]

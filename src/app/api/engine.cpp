@@ -49,6 +49,15 @@ void Simulation::Engine::take_additions(const Additions& additions) {
   }
 }
 
+const Model& Simulation::Engine::present_model() {
+  const std::vector<Steering> steerings = run_->state().surfaces.steerings();
+  if (steerings.empty()) return model_;
+  present_model_.emplace(model_);
+  for (const Steering& steering : steerings)
+    present_model_->surfaces[steering.surface].motion.steering = steering;
+  return *present_model_;
+}
+
 Run& Simulation::Engine::settled() {
   if (failure_) throw RunError(*failure_);
   if (editing_) take_up_changes();
@@ -59,7 +68,7 @@ Run& Simulation::Engine::settled() {
 void Simulation::Engine::take_up_changes() {
   const auto [balls, grains] = *editing_;
   springs();
-  StepPlan plan = check_changes(model_, time(), balls, grains);
+  StepPlan plan = check_changes(present_model(), time(), balls, grains);
   editing_.reset();
   // Only a clearly shorter step is taken up, so that small changes leave the step alone.
   if (const StepPlan& old = run_->state().stepping.plan; plan.step >= 0.8 * old.step && plan.is_like(old)) {

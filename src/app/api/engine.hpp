@@ -17,6 +17,8 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   void restore(const Snapshot::Content& snapshot);
 
   [[nodiscard]] const Model& model() const { return model_; }
+  /// The same, but its surfaces are where servos and the program have taken them. Valid until the next call.
+  const Model& present_model();
   [[nodiscard]] double time() const { return time_of(*run_); }
   [[nodiscard]] const std::filesystem::path& scene_file() const { return recipe_->document.file; }
   [[nodiscard]] Device device() const { return recipe_->device; }
@@ -55,6 +57,7 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
 
   std::shared_ptr<const Recipe> recipe_;
   Model model_;
+  std::optional<Model> present_model_;
   std::vector<ForceFunction> functions_;  // As they were given.
   Fingerprint fingerprint_;
   std::optional<Run> run_;

@@ -108,6 +108,13 @@ void note_given(std::uint64_t id, const BodyState& state, Fingerprint& print) {
   chain(checksum, print);
 }
 
+void note_given(std::uint64_t surface, const SurfaceState& state, Fingerprint& print) {
+  Checksum checksum;
+  add_motion(surface, state, checksum);
+  add_bits(state.belt, checksum);
+  chain(checksum, print);
+}
+
 void note_given(std::span<const SphereState> states, Fingerprint& print) {
   Checksum checksum;
   for (const SphereState& state : states) add_motion(state.id, state, checksum);

@@ -15,6 +15,7 @@ void refuse_repeated_ids(std::span<const SphereState> states);
 
 /// So that a checkpoint of another motion is not resumed in place of this one.
 void note_given(std::uint64_t id, const BodyState& state, Fingerprint& print);
+void note_given(std::uint64_t surface, const SurfaceState& state, Fingerprint& print);
 void note_given(std::span<const SphereState> states, Fingerprint& print);
 
 }  // namespace trundle

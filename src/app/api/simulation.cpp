@@ -36,7 +36,8 @@ BodyId add_named(auto& engine, const char* prefix, const std::string& name, cons
   // Only one that stands on something needs to know where the others are now.
   const std::span<const Body> others =
       Table(field).find("on") ? engine.edit().bodies : std::span<const Body>();
-  const BodyId id = engine.add(read(field, Surroundings{engine.model(), files, engine.time(), others}));
+  const BodyId id =
+      engine.add(read(field, Surroundings{engine.present_model(), files, engine.time(), others}));
   for (const std::filesystem::path& file : files.all()) {
     if (file == engine.scene_file()) continue;
     InputFile input(file);

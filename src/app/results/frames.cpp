@@ -66,7 +66,7 @@ void Frames::add(const RunView& run) {
   if (error)
     throw RunError(fmt::format("{}: cannot be made: {}", (folder_ / "frames").string(), error.message()));
   if (is_new || !has_still_surfaces_)
-    has_still_surfaces_ = std::filesystem::exists(folder_ / still) || write_surfaces(false, time, still);
+    has_still_surfaces_ = std::filesystem::exists(folder_ / still) || write_surfaces(false, run, still);
   write_spheres(run, spheres);
   int part = 0;
   entries.push_back({time, part++, "spheres", spheres});
@@ -79,7 +79,7 @@ void Frames::add(const RunView& run) {
   if (write_load_frame(run, folder_ / loads, bookmark_.seen, bookmark_.loads_at_frame))
     entries.push_back({time, part++, "loaded surfaces", loads});
   if (*has_still_surfaces_) entries.push_back({time, part++, "surfaces", still});
-  if (write_surfaces(true, time, moving))
+  if (write_surfaces(true, run, moving))
     entries.push_back({time, part, "planes and moving surfaces", moving});
   // It is written anew each time, which for many quick frames would cost more than they do.
   if (std::chrono::steady_clock::now() - flushed_ > std::chrono::milliseconds(100)) flush();
@@ -102,16 +102,18 @@ void Frames::write_spheres(const RunView& run, const std::string& file) {
       .write(folder_ / file);
 }
 
-bool Frames::write_surfaces(bool changing, double time, const std::string& file) const {
+bool Frames::write_surfaces(bool changing, const RunView& run, const std::string& file) const {
+  const double time = time_of(run);
   std::vector<Vec3> corners;
   std::vector<std::int64_t> surface_of_corner;
   for (std::size_t index = 0; index < model_.surfaces.size(); ++index) {
     const Surface& surface = model_.surfaces[index];
     if (!surface.period.holds(time) || model_.measures.map_of(index) != nullptr) continue;
-    if (changing != (surface.motion.moves() || !surface.period.is_always() ||
-                     std::holds_alternative<PlaneShape>(surface.shape)))
+    const SurfaceMotion& motion = run.state.surfaces.motions[index];
+    if (changing !=
+        (motion.moves() || !surface.period.is_always() || std::holds_alternative<PlaneShape>(surface.shape)))
       continue;
-    const Pose pose = surface.motion.pose_at(time);
+    const Pose pose = motion.pose_at(time);
     for (const Triangle& triangle :
          triangles_to_draw(surface.shape, pose, bookmark_.seen, segments_[index])) {
       for (const Vec3& corner : triangle) corners.push_back(pose.to_world(corner));

@@ -20,7 +20,7 @@ class Frames {
  private:
   void write_spheres(const RunView& run, const std::string& file);
   /// Writes the surfaces that change from frame to frame, or else the others. False if there are none.
-  [[nodiscard]] bool write_surfaces(bool changing, double time, const std::string& file) const;
+  [[nodiscard]] bool write_surfaces(bool changing, const RunView& run, const std::string& file) const;
 
   const Model& model_;
   std::filesystem::path folder_;

@@ -31,7 +31,7 @@ constexpr std::array kResultFiles{"summary.json", kCheckpointName, "bodies.csv",
                                   "surfaces.csv", "impacts.csv",   "impact_curves.csv", "loads.csv",
                                   "walkers.csv",  "outlets.csv",   "final.csv",         "clumps.csv",
                                   "frames.pvd",   "scene.json",    "report.html",       "people.csv",
-                                  "density.csv",  "joints.csv",    "probes.csv"};
+                                  "density.csv",  "joints.csv",    "probes.csv",        "poses.csv"};
 constexpr std::array kStudyFiles{"study.json", "runs.jsonl", "sweep.csv",
                                  "sweep.html", "fit.json",   "fit.html"};
 

@@ -45,6 +45,16 @@ NamedRows surface_rows(const RunView& run, LoadMark& mark) {
   return rows;
 }
 
+NamedRows pose_rows(const RunView& run) {
+  NamedRows rows{
+      "poses", {"x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx", "qy", "qz", "bx", "by", "bz"}};
+  for (const std::uint32_t k : run.state.surfaces.varying) {
+    const SurfaceState surface = surface_state(run, k);
+    rows.add(surface.name, surface.pivot, surface.velocity, surface.spin, surface.rotation, surface.belt);
+  }
+  return rows;
+}
+
 NamedRows outlet_rows(const RunView& run, bool by_material) {
   const Materials& materials = run.model.materials;
   const std::size_t first = Materials::kPlain + 1, named = materials.of_walkers() - first;
@@ -85,6 +95,7 @@ std::vector<NamedRows> named_rows(const RunView& run, LoadMark& mark) {
   tables.push_back(body_rows(run));
   tables.push_back(joint_rows(run));
   tables.push_back(surface_rows(run, mark));
+  tables.push_back(pose_rows(run));
   tables.push_back(outlet_rows(run));
   tables.push_back(probe_rows(run));
   return tables;

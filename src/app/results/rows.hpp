@@ -29,6 +29,8 @@ NamedRows body_rows(const RunView& run);
 NamedRows joint_rows(const RunView& run);
 /// The means run from `mark`, which then moves on to the present. From a new mark they are the present loads.
 NamedRows surface_rows(const RunView& run, LoadMark& mark);
+/// Of the surfaces whose motion is not steady.
+NamedRows pose_rows(const RunView& run);
 /// With columns for each material that the scene names if it names several, and `by_material`.
 NamedRows outlet_rows(const RunView& run, bool by_material = true);
 NamedRows probe_rows(const RunView& run);

@@ -41,7 +41,8 @@ void add_totals(const RunView& run, LoadMark& mark, Json& tables) {
                               sums.kinetic, sums.potential, sums.elastic, sums.dissipated, sums.work})
           .json();
   // The spare materials of a live run would only fill the outlets' table with zeros.
-  for (const NamedRows& rows : {surface_rows(run, mark), outlet_rows(run, false), probe_rows(run)}) {
+  for (const NamedRows& rows :
+       {surface_rows(run, mark), pose_rows(run), outlet_rows(run, false), probe_rows(run)}) {
     report::Table table(rows.header());
     for (std::size_t k = 0; k < rows.names.size(); ++k)
       table.number(time).text(rows.names[k]).numbers(rows.row(k));

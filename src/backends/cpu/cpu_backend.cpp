@@ -100,6 +100,23 @@ double CpuBackend::solve_velocities(Ledger& power) {
   return 0;
 }
 
+ServoLoad CpuBackend::servo_load(std::uint32_t surface, const Vec3& axis) const {
+  std::vector<ServoLoad> parts(contacts_.surfaces.size());
+  workers_.for_each(parts.size(), [&](std::size_t b) {
+    const SurfaceBlock& block = contacts_.surfaces[b];
+    ServoLoad part;
+    for (const NearParticle& near : block.near) {
+      for (const SurfaceContact& contact : block.contacts_of(near)) {
+        if (contact.surface == surface) part.include(contact, axis);
+      }
+    }
+    parts[b] = part;
+  });
+  ServoLoad sum;
+  for (const ServoLoad& part : parts) sum.include(part);
+  return sum;
+}
+
 std::pair<Motion, double> CpuBackend::motion_now(std::size_t i) const {
   const Clock& clock = state_.clock;
   if (const Clump* clump = grains_.clump_of(i)) {

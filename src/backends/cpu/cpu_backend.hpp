@@ -19,6 +19,7 @@ class CpuBackend final : public ParticleBackend {
   void rebuild_neighbours(double skin, Ledger& ledger) override;
   StiffnessRate add_contact_forces() override;
   double solve_velocities(Ledger& power) override;
+  [[nodiscard]] ServoLoad servo_load(std::uint32_t surface, const Vec3& axis) const override;
 
   std::vector<Encounter> find_near(std::span<const Body> bodies, double skin) override;
   std::vector<std::uint32_t> take_in_hand(std::span<const std::uint64_t> ids) override;

@@ -69,6 +69,10 @@ class CudaBackend final : public ParticleBackend {
     return quickest;
   }
 
+  [[nodiscard]] ServoLoad servo_load(std::uint32_t surface, const Vec3& axis) const override {
+    return surfaces_.servo_load(surface, axis);
+  }
+
   std::vector<Encounter> find_near(std::span<const Body> balls, double skin) override {
     return host_copies_.find_near(balls, skin);
   }

@@ -14,7 +14,7 @@ using Kernel = std::variant<
     // Each step.
     Move, TouchPairs<float, false>, TouchPairs<double, false>, TouchPairs<float, true>,
     TouchPairs<double, true>, AddLoads, TouchSurfaces, WriteFormulaInputs, TakeFormulaOutputs, AddForces,
-    ResistSliding, ReviewForces,
+    ResistSliding, SumServoLoad, ReviewForces,
     // Lists.
     Counting<CountContacts>, PackContacts, Enumerate, WrapIntoCell, MeasureSizeClass, FindCells,
     FindCellStarts, Reorder<Quad<double>>, Reorder<double>, Reorder<std::uint64_t>, Reorder<std::uint32_t>,

@@ -18,7 +18,9 @@ double agree_on_settings(Team& team, const Model& model, State& state) {
   };
   for (std::size_t i = 0; i < state.particles.size(); ++i)
     note(state.particles.material(i), state.particles.radius(i));
-  for (const Source& source : model.sources) note(source.material, source.sizes.most());
+  for (const Source& source : model.sources) {
+    for (const Ingredient& own : source.mix.ingredients) note(own.material, own.sizes.most());
+  }
   largest = team.spread(team.reduce(largest, [](std::vector<double>& own, const std::vector<double>& other) {
     for (std::size_t k = 0; k < own.size(); ++k) own[k] = max(own[k], other[k]);
   }));

@@ -107,6 +107,10 @@ class MpiBackend final : public ParticleBackend {
     return touched_.quickest_formula;
   }
 
+  [[nodiscard]] ServoLoad servo_load(std::uint32_t surface, const Vec3& axis) const override {
+    return order<&Share::servo_load>(surface, axis);
+  }
+
   std::vector<Encounter> find_near(std::span<const Body> balls, double skin) override {
     if (balls.empty() || size_ == 0) return {};
     std::vector<Quad<double>> shapes;
@@ -210,9 +214,10 @@ class MpiBackend final : public ParticleBackend {
     if (standing_.are_busy) throw RunError("the ranks have stopped after an error");
     standing_.are_busy = true;
     reports_.forget();
-    Bytes message = Orders::write<Function>(state_.clock, arguments...);
+    const std::vector<Steering> steerings = state_.surfaces.steerings();
+    Bytes message = Orders::write<Function>(state_.clock, steerings, arguments...);
     team_.broadcast(message);
-    share_.set_time(state_.clock);
+    share_.set_time(state_.clock, steerings);
     if constexpr (std::is_void_v<decltype((share_.*Function)(arguments...))>) {
       (share_.*Function)(arguments...);
       standing_.are_busy = false;

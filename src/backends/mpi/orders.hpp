@@ -10,19 +10,21 @@ class OrderList {
  public:
   /// The message that has the others call `Function`.
   template <auto Function, class... Arguments>
-  static Bytes write(const Clock& clock, const Arguments&... arguments) {
+  static Bytes write(const Clock& clock, const std::vector<Steering>& steerings,
+                     const Arguments&... arguments) {
     constexpr std::array kMatches{std::is_same_v<Name<Function>, Name<Functions>>...};
     constexpr std::size_t kIndex = std::ranges::find(kMatches, true) - kMatches.begin();
     static_assert(kIndex < kMatches.size() && takes<Arguments...>(Function));
-    return pack(kIndex, clock, arguments...);
+    return pack(kIndex, clock, steerings, arguments...);
   }
 
   static void obey(Bytes order, Share& share) {
     ChunkReader reader(std::move(order));
     std::size_t index = 0, at = 0;
     Clock clock(1);
-    ship(reader, index, clock);
-    share.set_time(clock);
+    std::vector<Steering> steerings;
+    ship(reader, index, clock, steerings);
+    share.set_time(clock, steerings);
     ((at++ == index ? call(Functions, reader, share) : void()), ...);
   }
 
@@ -52,6 +54,6 @@ using Orders =
               &Share::scan_outlets, &Share::synchronise, &Share::exchange, &Share::report,
               &Share::visit_by_id, &Share::totals, &Share::sample_loads, &Share::probed_grains,
               &Share::list_contacts, &Share::report_contacts, &Share::find_collapse, &Share::save,
-              &Share::restore, &Share::save_exactly, &Share::restore_exactly>;
+              &Share::restore, &Share::save_exactly, &Share::restore_exactly, &Share::servo_load>;
 
 }  // namespace trundle::mpi

@@ -46,8 +46,9 @@ Share::Share(Team& team, const Model& model, Particles grains, const Workers& wo
       with_forces_on_grains_(without_forces_on_balls(model)),
       forces_(with_forces_on_grains_, state_, workers) {}
 
-void Share::set_time(const Clock& clock) {
+void Share::set_time(const Clock& clock, std::span<const Steering> steerings) {
   state_.clock = clock;
+  state_.surfaces.take_steerings(steerings);
   drive_surfaces(model_, clock, state_.surfaces);
 }
 
@@ -124,6 +125,11 @@ Share::Touched Share::add_forces(const std::vector<CouplingForce>& coupling_forc
     all.quickest_formula = max(all.quickest_formula, more.quickest_formula);
     if (all.error.empty()) all.error = more.error;
   });
+}
+
+ServoLoad Share::servo_load(std::uint32_t surface, const Vec3& axis) {
+  return team_.reduce(backend_.servo_load(surface, axis),
+                      [](ServoLoad& all, const ServoLoad& more) { all.include(more); });
 }
 
 std::vector<Share::Near> Share::find_near(const std::vector<Quad<double>>& balls, double skin) {

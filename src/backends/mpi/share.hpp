@@ -45,7 +45,7 @@ class Share {
   Share(Team& team, const Model& model, Particles grains, const Workers& workers);
 
   /// Ahead of each call.
-  void set_time(const Clock& clock);
+  void set_time(const Clock& clock, std::span<const Steering> steerings);
   /// Rank 0 learns of this with the next `move`. A signal handler may call it.
   static void interrupt();
 
@@ -57,6 +57,7 @@ class Share {
   Rebuilt rebuild_neighbours(const Bytes& surfaces, double skin, bool rebalances);
   /// Also plans the kick.
   Touched add_forces(const std::vector<CouplingForce>& coupling_forces);
+  ServoLoad servo_load(std::uint32_t surface, const Vec3& axis);
 
   /// For each ball, its centre and radius.
   std::vector<Near> find_near(const std::vector<Quad<double>>& balls, double skin);

@@ -188,8 +188,9 @@ void read_steps(Archive& file, const Model& model, State& state, ParticleBackend
   file(stepping.longest, stepping.foresight, stepping.held_for, state.warnings, state.baseline);
   stepping.plan = {state.clock.tick()};
   for (SourceState& source : state.flow.sources) {
-    file(source.random.state, source.count, source.amount, source.next_radius, source.waiting,
-         source.next_time, source.has_warned);
+    file(source.random.state, source.count, source.amount, source.next.radius);
+    serialise_each(file, source.waiting, [&](Draw& draw) { file(draw.radius); });
+    file(source.next_time, source.has_warned);
     source.ready_time = source.next_time;
   }
   double next_source_time = 0;

@@ -13,10 +13,27 @@ void serialise_clock(Archive& archive, State& state) {
   archive(stride, aim, state.shown_at, state.resting.next_look, state.resting.only_falls_for);
 }
 
+void serialise_surfaces(Archive& archive, Surfaces& surfaces) {
+  std::vector<Steering> steerings = surfaces.steerings();
+  archive(surfaces, steerings);
+  if (!archive.is_reading()) return;
+  for (const Steering& steering : steerings) archive.require(steering.surface < surfaces.motions.size());
+  surfaces.take_steerings(steerings);
+}
+
 void serialise_flow(Archive& archive, Flow& flow) {
-  for (SourceState& source : flow.sources)
-    archive(source.random.state, source.count, source.amount, source.next_radius, source.waiting,
-            source.ready_time, source.next_time, source.has_warned);
+  for (SourceState& source : flow.sources) {
+    const std::size_t ingredients = source.drawn.size();
+    const auto serialise_draw = [&](Draw& draw) {
+      archive(draw.radius, draw.ingredient);
+      archive.require(draw.ingredient < ingredients);
+    };
+    archive(source.random.state, source.count, source.amount, source.ready_time, source.next_time,
+            source.has_warned);
+    serialise_draw(source.next);
+    serialise_each(archive, source.waiting, serialise_draw);
+    for (double& mass : source.drawn) archive(mass);
+  }
   for (OutletTally& tally : flow.outlets)
     archive(static_cast<Tally&>(tally), tally.by_material, tally.passers);
   archive(flow.next_scan);
@@ -145,8 +162,8 @@ void serialise_run(Parts& parts, Run& run) {
   const Model& model = run.model();
   run.serialise(parts.is_reading(), [&](State& state, ParticleBackend& particles) {
     parts("clock", 1, [&](Archive& archive) { serialise_clock(archive, state); });
-    parts("surfaces", 1, [&](Archive& archive) { archive(state.surfaces); });
-    if (parts.is_reading()) drive_surfaces(model, state.clock, state.surfaces);
+    parts("surfaces", 1, [&](Archive& archive) { serialise_surfaces(archive, state.surfaces); });
+    if (parts.is_reading()) place_surfaces(model, state.clock, state.surfaces);
     parts("ledger", 1, [&](Archive& archive) { archive(state.ledger, state.power); });
     parts("monitors", 1, [&](Archive& archive) {
       archive(state.impacts, state.warnings, state.baseline, state.baseline.bed_overlap);

@@ -60,6 +60,9 @@ bool are_bodies_stiff(const Model& model, const Statistics& statistics) {
 }  // namespace
 
 std::string what_it_cannot_take(const Model& model, const Statistics& statistics) {
+  for (const Surface& surface : model.surfaces) {
+    if (surface.motion.servo) return "a servo";
+  }
   for (const MaterialPair& met : statistics.pairs) {
     const PairLaw& pair = model.materials.true_pair(met.sphere, met.other);
     if (pair.features.cohesion) return "cohesion";
@@ -124,7 +127,7 @@ double choose_step(const Model& model, double time, std::span<const Body> bodies
   if (!model.forces.empty())
     step = min(step, 0.02 / quickest_force_rate(model, time, as_forces_see(bodies), {}));
   for (const Surface& surface : model.surfaces)
-    step = min(step, 0.03 / max(length(surface.motion.spin), surface.motion.shake_rate));
+    step = min(step, kSurfaceTurn / max(length(surface.motion.spin_at(0)), surface.motion.shake_rate));
   // A round number puts most rows of results on steps.
   const double decade = std::pow(10.0, std::floor(std::log10(step)));
   for (const double digits : {8.0, 5.0, 4.0, 2.5, 2.0}) {

@@ -4,6 +4,9 @@
 
 namespace trundle::rigid {
 
+/// The most by which a surface, or a formula for its motion, may turn in a step, in radians.
+inline constexpr double kSurfaceTurn = 0.03;
+
 /// What the contacts of bodies have that the solver for stiff bodies cannot take, as in "cohesion"; empty if
 /// nothing.
 std::string what_it_cannot_take(const Model& model, const Statistics& statistics);

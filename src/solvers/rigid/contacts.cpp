@@ -139,9 +139,8 @@ Motion Island::other_motion(const Link& link, const Vec3& lever, const Vec3& nor
     return {velocity + cross(spin, lever + patch.apart), spin};
   }
   if (!stage_.surfaces.bodies[patch.other].moves) return {};
-  const SurfaceMotion& path = stage_.model.surfaces[patch.other].motion;
-  return {path.velocity_at(time_, stage_.movers[link.mover].position + lever + patch.apart, normal),
-          path.spin};
+  const SurfaceVelocity<double> ground = stage_.surfaces.velocity_at(patch.other, time_);
+  return {ground.at(stage_.movers[link.mover].position + lever + patch.apart, normal), ground.spin};
 }
 
 Motion Island::relative_motion(const Link& link, const Vec3& lever, const Vec3& normal) const {
@@ -329,7 +328,7 @@ void Island::find_contacts(double travel_time, bool holds_overlaps) {
       standing.clear();
       for (const auto& [surface, index, shift] : own.faces) {
         const Pose pose = stage_.surfaces.bodies[surface].moves
-                              ? stage_.model.surfaces[surface].motion.pose_at(time_)
+                              ? stage_.surfaces.motions[surface].pose_at(time_)
                               : stage_.surfaces.placed[surface].pose;
         standing.push_back(
             {&stage_.model.surfaces[surface].shape, index, {pose.position - shift - centre, pose.rotation}});

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "solvers/rigid/choice.hpp"
 #include "solvers/rigid/showing.hpp"
 #include "solvers/rigid/surface_impulses.hpp"
+#include "systems/drivers.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::rigid {
@@ -95,6 +97,11 @@ void Dynamics::restart() {
 void Dynamics::resume() { connect(); }
 
 Stage Dynamics::stage_of(Progress& progress) {
+  if (Surfaces& surfaces = state_.surfaces; surfaces.vary()) {
+    const double step = state_.stepping.plan.rigid_step;
+    foresee_surfaces(model_, progress.time, progress.time + 2 * step, surfaces);
+    surfaces.next_kink = first_kink(surfaces, progress.time, progress.time + step / kSurfaceTurn);
+  }
   for (std::size_t i = 0; i < traits_.size(); ++i) {
     traits_[i].place(state_.bodies.all[i], progress.movers[i]);
     traits_[i].turn = {};

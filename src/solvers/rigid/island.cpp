@@ -360,7 +360,7 @@ void Island::refuse_crushing(const Link& link) const {
 
 void Island::finish_substep(double duration) {
   for_each_link([&](const Link& link) {
-    book_surface_work(link);
+    book_surface_work(link, duration);
     note_impulses(link, duration);
     refuse_crushing(link);
     for (Point& point : points_of(link)) point.force = std::exchange(point.impulse, 0) / duration;

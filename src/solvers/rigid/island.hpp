@@ -164,7 +164,8 @@ class Island {
   /// Returns the work of a moving surface.
   double give(const Link& link, const Vec3& lever, const Vec3& impulse, const Vec3& angular);
   void give_impulses(const Link& link, double factor);
-  void book_surface_work(const Link& link);
+  /// For impulses that were given over `duration`, up to now.
+  void book_surface_work(const Link& link, double duration = 0);
 
   // joint_motion.cpp
   /// Of one side's joint frame; `is_foreseen` at the end of the coming drift.

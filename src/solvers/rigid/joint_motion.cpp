@@ -34,7 +34,7 @@ Pose Island::frame_of(const Connection& joint, std::size_t side, bool is_foresee
   const Pose& frame = joint.joint->frames[side];
   if (kind == JointSide::kWorld) return frame;
   if (kind == JointSide::kSurface)
-    return in_world(stage_.model.surfaces[which].motion.pose_at(time_ + (is_foreseen ? substep_ : 0)), frame);
+    return in_world(stage_.surfaces.motions[which].pose_at(time_ + (is_foreseen ? substep_ : 0)), frame);
   const std::uint32_t i = joint.movers[side];
   const Mover& mover = stage_.movers[i];
   return in_world(is_foreseen && joint.moves[side] ? stage_.traits[i].foreseen_pose
@@ -52,8 +52,8 @@ Motion Island::side_motion(const Connection& joint, std::size_t side, bool is_fo
   }
   const auto [kind, which] = joint.joint->sides[side];
   if (kind != JointSide::kSurface) return {};
-  const SurfaceMotion& path = stage_.model.surfaces[which].motion;
-  return {path.velocity_at(time_) + cross(path.spin, joint.at.anchor - path.position_at(time_)), path.spin};
+  const SurfaceVelocity<double> path = stage_.surfaces.velocity_at(static_cast<std::uint32_t>(which), time_);
+  return {path.velocity + cross(path.spin, joint.at.anchor - path.origin), path.spin};
 }
 
 [[gnu::flatten]] Motion Island::relative_motion(const Connection& joint) const {

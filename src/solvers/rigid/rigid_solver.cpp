@@ -1,6 +1,7 @@
 #include "solvers/rigid/rigid_solver.hpp"
 
 #include "core/erase_at.hpp"
+#include "solvers/rigid/choice.hpp"
 #include "solvers/rigid/showing.hpp"
 #include "systems/drivers.hpp"
 #include "systems/rest.hpp"
@@ -68,11 +69,15 @@ double RigidSolver::next_stop() const {
                  max(0.5 * outlet.region.thickness() / length(velocity), 0.01 * state_.stepping.plan.step));
     }
   }
+  const MotionPace motion =
+      pace_of_surfaces(state_.surfaces, progress.time, progress.time + step / kSurfaceTurn, kSurfaceTurn);
+  step = min(step, motion.step);
   double stop = progress.time + step;
   const auto stop_at = [&](double time) {
     if (time > progress.time && time < stop + kSameTime * step) stop = time;
   };
   stop_at(state_.surfaces.next_change);
+  stop_at(motion.kink);
   for (const AppliedForce& force : model_.forces.applied) {
     stop_at(force.until);
     stop_at(force.from);
@@ -240,6 +245,22 @@ void RigidSolver::end_edit() {
   restart();
   state_.baseline.totals = totals_of(view());
   state_.ledger.work = state_.rigid.ledger.work += balance(state_.baseline.totals) - balance_before_edit_;
+}
+
+// The run goes on from the time shown, with its contacts as they are. They feel the change in the next step.
+void RigidSolver::steer(const std::function<void()>& change) {
+  if (std::exchange(shows_ahead_, false)) {
+    hand_over(impacts_ahead_);
+    state_.loads.keep_ahead();
+    state_.rigid = std::move(ahead_);
+    ++state_.rigid.steps;
+  }
+  state_.rigid.time = state_.clock.time();
+  change();
+  state_.resting = {};
+  for (std::size_t i = 0; i < state_.bodies.size(); ++i)
+    state_.rigid.movers[i].is_settled = state_.bodies.all[i].fixed;
+  show(state_.rigid, state_.rigid.time);
 }
 
 bool RigidSolver::is_still() const {

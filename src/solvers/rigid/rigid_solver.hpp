@@ -18,6 +18,7 @@ class RigidSolver final : public Solver {
   [[nodiscard]] bool at_rest() const override;
   void begin_edit() override;
   void end_edit() override;
+  void steer(const std::function<void()>& change) override;
 
  private:
   /// The end of the coming step.

@@ -120,17 +120,20 @@ void Island::give_impulses(const Link& link, double factor) {
   if (impulse != Vec3{} || angular != Vec3{}) give(link, patch.centre, factor * impulse, factor * angular);
 }
 
-void Island::book_surface_work(const Link& link) {
+void Island::book_surface_work(const Link& link, double duration) {
   const Patch& patch = *link.patch;
   if (!patch.on_surface || !stage_.surfaces.bodies[patch.other].moves) return;
   const Vec3 across = cross(patch.normal, patch.tangent);
   const Rubbing& rub = patch.impulse;
-  const auto [velocity, spin] = other_motion(link, patch.centre, patch.normal);
-  surface_work_ += dot(velocity, rub[0] * patch.tangent + rub[1] * across) +
-                   dot(spin, rub[2] * patch.normal + rub[3] * patch.tangent + rub[4] * across);
+  // The points are as they stand now, and the velocities those of the middle of the time.
+  SurfaceVelocity<double> ground = stage_.surfaces.velocity_at(patch.other, time_ - 0.5 * duration);
+  ground.origin = stage_.surfaces.motions[patch.other].pivot_at(time_);
+  const Vec3 centre = stage_.movers[link.mover].position + patch.apart;
+  surface_work_ +=
+      dot(ground.at(centre + patch.centre, patch.normal), rub[0] * patch.tangent + rub[1] * across) +
+      dot(ground.spin, rub[2] * patch.normal + rub[3] * patch.tangent + rub[4] * across);
   for (const Point& point : points_of(link))
-    surface_work_ +=
-        point.impulse * dot(other_motion(link, point.lever, point.normal).velocity, point.normal);
+    surface_work_ += point.impulse * dot(ground.at(centre + point.lever, point.normal), point.normal);
 }
 
 // Slower slip than `noise` is sticking.

@@ -58,7 +58,7 @@ double fastest_impact(const Model& model, const Statistics& statistics) {
   const double from_falling = sqrt(2 * gravity * fall);
   double from_pushes = 0;
   for (const Surface& surface : model.surfaces)
-    from_pushes = max(from_pushes, surface.motion.top_speed(fall) + length(surface.motion.belt));
+    from_pushes = max(from_pushes, surface.motion.expected_speed(fall));
   for (const Gait& gait : model.gaits) from_pushes = max(from_pushes, gait.law.speed);
   // Two spheres may meet head on, and one that a surface or walker hits leaves at twice its speed.
   return max(kSlowestImpact, 2 * (std::hypot(statistics.top_speed, from_falling) + from_pushes));
@@ -178,8 +178,8 @@ Limits limits_of(const MaterialPair& met, const Model& model, const Statistics& 
 double step_for_surfaces(const Model& model) {
   double rate = 0;
   for (const Surface& surface : model.surfaces)
-    rate = max(rate, max(length(surface.motion.spin), surface.motion.shake_rate));
-  return 0.01 / rate;
+    rate = max(rate, max(length(surface.motion.spin_at(0)), surface.motion.shake_rate));
+  return kSurfaceAngle / rate;
 }
 
 Limits contact_limits(const Model& model, const Statistics& statistics) {

@@ -1,6 +1,7 @@
 #include "solvers/steps/following.hpp"
 
 #include "solvers/steps/force_pace.hpp"
+#include "systems/drivers.hpp"
 
 namespace trundle {
 
@@ -50,12 +51,21 @@ bool follow_pace(const Model& model, const Pace& pace, State& state) {
     // Steps that lengthened later than they shortened would make an orbit drift.
     must_aim = must_aim || (!plan.limits && !forces.ends_in_switch && clock.tick() < 0.85 * longest);
     if (!must_aim && !plan.limits && !forces.ends_in_switch && clock.tick() == plan.step &&
-        plan.step <= longest)
+        plan.step <= longest && !state.surfaces.vary())
       return false;
   }
   if (!must_aim && clock.is_aiming() && clock.tick() <= longest) return false;
-  const double step = clock.is_aiming() && clock.tick() > longest ? kMargin * longest : longest;
-  clock.aim_at(next_stop(state, step), step);
+  double step = clock.is_aiming() && clock.tick() > longest ? kMargin * longest : longest;
+  double stop = next_stop(state, step);
+  if (state.surfaces.vary()) {
+    const MotionPace motion = pace_of_surfaces(state.surfaces, clock.time(), stop, kSurfaceAngle);
+    if (motion.step < step) {
+      step = motion.step;
+      stop = min(stop, next_stop(state, step));
+    }
+    stop = min(stop, motion.kink);
+  }
+  clock.aim_at(stop, step);
   return true;
 }
 

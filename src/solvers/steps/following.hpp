@@ -5,6 +5,13 @@
 
 namespace trundle {
 
+/// The most by which a surface, or a formula for its motion, may turn in a step, in radians.
+inline constexpr double kSurfaceAngle = 0.01;
+
+inline bool surfaces_set_pace(const Model& model, const State& state) {
+  return state.surfaces.vary() && !model.world.step;
+}
+
 /// How quickly things happen in one step.
 struct Pace {
   double pair_speed, surface_speed;  ///< The fastest that two spheres can meet, and a sphere and a surface.

@@ -86,8 +86,8 @@ double time_to_stop(const Motion& motion, const Motion& acceleration, double rad
 
 }  // namespace
 
-void Lengthening::restart(const Clock& clock, bool has_grains) {
-  own_.longest = has_grains ? 0 : longest_step(model_, clock.time(), clock.tick(), bodies_.all);
+void Lengthening::restart(const Clock& clock, bool keeps_ticks) {
+  own_.longest = keeps_ticks ? 0 : longest_step(model_, clock.time(), clock.tick(), bodies_.all);
   double least_radius = kInfinity;
   for (const Body& ball : bodies_.all) {
     if (ball.radius > 0) least_radius = min(least_radius, ball.radius);

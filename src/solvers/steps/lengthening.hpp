@@ -12,7 +12,7 @@ class Lengthening {
       : model_(model), bodies_(state.bodies), own_(state.stepping) {}
 
   /// Call at the start and after changes. The coming step must be one tick.
-  void restart(const Clock& clock, bool has_grains);
+  void restart(const Clock& clock, bool keeps_ticks);
 
   /// Call before the kick. True if the next step is to be chosen, and false if it stays as it is.
   bool begin_step(const Clock& clock) { return own_.foresight > 0 && looks_after(clock); }

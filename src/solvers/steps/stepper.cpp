@@ -10,6 +10,7 @@
 #include "systems/loads.hpp"
 #include "systems/outlets.hpp"
 #include "systems/rest.hpp"
+#include "systems/servos.hpp"
 #include "systems/sources.hpp"
 
 namespace trundle {
@@ -111,7 +112,7 @@ inline void Stepper::pace_step(const Speeds& speeds, double closing_speed) {
     clock.set_tick(plan.step);
     has_changed = true;
   }
-  if (plan.limits || forces_set_pace(model_)) {
+  if (plan.limits || forces_set_pace(model_) || surfaces_set_pace(model_, state_)) {
     double& top_speed = state_.stepping.forces.top_speed;
     top_speed = max(top_speed, speeds.top());
     const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
@@ -173,6 +174,8 @@ inline Speeds Stepper::move() {
   }
   state_.clock.end_step();
   drive_surfaces(model_, state_.clock, state_.surfaces);
+  if (const Clock& clock = state_.clock; state_.surfaces.vary())
+    foresee_surfaces(model_, clock.time() - clock.elapsed(), clock.time() + clock.step(), state_.surfaces);
   return speeds;
 }
 
@@ -246,6 +249,7 @@ void Stepper::solve_velocities() {
   const double quickest_elsewhere = particles_.size() > 0 ? particles_.solve_velocities(power) : 0;
   if (!model_.grain_sets.empty() && !state_.surfaces.empty())
     sample_loads_of_grains(model_, state_, particles_);
+  if (state_.surfaces.vary()) run_servos(model_, particles_, state_);
   if (!has_forces) return;
   forces_.review(clock, power);
   // Another backend does not tell a bounded force from a stiff one, so its word shortens a step only so far.
@@ -265,6 +269,7 @@ void Stepper::take_sizes() {
   const ParticleSurvey survey = particles_.survey();
   state_.stepping.skin.set_scale(state_.bodies.all, survey);
   watchdog_.take_sizes(survey);
+  weigh_for_servos(survey, state_);
 }
 
 void Stepper::restart(std::uint64_t ticks) {
@@ -277,8 +282,8 @@ void Stepper::restart(std::uint64_t ticks) {
   state_.clock.set_ticks_in_step(ticks);
   state_.stepping.grains_still_for = 0;
   state_.resting = {};
-  lengthening_.restart(state_.clock,
-                       particles_.size() > 0 || state_.stepping.plan.limits || bodies_are_rigid());
+  lengthening_.restart(state_.clock, particles_.size() > 0 || state_.stepping.plan.limits ||
+                                         bodies_are_rigid() || state_.surfaces.vary());
   take_sizes();
   drive_surfaces(model_, state_.clock, state_.surfaces);
   if (bodies_are_rigid()) rigid_bodies_.restart();

@@ -81,8 +81,31 @@ export function headingAt(series: Series, time: number): number {
   return heading[row] + share * shortest(heading[row + 1] - heading[row], 2 * Math.PI);
 }
 
-export function surfaceAt(surface: SurfaceData, time: number, position: Vector3, rotation: Quaternion): void {
-  position.fromArray(surface.position).addScaledVector(new Vector3(...surface.velocity), time);
-  position.addScaledVector(new Vector3(...surface.shake_amplitude), Math.sin(surface.shake_rate * time));
-  turnBy(rotation.copy(toQuaternion(surface.rotation)), new Vector3(...surface.spin), time);
+/** Fills `motion` with the surface's pose. `poses` has rows if its motion is not steady. */
+export function surfaceAt(surface: SurfaceData, poses: Series, time: number, motion: Motion): void {
+  const { position, rotation } = motion;
+  const start = toQuaternion(surface.rotation);
+  const pivot = new Vector3(...(surface.pivot ?? surface.position));
+  if (!bodyAt(poses, Math.min(time, poses.t.at(-1) ?? 0), [0, 0, 0], motion)) {
+    position.copy(pivot).addScaledVector(new Vector3(...surface.velocity), time);
+    position.addScaledVector(new Vector3(...surface.shake_amplitude), Math.sin(surface.shake_rate * time));
+    turnBy(rotation.copy(start), new Vector3(...surface.spin), time);
+  }
+  const arm = new Vector3(...surface.position).sub(pivot).applyQuaternion(start.invert());
+  position.add(arm.applyQuaternion(rotation));
+}
+
+/** How far a surface's belt has run. */
+export function beltTravel(surface: SurfaceData, poses: Series, time: number): Vector3 {
+  const { t } = poses;
+  if (t.length === 0) return new Vector3(...surface.belt).multiplyScalar(time);
+  const [x, y, z] = ["bx", "by", "bz"].map((name) => {
+    const speed = poses.column(name);
+    let way = 0;
+    for (let row = 1; row < t.length && t[row - 1] < time; row++) {
+      way += 0.5 * (speed[row - 1] + speed[row]) * (Math.min(t[row], time) - t[row - 1]);
+    }
+    return way;
+  });
+  return new Vector3(x, y, z);
 }

@@ -20,6 +20,9 @@ export interface SurfaceData {
   shape: ShapeData;
   position: Triple;
   rotation: Quad;
+  /** Earlier releases give none, and spin about the position. */
+  pivot?: Triple;
+  /** This and the next two are those of the start. If they change, the table `poses` has the motion. */
   velocity: Triple;
   spin: Triple;
   belt: Triple;

@@ -95,6 +95,12 @@ const OF_WALKERS = [
   column("Side force", "N", "walkers", "side_force"),
 ];
 
+const OF_POSES = [
+  vector("Pivot", "m", "poses", ""),
+  vector("Velocity", "m/s", "poses", "v"),
+  vector("Spin", "rad/s", "poses", "w"),
+];
+
 const MASS = column("Mass", "kg", "outlets", "mass");
 const COUNT = column("Count", "", "outlets", "count");
 const MASS_FLOW = scalar("Flow", "kg/s", "outlets", (series) => flowRate(series, "mass"));
@@ -194,7 +200,10 @@ export const TOPICS: Topic[] = [
     title: "Surface",
     subjects: ({ scene }) => names(scene.surfaces),
     // The results of earlier releases have no means.
-    quantities: (run, name) =>
-      run.series("surfaces", name).names.includes("power") ? [...OF_SURFACES, ...MEAN_LOADS] : OF_SURFACES,
+    quantities: (run, name) => [
+      ...OF_SURFACES,
+      ...(run.series("surfaces", name).names.includes("power") ? MEAN_LOADS : []),
+      ...(run.series("poses", name).t.length > 0 ? OF_POSES : []),
+    ],
   },
 ];

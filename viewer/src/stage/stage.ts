@@ -81,7 +81,7 @@ export class Stage {
     this.focus = focusOf(run, samples).union(room);
     const size = this.focus.max.distanceTo(this.focus.min);
     this.layers = {
-      surfaces: new Surfaces(run.scene, this.focus, this.cut),
+      surfaces: new Surfaces(run, this.focus, this.cut),
       bodies: new Bodies(run, this.cut),
       grains: new Grains(run),
       trails: new Trails(run.scene.periodic.period, size / 1000, this.cut),

@@ -16,7 +16,9 @@ import {
   PlaneGeometry,
   Vector3,
 } from "three";
-import { surfaceAt, toQuaternion } from "../data/motion";
+import { beltTravel, Motion, surfaceAt, toQuaternion } from "../data/motion";
+import type { Run } from "../data/run";
+import type { Series } from "../data/series";
 import type { SceneData, SurfaceData } from "../data/types";
 import { roundDown } from "../units";
 import { setOpacity, UP } from "./instances";
@@ -75,9 +77,11 @@ class SurfaceView extends Group {
   private painted:
     | { skin: Mesh<BufferGeometry, MeshLambertMaterial>; map?: LoadMap; frame?: number }
     | undefined;
+  private readonly motion = new Motion();
 
   constructor(
     private readonly surface: SurfaceData,
+    private readonly poses: Series,
     private readonly focus: Box3,
     scene: SceneData,
     cut: Plane,
@@ -114,9 +118,14 @@ class SurfaceView extends Group {
   update({ time, transparent }: Look): void {
     const { surface, material } = this;
     this.visible = surface.from <= time && time < (surface.until ?? Infinity);
-    surfaceAt(surface, time, this.position, this.quaternion);
+    surfaceAt(surface, this.poses, time, this.motion);
+    this.position.copy(this.motion.position);
+    this.quaternion.copy(this.motion.rotation);
     const toLocal = this.quaternion.clone().invert();
-    material.shift.fromArray(surface.belt).multiplyScalar(-time).applyQuaternion(toLocal);
+    material.shift
+      .copy(beltTravel(surface, this.poses, time))
+      .negate()
+      .applyQuaternion(toLocal);
     if (surface.shape.kind === "plane") {
       // The piece that is drawn stays under the scene, however the plane moves along itself.
       const middle = this.focus.getCenter(this.skin.position).sub(this.position).applyQuaternion(toLocal);
@@ -193,8 +202,11 @@ export class Surfaces implements Layer {
   readonly object = new Group();
   private readonly views: SurfaceView[];
 
-  constructor(scene: SceneData, focus: Box3, cut: Plane) {
-    this.views = scene.surfaces.map((surface) => new SurfaceView(surface, focus, scene, cut));
+  constructor(run: Run, focus: Box3, cut: Plane) {
+    const { scene } = run;
+    this.views = scene.surfaces.map(
+      (surface) => new SurfaceView(surface, run.series("poses", surface.name), focus, scene, cut),
+    );
     for (const view of this.views) this.object.add(view);
     for (const [regions, colour] of [
       [scene.sources, 0x74bf9d],

@@ -97,6 +97,10 @@ class SurfaceLists {
     return sample;
   }
 
+  [[nodiscard]] ServoLoad servo_load(std::uint32_t surface, const Vec3& axis) const {
+    return device_.run(SumServoLoad{near(), surface, axis}, now_.near.size());
+  }
+
   [[nodiscard]] Contacts fetch() const { return {now_.near.fetch(), now_.contacts.fetch()}; }
 
   /// Makes a list with no faces, which serves for reports and the next kick.

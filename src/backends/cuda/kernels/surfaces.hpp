@@ -4,6 +4,7 @@
 #include "backends/cuda/kernels/flat_model.hpp"
 #include "collision/face_set.hpp"
 #include "contact/follow.hpp"
+#include "contact/servo_load.hpp"
 #include "contact/sphere_friction.hpp"
 
 namespace trundle::cuda {
@@ -197,6 +198,21 @@ struct ResistSliding {
     StageSum sum;
     for (const SurfaceContact& contact : contacts)
       sum.ledger.add(power_of(bodies[contact.surface], sphere.position, contact));
+    return sum;
+  }
+};
+
+/// A thread for each grain that is near a surface.
+struct SumServoLoad {
+  NearGrains near;
+  std::uint32_t surface;
+  Vec3 axis;
+
+  TRUNDLE_INLINE ServoLoad operator()(std::uint32_t k) const {
+    ServoLoad sum;
+    for (const SurfaceContact& contact : near.contacts_of(near.all[k])) {
+      if (contact.surface == surface) sum.include(contact, axis);
+    }
     return sum;
   }
 };
