@@ -22,6 +22,39 @@ struct SurfaceDrive {
   std::optional<Vector> velocity{}, spin{}, belt{};
 };
 
+/// Stands for the world at the end of a spring.
+inline constexpr BodyId kWorldId{0};
+
+/// A handle to a joint, which goes stale when one of its bodies is removed.
+enum class JointId : std::uint32_t {};
+
+/// A joint at one time. A slider is measured in metres and newtons, and all else in radians and N m.
+struct JointState {
+  std::string name;
+  std::string type;   ///< As in the scene.
+  std::string motor;  ///< What its motor's target is: "speed", "position" or "effort". Empty if it has none.
+  double position = 0, speed = 0;
+  double effort = 0;  ///< The motor's torque or force.
+  Vector force{};     ///< The reaction, on its second side.
+  Vector torque{};    ///< Likewise, about the anchor.
+  std::optional<double> target;
+};
+
+/// What a program puts on a body, in the world's frame. The force acts at the body's `position`.
+struct BodyLoad {
+  Vector force{}, torque{};
+};
+
+/// One point of contact. Its first side is a body or a grain, with the id of its SphereState.
+struct ContactState {
+  std::uint64_t id = 0;
+  std::uint64_t other_id = 0;  ///< 0 if the other side is a surface.
+  std::optional<SurfaceId> surface;
+  Vector point{};
+  Vector normal{};  ///< Toward the first side.
+  Vector force{};   ///< On the first side, friction included.
+};
+
 struct SpringState {
   std::string name;
   std::array<BodyId, 2> ends{};
@@ -104,6 +137,7 @@ class TRUNDLE_API Simulation {
   [[nodiscard]] bool at_rest() const;
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] std::vector<SurfaceLoad> surface_loads() const;
+  [[nodiscard]] std::vector<ContactState> contacts() const;
   [[nodiscard]] std::vector<std::string> warnings() const;
   /// Equal for two simulations whose spheres are equal to the last bit.
   [[nodiscard]] std::string hash() const;
@@ -122,6 +156,15 @@ class TRUNDLE_API Simulation {
   /// With the keys of a [body] table.
   BodyId add_body(const std::string& name, const Keys& keys);
   void remove(BodyId id);
+  [[nodiscard]] BodyLoad load(BodyId id) const;
+  /// It acts from now until it is set again.
+  void set_load(BodyId id, const BodyLoad& load);
+
+  [[nodiscard]] std::vector<JointId> joints() const;
+  [[nodiscard]] JointId find_joint(std::string_view name) const;
+  [[nodiscard]] JointState joint(JointId id) const;
+  /// Of its motor, from now until it is set again. With no value, the scene's target holds again.
+  void set_target(JointId id, std::optional<double> target);
 
   [[nodiscard]] std::vector<SpringId> springs() const;
   [[nodiscard]] SpringId find_spring(std::string_view name) const;

@@ -130,6 +130,7 @@ void bind_simulation(nb::module_& module) {
       .def("take_impacts", &take_impacts);
   bind_snapshots(module, simulation);
   bind_handles(module, simulation);
+  bind_control(module, simulation);
   bind_spheres(simulation);
 }
 

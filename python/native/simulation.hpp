@@ -13,6 +13,7 @@ ForceFunction force_function(nb::handle function);
 void bind_snapshots(nb::module_& module, nb::class_<Guarded>& simulation);
 void bind_surfaces(nb::module_& module, nb::class_<Guarded>& simulation);
 void bind_handles(nb::module_& module, nb::class_<Guarded>& simulation);
+void bind_control(nb::module_& module, nb::class_<Guarded>& simulation);
 void bind_spheres(nb::class_<Guarded>& simulation);
 
 }  // namespace trundle::python

@@ -82,6 +82,24 @@ class Body(_Handle):
         return self._id
 
     @property
+    def force(self) -> Array:
+        """What the program has put on its centre, in the world's frame. It is held until it is assigned again."""
+        return read_only(self._native.load(self._id)[0])
+
+    @force.setter
+    def force(self, value: Vector) -> None:
+        self._native.set_load(self._id, vector_in_si(value, "N", "force"), self._native.load(self._id)[1])
+
+    @property
+    def torque(self) -> Array:
+        """Held like `force`."""
+        return read_only(self._native.load(self._id)[1])
+
+    @torque.setter
+    def torque(self, value: Vector) -> None:
+        self._native.set_load(self._id, self._native.load(self._id)[0], vector_in_si(value, "N m", "torque"))
+
+    @property
     def surface_force(self) -> Array:
         """The force from the surfaces that it touches."""
         return read_only(self._state().surface_force)
@@ -105,9 +123,10 @@ class Spring(_Handle):
         return self._native.spring(self._id).name
 
     @property
-    def ends(self) -> tuple[Body, Body]:
-        first, second = self._native.spring(self._id).ends
-        return Body(self._native, first), Body(self._native, second)
+    def ends(self) -> tuple[Body | None, Body | None]:
+        """None stands for the world."""
+        first, second = (Body(self._native, end) if end else None for end in self._native.spring(self._id).ends)
+        return first, second
 
     @property
     def length(self) -> float:

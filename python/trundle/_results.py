@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from ._core import InputError
 from ._frames import Frame, Frames, LoadMap, list_frames, read_frame, read_load_map
+from ._joint import JointTrack
 from ._values import Array, FilePath
 
 Table: TypeAlias = NDArray[np.void]
@@ -165,6 +166,14 @@ class Results:
             return np.column_stack([rows[prefix + axis] for axis in axes])
 
         return Track(rows["t"], vectors(""), vectors("v"), vectors("w"), vectors("q", "wxyz"), vectors("f"))
+
+    def joint(self, name: str) -> JointTrack:
+        joints = self.table("joints")
+        rows = joints[joints["name"] == name]
+        if len(rows) == 0:
+            raise InputError(f"{self.folder} has no joint named {name!r}")
+        force, torque = (np.column_stack([rows[prefix + axis] for axis in "xyz"]) for prefix in "ft")
+        return JointTrack(rows["t"], rows["position"], rows["speed"], rows["effort"], force, torque)
 
     def _repr_html_(self) -> str | None:
         """Lets a notebook show the report, in a frame that keeps it from the rest of the page."""

@@ -4,9 +4,11 @@ from typing import Literal, Self
 
 import numpy as np
 
+from ._contacts import Contacts
 from ._core import InputError
 from ._engine import Engine, ForceFunction, OnProgress, Pusher
 from ._handles import Body, Spring
+from ._joint import Joint
 from ._results import Results
 from ._scene import Scene
 from ._snapshot import Snapshot
@@ -120,6 +122,12 @@ class Simulation:
         loads = self._native.surface_loads()
         return {name: SurfaceLoad(np.array(force), np.array(torque)) for name, force, torque in loads}
 
+    def contacts(self) -> Contacts:
+        """Every point at which a body or a grain touches another, or a surface."""
+        first, other, surface, *vectors = self._native.contacts()
+        names = np.array(["", *(each.name for each in self.surfaces())], dtype=object)
+        return Contacts(first, other, names[surface], *vectors)
+
     def take_impacts(self) -> list[Impact]:
         """The impacts that have ended since the last call."""
         return [Impact(*row) for row in self._native.take_impacts()]
@@ -137,6 +145,12 @@ class Simulation:
     def add_body(self, name: str, /, **keys: Value) -> Body:
         """With the keys of a [body] table."""
         return Body(self._native, self._native.add_body(name, table_keys(keys)))
+
+    def joints(self) -> list[Joint]:
+        return [Joint(self._native, number) for number in self._native.joints()]
+
+    def joint(self, name: str) -> Joint:
+        return Joint(self._native, self._native.find_joint(name))
 
     def springs(self) -> list[Spring]:
         return [Spring(self._native, number) for number in self._native.springs()]

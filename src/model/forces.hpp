@@ -28,12 +28,20 @@ struct Selection {
 };
 
 struct Spring {
+  static constexpr std::uint64_t kWorld = 0;
+
   std::string name;
   Origin origin;
   std::uint64_t id = 0;
-  std::array<std::uint64_t, 2> ends{};  ///< The ids of named bodies.
+  std::array<std::uint64_t, 2> ends{};  ///< The ids of named bodies, or kWorld.
   laws::SpringLaw<double> law{};
   double breaks_at = kInfinity;  ///< A tension.
+  std::array<Vec3, 2> anchors{};  ///< From each body's centre in its own frame, or in the world.
+
+  /// It runs from centre to centre.
+  [[nodiscard]] bool is_plain() const {
+    return ends[0] != kWorld && ends[1] != kWorld && anchors[0] == Vec3{} && anchors[1] == Vec3{};
+  }
 };
 
 inline const std::vector<std::string> kDragLawNames{"stokes", "newton", "schiller-naumann"};

@@ -33,6 +33,8 @@ struct Motor {
   double inertia = 0;    ///< Of all that it must stop there.
 };
 
+inline const std::vector<std::string> kMotorKindNames{"speed", "position", "effort"};
+
 struct JointLimits {
   double low = -kInfinity, high = kInfinity;
 };

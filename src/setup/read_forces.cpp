@@ -4,6 +4,7 @@
 
 #include "core/suggest.hpp"
 #include "setup/read_formula.hpp"
+#include "systems/forces/spring_ends.hpp"
 
 namespace trundle {
 namespace {
@@ -135,6 +136,23 @@ PairForce read_pair_force(const Field& field, const Scope& scope) {
           lang::Formula::join({force, force.derivative(PairForce::kDistance)}), cutoff};
 }
 
+// In the body's own frame or, with no body, in the world's.
+Vec3 read_anchor(const Field& field, const Body* body, const PeriodicCell& cell) {
+  if (field.is_text()) {
+    if (field.text() != "centre") field.refuse("must be a place, as [0, 0, \"1 m\"], or \"centre\"");
+    if (body == nullptr) field.refuse("the world has no centre; give a place");
+    return {};
+  }
+  const Vec3 place = field.vector(dim::kLength);
+  if (body == nullptr) return place;
+  const Vec3 lever = cell.shortest(place - body->position);
+  if (length(lever) <= 1e-14 * length(place)) return {};
+  if (body->gait) field.refuse("a walker is tied at its centre; give \"centre\"");
+  if (body->radius == 0 && !body->fixed)
+    field.refuse("a point (radius 0) cannot turn, and so is tied at its centre; give \"centre\"");
+  return rotate(inverse(body->rotation), lever);
+}
+
 }  // namespace
 
 BodyNames::BodyNames(std::span<const Body> balls) {
@@ -151,6 +169,10 @@ const Body& BodyNames::get(const Field& name) const {
   name.refuse(fmt::format("unknown body {}; {}", quoted_text(name.text()), suggestion(name.text(), all())));
 }
 
+const Body* BodyNames::get_or_world(const Field& name) const {
+  return name.text() == "world" ? find("world") : &get(name);
+}
+
 std::vector<std::string> BodyNames::all() const {
   std::vector<std::string> names;
   names.reserve(balls_.size());
@@ -158,20 +180,30 @@ std::vector<std::string> BodyNames::all() const {
   return names;
 }
 
-Spring read_spring(const Field& field, const std::function<const Body&(const Field&)>& body,
-                   const PeriodicCell& cell) {
-  const Table table = field.table({"between", "stiffness", "length", "damping", "breaks_at"});
+Spring read_spring(const Field& field, const std::function<const Body*(const Field&)>& body,
+                   const World& world) {
+  const Table table = field.table({"between", "anchors", "stiffness", "length", "damping", "breaks_at"});
   const std::vector<Field> between = table.get("between").list(2);
-  const Body &first = body(between[0]), &second = body(between[1]);
-  if (&first == &second) table.get("between").refuse("must name two different bodies");
-  const double distance = length(cell.shortest(second.position - first.position));
-  return {.name = field.name(),
-          .origin = field.origin(),
-          .ends = {first.id, second.id},
-          .law = {table.get("stiffness").number(dim::kStiffness, Range::kNotNegative),
-                  table.number_if("length", dim::kLength, Range::kNotNegative).value_or(distance),
-                  table.number_if("damping", kDashpot, Range::kNotNegative).value_or(0)},
-          .breaks_at = table.number_if("breaks_at", dim::kForce, Range::kPositive).value_or(kInfinity)};
+  const std::array bodies{body(between[0]), body(between[1])};
+  if (bodies[0] == bodies[1]) table.get("between").refuse("must name two different bodies");
+  Spring spring{.name = field.name(), .origin = field.origin()};
+  const std::optional<Field> anchors = table.find("anchors");
+  if (anchors && world.is_precise)
+    anchors->refuse("in the precise solver a spring runs from centre to centre; tie it to a fixed ball");
+  std::array<Vec3, 2> places;
+  for (std::size_t k = 0; k < 2; ++k) {
+    if (bodies[k] == nullptr && !anchors)
+      between[k].refuse("a spring to the world needs 'anchors', to say where it is tied");
+    spring.ends[k] = bodies[k] != nullptr ? bodies[k]->id : Spring::kWorld;
+    if (anchors) spring.anchors[k] = read_anchor(anchors->list(2)[k], bodies[k], world.cell);
+    places[k] = end_on(bodies[k], spring.anchors[k]).place;
+  }
+  const double distance = length(world.cell.shortest(places[1] - places[0]));
+  spring.law = {table.get("stiffness").number(dim::kStiffness, Range::kNotNegative),
+                table.number_if("length", dim::kLength, Range::kNotNegative).value_or(distance),
+                table.number_if("damping", kDashpot, Range::kNotNegative).value_or(0)};
+  spring.breaks_at = table.number_if("breaks_at", dim::kForce, Range::kPositive).value_or(kInfinity);
+  return spring;
 }
 
 Forces read_forces(const Table& scene, const Model& model, Start& start) {
@@ -180,7 +212,7 @@ Forces read_forces(const Table& scene, const Model& model, Start& start) {
   Forces forces;
   for (const Field& field : scene.entries_of("spring")) {
     forces.springs
-        .emplace_back(read_spring(field, std::bind_front(&BodyNames::get, &bodies), model.world.cell))
+        .emplace_back(read_spring(field, std::bind_front(&BodyNames::get_or_world, &bodies), model.world))
         .id = ++start.last_id;
   }
   for (const Field& field : scene.entries_of("drag")) forces.drags.push_back(read_drag(field, scope));

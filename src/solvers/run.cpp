@@ -4,6 +4,7 @@
 #include "solvers/precise/precise_solver.hpp"
 #include "solvers/rigid/rigid_solver.hpp"
 #include "solvers/steps/stepper.hpp"
+#include "systems/control.hpp"
 #include "systems/drivers.hpp"
 #include "systems/rest.hpp"
 #include "systems/sources.hpp"
@@ -66,6 +67,7 @@ void Run::resume() {
 }
 
 bool Run::advance(double time, std::uint64_t most_steps) {
+  if (state_.control.has_orders() && most_steps > 0 && !has_reached(time)) take_up_orders();
   if (uncut_) {
     if (most_steps == 0 || has_reached(time)) return has_reached(time);
     time < kInfinity ? return_to_uncut() : keep_cut();
@@ -94,8 +96,21 @@ void Run::keep_cut() {
   uncut_.reset();
 }
 
+void Run::order(const std::function<void(State&)>& give) {
+  give(state_);
+  if (uncut_) uncut_->control = state_.control;
+}
+
+void Run::take_up_orders() {
+  // Between two whole steps, the steps solver has planned nothing from the motors' targets.
+  const bool concerns_solver = state_.stepping.plan.is_rigid || uncut_ || !state_.control.new_loads.empty();
+  keep_cut();
+  const auto carry_out = [&] { carry_out_orders(model_, state_); };
+  concerns_solver ? solver_->steer(carry_out) : carry_out();
+}
+
 // Had it come to rest by the step that is cut, it would have ended there.
-bool Run::at_rest() const { return !(uncut_ && model_.world.until_rest) && solver_->at_rest(); }
+bool Run::at_rest() const { return !(uncut_ && model_.world.until_rest) && !state_.control.has_orders() && solver_->at_rest(); }
 
 bool Run::has_ended_at_rest() const { return stops_at_rest(model_) && at_rest(); }
 

@@ -53,6 +53,8 @@ class Run {
   /// From now on, the surface holds each of the three that is given.
   void steer(std::uint32_t surface, const std::optional<Vec3>& velocity, const std::optional<Vec3>& spin,
              const std::optional<Vec3>& belt);
+  /// Lets `give` add to the State's orders. They take effect at the time shown, once the run goes on from it.
+  void order(const std::function<void(State&)>& give);
   /// For a body or a spring.
   std::uint64_t new_id() { return ++state_.last_id; }
 
@@ -75,6 +77,7 @@ class Run {
   void show(double time);
   void return_to_uncut();
   void keep_cut();
+  void take_up_orders();
 
   const Model& model_;
   Workers workers_;

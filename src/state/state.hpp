@@ -2,6 +2,7 @@
 
 #include "core/chunks.hpp"
 #include "state/bodies.hpp"
+#include "state/control.hpp"
 #include "state/crowd.hpp"
 #include "state/flow.hpp"
 #include "state/joint_reading.hpp"
@@ -68,6 +69,7 @@ struct State {
   Bytes packed_particles;
   Flow flow;
   Crowd crowd;
+  Control control;
   std::map<std::uint64_t, double> broken_springs;  ///< The time, by the spring's id.
   std::uint64_t last_id = 0;                       ///< Of any sphere or spring.
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "laws/walking.hpp"
+#include "systems/forces/spring_ends.hpp"
 #include "systems/loads.hpp"
 
 namespace trundle {
@@ -64,9 +65,9 @@ void add_body_totals(const RunView& run, Totals& totals) {
 double energy_in_springs(const Model& model, const State& state) {
   double energy = 0;
   for (const Spring& spring : model.forces.springs) {
-    const auto first = state.bodies.find(spring.ends[0]), second = state.bodies.find(spring.ends[1]);
-    if (!first || !second || broken_at(state, spring)) continue;
-    const Vec3 offset = state.bodies.all[*second].position - state.bodies.all[*first].position;
+    const auto ends = ends_of(spring, state.bodies.all);
+    if (!ends || broken_at(state, spring)) continue;
+    const Vec3 offset = (*ends)[1].place - (*ends)[0].place;
     energy += laws::spring_energy(spring.law, length(model.world.cell.shortest(offset)));
   }
   return energy;

@@ -4,6 +4,7 @@
 
 #include "systems/drivers.hpp"
 #include "systems/servos.hpp"
+#include "systems/control.hpp"
 #include "systems/sources.hpp"
 
 namespace trundle {
@@ -259,7 +260,7 @@ bool FallSurvey::falls_freely(std::uint64_t id, const Vec3& velocity) const {
   const auto lifts = [&](const Drag& drag) { return drag.on.has(id) && dot(drag.wind, up_) > 0; };
   return dot(velocity, up_) < 0 && !model_.joints.hold(id) && std::ranges::none_of(forces.applied, pushes) &&
          std::ranges::none_of(forces.springs, ties) && std::ranges::none_of(forces.pairs, attracts) &&
-         std::ranges::none_of(forces.drags, lifts);
+         std::ranges::none_of(forces.drags, lifts) && held_load(state_, id).is_zero();
 }
 
 void FallSurvey::add(std::uint64_t id, const Vec3& position, const Vec3& velocity, double radius,

@@ -3,7 +3,7 @@ configure_file(about.cpp.in about.cpp @ONLY)
 
 # The one library that users link. It exports only what include/trundle/ declares, and app/view/show.hpp for
 # the command.
-add_library(trundle SHARED engine.cpp forces.cpp given_state.cpp recipe.cpp scene.cpp show.cpp
+add_library(trundle SHARED control.cpp engine.cpp forces.cpp given_state.cpp recipe.cpp scene.cpp show.cpp
   simulation.cpp snapshot.cpp stored_shapes.cpp surfaces.cpp ${CMAKE_CURRENT_BINARY_DIR}/about.cpp)
 target_include_directories(trundle PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -130,7 +130,7 @@ const std::vector<Spring>& Simulation::Engine::springs() {
   const std::pair bodies(balls().size(), balls().empty() ? 0 : balls().back().id);
   if (std::exchange(bodies_of_springs_, bodies) != bodies) {
     const auto is_gone = [&](std::uint64_t id) {
-      return !std::ranges::binary_search(balls(), id, {}, &Body::id);
+      return id != Spring::kWorld && !std::ranges::binary_search(balls(), id, {}, &Body::id);
     };
     std::erase_if(model_.forces.springs,
                   [&](const Spring& spring) { return std::ranges::any_of(spring.ends, is_gone); });
@@ -153,6 +153,11 @@ void Simulation::Engine::guard_last_function() {
     functions_[index](arguments...);
     failure_.reset();
   });
+}
+
+void Simulation::Engine::order(const std::function<void(State&)>& give) {
+  if (failure_) throw RunError(*failure_);
+  run_->order(give);
 }
 
 Editable& Simulation::Engine::edit() {

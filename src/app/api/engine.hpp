@@ -32,6 +32,11 @@ class __attribute__((visibility("hidden"))) Simulation::Engine {
   bool run(const std::filesystem::path& folder, bool resumes, EarlierResults earlier,
            const ProgressCallback& on_progress);
 
+  /// As it stands, changes included.
+  [[nodiscard]] const State& state() const { return run_->state(); }
+  /// As the Run's. It needs no changes to be taken up.
+  void order(const std::function<void(State&)>& give);
+
   Editable& edit();
   [[nodiscard]] bool has_open_changes() const { return editing_.has_value(); }
   /// A checkpoint holds only motion, so a run resumes only after the same additions and removals.

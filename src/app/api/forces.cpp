@@ -6,6 +6,7 @@
 #include "backends/cuda/limits.hpp"
 #include "core/suggest.hpp"
 #include "setup/read_forces.hpp"
+#include "systems/forces/spring_ends.hpp"
 
 namespace trundle {
 namespace {
@@ -37,13 +38,16 @@ SpringId Simulation::find_spring(std::string_view name) const {
 SpringState Simulation::spring(SpringId id) const {
   const Spring& spring = *find_by_id(engine_->springs(), id);
   const std::array ends{BodyId{spring.ends[0]}, BodyId{spring.ends[1]}};
-  const BodyState first = body(ends[0]), second = body(ends[1]);
-  const Vec3 offset =
-      engine_->model().world.cell.shortest(from_public(second.position) - from_public(first.position));
-  const double tension =
-      laws::spring_force(spring.law, offset, from_public(second.velocity) - from_public(first.velocity))
-          .tension;
-  const std::optional<double> broken = broken_at(engine_->settled().state(), spring);
+  const State& state = engine_->settled().state();
+  const auto [first, second] = ends_of(spring, state.bodies.all).value();
+  const auto velocity_of = [&](const SpringEnd& end) {
+    if (end.body == nullptr) return Vec3{};
+    return end.velocity(state.bodies.motion_now(end.body - state.bodies.all.data(), state.clock));
+  };
+  const PeriodicCell& cell = engine_->model().world.cell;
+  const Vec3 offset = cell.shortest(second.place - first.place);
+  const double tension = laws::spring_force(spring.law, offset, velocity_of(second) - velocity_of(first)).tension;
+  const std::optional<double> broken = broken_at(state, spring);
   return {spring.name, ends, length(offset), broken ? 0 : tension, broken};
 }
 
@@ -52,11 +56,11 @@ SpringId Simulation::add_spring(const std::string& name, const Keys& keys) {
     refuse({}, fmt::format("there is already a spring named {}", quoted_text(name)));
   }
   const Node table = to_node(keys);
-  const auto find_body = [&](const Field& field) -> const Body& {
+  const auto find_body = [&](const Field& field) -> const Body* {
     const auto found = std::ranges::find(engine_->balls(), field.text(), &Body::name);
-    return found != engine_->balls().end() ? *found : BodyNames(engine_->balls()).get(field);
+    return found != engine_->balls().end() ? &*found : BodyNames(engine_->balls()).get_or_world(field);
   };
-  Spring spring = read_spring(Field(table, name, "spring." + name), find_body, engine_->model().world.cell);
+  Spring spring = read_spring(Field(table, name, "spring." + name), find_body, engine_->model().world);
   spring.id = engine_->new_id();
   engine_->note("spring." + name, table);
   return SpringId{engine_->edit_forces().springs.emplace_back(std::move(spring)).id};

@@ -121,4 +121,12 @@ void note_given(std::span<const SphereState> states, Fingerprint& print) {
   chain(checksum, print);
 }
 
+void note_order(const std::string& kind, std::uint64_t id, std::span<const double> numbers, Fingerprint& print) {
+  Checksum checksum;
+  checksum.add(kind);
+  add_bits(id, checksum);
+  for (const double number : numbers) add_bits(number, checksum);
+  chain(checksum, print);
+}
+
 }  // namespace trundle

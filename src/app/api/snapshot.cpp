@@ -30,7 +30,7 @@ void serialise_definitions(Archive& archive, std::vector<Body>& bodies, std::vec
   });
   serialise_each(archive, springs, [&](Spring& spring) {
     archive(spring.name, spring.origin.where, spring.origin.key, spring.id, spring.ends);
-    archive(spring.law.stiffness, spring.law.length, spring.law.damping, spring.breaks_at);
+    archive(spring.law.stiffness, spring.law.length, spring.law.damping, spring.breaks_at, spring.anchors);
   });
 }
 

@@ -97,6 +97,12 @@ void serialise_crowd(Archive& archive, const Model& model, Crowd& crowd) {
           crowd.next_census);
 }
 
+void serialise_control(Archive& archive, Control& control) {
+  for (auto* loads : {&control.loads, &control.new_loads})
+    serialise_each(archive, *loads, [&](HeldLoad& load) { archive(load.force, load.torque); });
+  archive(control.new_targets);
+}
+
 void serialise_stepping(Archive& archive, Stepping& stepping) {
   std::optional<StepLimits>& limits = stepping.plan.limits;
   bool follows = limits.has_value();
@@ -175,6 +181,7 @@ void serialise_run(Parts& parts, Run& run) {
       archive(state.last_id, state.broken_springs);
     });
     parts("walkers", 1, [&](Archive& archive) { serialise_crowd(archive, model, state.crowd); });
+    parts("control", 1, [&](Archive& archive) { serialise_control(archive, state.control); });
     parts("steps solver", 1, [&](Archive& archive) { serialise_stepping(archive, state.stepping); });
     parts("precise solver", 1, [&](Archive& archive) { serialise_solution(archive, model, state.precise); });
     parts("rigid solver", 1, [&](Archive& archive) { serialise_progress(archive, model, state); });

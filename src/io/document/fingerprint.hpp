@@ -9,7 +9,7 @@ namespace trundle {
 /// what it writes. Checkpoints store the names, so their wording is part of the format.
 using Fingerprint = std::map<std::string, std::string>;
 
-/// The entry for the positions and velocities that a program has set. It is empty until it sets any.
+/// The entry for the motions, forces and targets that a program has set. It is empty until it sets any.
 inline constexpr const char* kGivenMotion = "the checksum of the motion that a program set";
 
 Fingerprint fingerprint_of(const Document& document, std::span<const std::filesystem::path> input_files);

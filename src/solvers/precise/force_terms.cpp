@@ -3,6 +3,15 @@
 #include "systems/forces/outlook.hpp"
 
 namespace trundle::precise {
+namespace {
+
+void push_ball(const Vec3& force, const Vec3& torque, Mover& mover, Ledger& power) {
+  mover.force += force;
+  mover.torque += torque;
+  power.work += dot(force, mover.velocity) + dot(torque, mover.spin);
+}
+
+}  // namespace
 
 laws::SpringForce<double> ForceTerms::force_of(const Link& link, const StatePoint& point) {
   const Mover &first = point.balls[link.first], &second = point.balls[link.second];
@@ -26,10 +35,7 @@ void ForceTerms::add_formula(const AppliedForce& force, std::size_t ball, StateP
   force.formula.evaluate(AppliedForce::inputs(mover.centre, mover.velocity, mover.spin, balls_[ball].mass,
                                               balls_[ball].radius, point.time),
                          out);
-  const Vec3 push{out[0], out[1], out[2]}, torque{out[3], out[4], out[5]};
-  mover.force += push;
-  mover.torque += torque;
-  point.power.work += dot(push, mover.velocity) + dot(torque, mover.spin);
+  push_ball({out[0], out[1], out[2]}, {out[3], out[4], out[5]}, mover, point.power);
 }
 
 void ForceTerms::add_pair_force(const Pairing& pairing, StatePoint& point) const {
@@ -55,6 +61,8 @@ void ForceTerms::add_forces(const Contacts& contacts, StatePoint& point) const {
   }
   for (std::size_t i = 0; i < balls_.size(); ++i) {
     if (balls_[i].fixed) continue;
+    if (const auto held = held_.find(balls_[i].id); held != held_.end())
+      push_ball(held->second.force, held->second.torque, point.balls[i], point.power);
     for (const Drag& drag : forces_.drags) {
       if (drag.on.has(balls_[i].id)) add_drag(drag, i, point);
     }

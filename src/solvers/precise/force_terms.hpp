@@ -6,13 +6,14 @@
 
 namespace trundle::precise {
 
-/// Springs, drag and formula forces. They all act at a ball's centre. Springs break, and forces begin and
+/// Springs, drag, formulas and held loads. They all act at a ball's centre. Springs break, and forces begin and
 /// end, only in `update`.
 class ForceTerms {
  public:
   ForceTerms(const Model& model, State& state)
       : forces_(model.forces),
         balls_(state.bodies.all),
+        held_(state.control.loads),
         broken_(state.broken_springs),
         regime_(state.precise.regime) {}
 
@@ -47,6 +48,7 @@ class ForceTerms {
 
   const Forces& forces_;
   const std::vector<Body>& balls_;
+  const std::map<std::uint64_t, HeldLoad>& held_;
   std::vector<Link> links_;  // The springs that hold.
   std::map<std::uint64_t, double>& broken_;
   Regime& regime_;

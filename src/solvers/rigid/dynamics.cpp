@@ -6,6 +6,7 @@
 #include "solvers/rigid/showing.hpp"
 #include "solvers/rigid/surface_impulses.hpp"
 #include "systems/drivers.hpp"
+#include "systems/control.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::rigid {
@@ -25,10 +26,7 @@ std::vector<JointState> joints_of(const Model& model, const Bodies& bodies,
   };
   for (std::size_t k = 0; k < model.joints.all().size(); ++k) {
     const Joint& joint = model.joints.all()[k];
-    const auto is_there = [&](const JointSide& side) {
-      return side.kind != JointSide::kBody || bodies.find(side.which);
-    };
-    if (std::ranges::all_of(joint.sides, is_there)) add({.which = k, .position = {joint.start}});
+    if (is_whole(joint, bodies)) add({.which = k, .position = {joint.start}});
   }
   for (const Body& body : bodies.all) {
     if (!body.rail) continue;

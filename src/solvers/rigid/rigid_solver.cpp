@@ -12,6 +12,19 @@ namespace {
 // Times that differ by less than this share of a step are one.
 constexpr double kSameTime = 1e-7;
 
+// A spring's force is steady for a step, in which its anchor must not swing far round.
+double longest_for_anchors(const Model& model, const State& state) {
+  constexpr double kWidestSwing = 0.03;
+  double top_spin = 0;
+  for (const Spring& spring : model.forces.springs) {
+    for (std::size_t k = 0; k < 2; ++k) {
+      if (const auto i = spring.anchors[k] != Vec3{} ? state.bodies.find(spring.ends[k]) : std::nullopt)
+        top_spin = max(top_spin, length(state.rigid.movers[*i].motion.spin));
+    }
+  }
+  return kWidestSwing / top_spin;
+}
+
 }  // namespace
 
 RigidSolver::RigidSolver(const Model& model, State& state, const ParticleBackend& particles,
@@ -47,7 +60,7 @@ void RigidSolver::restart() {
   state_.bodies.take_up_changes();
   dynamics_.restart();
   Ledger power;
-  if (!model_.forces.empty()) find_pushes(progress, 0, power);
+  if (!forces_.is_idle()) find_pushes(progress, 0, power);
   place_surfaces(progress);
   dynamics_.settle();
   show(time);
@@ -55,7 +68,7 @@ void RigidSolver::restart() {
 
 double RigidSolver::next_stop() const {
   const Progress& progress = state_.rigid;
-  double step = state_.stepping.plan.step;
+  double step = min(state_.stepping.plan.step, longest_for_anchors(model_, state_));
   for (std::size_t i = 0;
        i < progress.movers.size() && !(model_.forces.drags.empty() && model_.outlets.empty()); ++i) {
     const Body& body = state_.bodies.all[i];
@@ -135,7 +148,7 @@ void RigidSolver::book_pushes(Progress& progress, std::span<const Mover> before,
 void RigidSolver::move(Progress& progress, double end, std::vector<Impact>& impacts) {
   const double duration = end - progress.time;
   std::vector<Mover> before;
-  if (!model_.forces.empty()) {
+  if (!forces_.is_idle()) {
     Ledger power;
     find_pushes(progress, duration, power);
     progress.ledger.add(power, duration);

@@ -3,6 +3,7 @@
 #include "collision/near_pairs.hpp"
 #include "laws/friction_limits.hpp"
 #include "systems/forces/selected.hpp"
+#include "systems/forces/spring_ends.hpp"
 
 namespace trundle {
 namespace {
@@ -31,13 +32,24 @@ void for_each_member(const Model& model, const Selection& on, std::span<const Bo
   }
 }
 
-double rate_of(const Spring& spring, std::span<const Body> bodies) {
-  double inverse_mass = 0;
-  for (const std::uint64_t id : spring.ends) {
-    const Body& end = *std::ranges::lower_bound(bodies, id, {}, &Body::id);
-    inverse_mass += end.fixed ? 0 : 1 / end.mass;
+// Off centre a spring also turns its bodies, and its tension makes them swing as a pendulum's weight does.
+double rate_of(const World& world, const Spring& spring, std::span<const Body> bodies) {
+  const auto ends = ends_of(spring, bodies);
+  if (!ends) return 0;
+  const double stretch = length(world.cell.shortest((*ends)[1].place - (*ends)[0].place)) - spring.law.length;
+  double mobility = 0, turning = 0;
+  for (std::size_t k = 0; k < 2; ++k) {
+    const Body* body = (*ends)[k].body;
+    if (body == nullptr || body->fixed) continue;
+    mobility += 1 / body->mass;
+    if (spring.anchors[k] == Vec3{} || body->rail) continue;
+    const Vec3 lever = spring.anchors[k] - body->centre_of_mass;
+    const double tension = spring.law.stiffness * abs(stretch) + body->mass * length(world.gravity);
+    mobility += most_turning_mobility(lever, inverse(body->inertia));
+    turning = std::max(
+        {turning, sqrt(tension * length(lever) / eigenvalues(body->inertia)[0]), length(body->spin)});
   }
-  return max(sqrt(spring.law.stiffness * inverse_mass), spring.law.damping * inverse_mass);
+  return std::max({sqrt(spring.law.stiffness * mobility), spring.law.damping * mobility, turning});
 }
 
 // Of its rail, and of its turning where that has an effect.
@@ -91,7 +103,7 @@ double quickest_force_rate(const Model& model, double time, std::span<const Body
                            const Particles& grains) {
   double rate = 0;
   for (const Body& ball : bodies) rate = max(rate, own_rate(ball));
-  for (const Spring& spring : model.forces.springs) rate = max(rate, rate_of(spring, bodies));
+  for (const Spring& spring : model.forces.springs) rate = max(rate, rate_of(model.world, spring, bodies));
   const Particles to_come = grains_to_come(model);
   for (const AppliedForce& force : model.forces.applied)
     rate = std::max(

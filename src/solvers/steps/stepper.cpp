@@ -107,7 +107,9 @@ inline void Stepper::pace_step(const Speeds& speeds, double closing_speed) {
   const StepPlan& plan = state_.stepping.plan;
   const double quickest = state_.stepping.quickest;
   bool has_changed = false;
-  if (may_halve_step(model_, state_) && halve_if_outgrown(closing_speed, quickest, state_) &&
+  // Unless formulas set the pace, the forces' rate is a body's spin, which needs a fifth of a contact's angle.
+  const double of_turning = forces_set_pace(model_) ? 0 : 25 * state_.stepping.forces.rate_squared;
+  if (may_halve_step(model_, state_) && halve_if_outgrown(closing_speed, max(quickest, of_turning), state_) &&
       !forces_set_pace(model_)) {
     clock.set_tick(plan.step);
     has_changed = true;
@@ -241,7 +243,7 @@ double Stepper::add_contact_forces() {
 void Stepper::solve_velocities() {
   const Clock& clock = state_.clock;
   Ledger& power = state_.power = {};
-  const bool has_forces = !model_.forces.empty();
+  const bool has_forces = !forces_.is_idle();
   double quickest = has_forces ? forces_.apply(clock, state_.ledger, power) : 0;
   if (!walkers_.empty()) walkers_.steer(context());
   bodies_are_rigid() ? rigid_bodies_.take_loads() : solve_body_velocities(model_, state_);

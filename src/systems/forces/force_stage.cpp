@@ -11,9 +11,11 @@ ForceStage::ForceStage(const Model& model, State& state, const Workers& workers)
     : model_(model),
       workers_(workers),
       stepping_(state.stepping),
+      held_(state.control.loads),
       grains_(state.particles),
       spheres_(model, state),
       springs_(model, state),
+      anchored_springs_(model, state),
       drags_(model, spheres_) {
   for (const PairForce& force : model.forces.pairs) pair_fields_.emplace_back(force, model.world.cell);
 }
@@ -29,10 +31,12 @@ void ForceStage::for_batches(const Work& work) {
 
 void ForceStage::restart() {
   springs_.connect();
+  anchored_springs_.connect();
   drags_.forget();
   const bool foresees = depends_on_motion(model_.forces);
   grains_.expected.resize(foresees ? grains_.size() : 0);
-  expected_of_bodies_.resize(foresees || springs_.have_dashpots() ? spheres_.bodies().size() : 0);
+  const bool has_dashpots = springs_.have_dashpots() || anchored_springs_.have_dashpots();
+  expected_of_bodies_.resize(foresees || has_dashpots ? spheres_.bodies().size() : 0);
   for (std::size_t i = foresees ? 0 : spheres_.first_body(); i < spheres_.size(); ++i) {
     if (Motion* motion = expected()[i]) *motion = spheres_.sphere(i).motion;
   }
@@ -62,10 +66,11 @@ void ForceStage::follow_particles() {
 
 double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
   springs_.apply(clock, expected_of_bodies_, ledger);
+  double quickest = anchored_springs_.empty() ? 0 : anchored_springs_.apply(clock, expected_of_bodies_, ledger);
+  if (!held_.empty()) quickest = max(quickest, add_held_loads());
   const bool has_drag = !model_.forces.drags.empty();
-  if (pushes_.empty() && !has_drag) return 0;
+  if (pushes_.empty() && !has_drag) return quickest;
   if (has_drag) drags_.prepare(clock.kick());
-  double quickest = 0;
   for (std::size_t k = 0; k < pair_fields_.size(); ++k) {
     quickest = max(quickest, pair_fields_[k].apply(spheres_, pushes_));
     for (std::size_t i = 0; i < pushes_.size(); ++i)
@@ -86,6 +91,28 @@ double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
     quickest = max(quickest, batch.quickest);
   }
   return quickest;
+}
+
+// Returns the square of the highest spin that the step must follow. The rigid solver follows it by itself.
+double ForceStage::add_held_loads() {
+  Bodies& bodies = spheres_.bodies();
+  double top_spin_squared = 0;
+  for (const auto& [id, held] : held_) {
+    const std::optional<std::uint32_t> i = bodies.find(id);
+    if (!i || held.is_zero()) continue;
+    bodies.load(*i) = Push{held.force, held.torque}.added_to(bodies.load(*i));
+    if (bodies.rigid(*i) != nullptr && stepping_.plan.rigid_step == 0)
+      top_spin_squared = max(top_spin_squared, length_squared(bodies.all[*i].spin));
+  }
+  return top_spin_squared;
+}
+
+void ForceStage::book_held_loads(Ledger& power) const {
+  const Bodies& bodies = spheres_.bodies();
+  for (const auto& [id, held] : held_) {
+    if (const std::optional<std::uint32_t> i = bodies.find(id))
+      power.add(Push{held.force, held.torque}.power(bodies.sphere(*i).motion, bodies.next(*i)));
+  }
 }
 
 void ForceStage::refuse_unless_finite(const Push& push, const Origin& origin, std::size_t i,
@@ -172,6 +199,8 @@ void ForceStage::call_functions(const Clock& clock) {
 }
 
 void ForceStage::review(const Clock& clock, Ledger& power) {
+  if (!anchored_springs_.empty()) anchored_springs_.review(power);
+  if (!held_.empty()) book_held_loads(power);
   if (pushes_.empty() && grains_.expected.empty() && expected_of_bodies_.empty()) return;
   const ExpectedMotions motions = expected();
   const Clock now = clock;  // A copy, which no store in the loop can change.

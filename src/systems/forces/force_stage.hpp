@@ -1,17 +1,21 @@
 #pragma once
 
 #include "core/parallel.hpp"
+#include "systems/forces/anchored_springs.hpp"
 #include "systems/forces/drags.hpp"
 #include "systems/forces/pair_field.hpp"
 #include "systems/forces/springs.hpp"
 
 namespace trundle {
 
-/// The part of a step that adds springs, users' forces and drag, after the contacts and before rigid
+/// The part of a step that adds springs, users' forces, held loads and drag, after the contacts and before rigid
 /// friction.
 class ForceStage {
  public:
   ForceStage(const Model& model, State& state, const Workers& workers);
+
+  /// If so, nothing else need be called but `restart`.
+  [[nodiscard]] bool is_idle() const { return model_.forces.empty() && held_.empty(); }
 
   /// Call at the start and after changes, when the velocities stand at the clock's time.
   void restart();
@@ -20,8 +24,7 @@ class ForceStage {
   /// Call for a State that has been replaced between two steps.
   void resume(const Clock& clock);
 
-  /// Adds the forces to the loads. Returns the square of the quickest rate that it saw in a formula, in
-  /// 1/s^2.
+  /// Adds the forces to the loads. Returns the square of the quickest rate that it saw in a formula, or in the turning of a body that it pulls round, in 1/s^2.
   double apply(const Clock& clock, Ledger& ledger, Ledger& power);
   /// Once the kick is planned: books the forces' work, and foresees the next step's velocities.
   void review(const Clock& clock, Ledger& power);
@@ -36,6 +39,8 @@ class ForceStage {
 
   template <class Work>
   void for_batches(const Work& work);
+  double add_held_loads();
+  void book_held_loads(Ledger& power) const;
   void call_functions(const Clock& clock);
   void apply_formula(const AppliedForce& force, const Clock& clock, std::size_t begin, std::size_t end,
                      Batch& batch);
@@ -46,9 +51,11 @@ class ForceStage {
   const Model& model_;
   const Workers& workers_;
   const Stepping& stepping_;
+  const std::map<std::uint64_t, HeldLoad>& held_;
   Particles& grains_;
   AllSpheres spheres_;
   Springs springs_;
+  AnchoredSprings anchored_springs_;
   Drags drags_;
   std::vector<PairField> pair_fields_;
   std::vector<Batch> batches_;

@@ -9,7 +9,7 @@ void Springs::connect() {
   have_dashpots_ = false;
   is_periodic_ = model_.world.cell.repeats();
   for (const Spring& spring : model_.forces.springs) {
-    if (broken_.contains(spring.id)) continue;
+    if (!spring.is_plain() || broken_.contains(spring.id)) continue;
     const auto first = bodies_.find(spring.ends[0]), second = bodies_.find(spring.ends[1]);
     if (!first || !second) continue;  // An outlet has taken that end.
     links_.push_back({spring.law, spring.breaks_at, *first, *second, spring.id});

@@ -4,7 +4,7 @@
 
 namespace trundle {
 
-/// The springs between named bodies, and which of them have broken.
+/// The springs between the centres of named bodies, and which of them have broken.
 class Springs {
  public:
   Springs(const Model& model, State& state)
