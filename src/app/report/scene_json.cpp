@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/report/joint_json.hpp"
 #include "app/report/map_json.hpp"
 #include "app/report/shape_json.hpp"
 #include "collision/body_shape.hpp"
@@ -113,6 +114,15 @@ std::size_t triangles_for_each_mesh(const RunView& run) {
   return std::max<std::size_t>(kMostTriangles / meshes, 32);
 }
 
+Json spring_json(const Spring& spring, const std::map<std::uint64_t, std::string>& names) {
+  Json json{{"name", spring.name}};
+  for (std::size_t k = 0; k < 2; ++k) {
+    json["between"].push_back(spring.ends[k] == Spring::kWorld ? Json() : Json(names.at(spring.ends[k])));
+    if (!spring.is_plain()) json["anchors"].push_back(vector_json(spring.anchors[k]));
+  }
+  return json;
+}
+
 void add_bodies(const Model& model, const RunView& run, Json& scene) {
   std::map<std::uint64_t, std::string> names;
   const std::size_t most_triangles = triangles_for_each_mesh(run);
@@ -125,11 +135,12 @@ void add_bodies(const Model& model, const RunView& run, Json& scene) {
   if (named > names.size())
     scene["thinned"].push_back(fmt::format("the names of {} of {} bodies", names.size(), named));
   scene["has_grains"] = sphere_count(run) > names.size() || !model.sources.empty();
+  describe_joints(model, run.state, names, scene);
   const std::vector<Spring>& springs = model.forces.springs;
   for (const Spring& spring : springs) {
-    const auto [a, b] = spring.ends;
-    if (names.contains(a) && names.contains(b) && scene["springs"].size() < kMostSprings)
-      scene["springs"].push_back({{"name", spring.name}, {"between", {names[a], names[b]}}});
+    const auto is_shown = [&](std::uint64_t end) { return end == Spring::kWorld || names.contains(end); };
+    if (std::ranges::all_of(spring.ends, is_shown) && scene["springs"].size() < kMostSprings)
+      scene["springs"].push_back(spring_json(spring, names));
   }
   if (scene["springs"].size() < springs.size())
     scene["thinned"].push_back(fmt::format("{} of {} springs", scene["springs"].size(), springs.size()));

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "app/results/pacer.hpp"
+#include "app/view/live_joints.hpp"
 #include "setup/read_body.hpp"
 #include "setup/read_forces.hpp"
 #include "setup/setup.hpp"
+#include "systems/forces/spring_ends.hpp"
 
 namespace trundle::view {
 namespace {
@@ -23,6 +25,16 @@ Document with_materials(Document document, std::size_t count) {
   for (std::size_t spare = material_count(document); spare < count; ++spare)
     assign(document.root, Path{"material", fmt::format("(spare {})", spare)}, {});
   return document;
+}
+
+// Anchors are given in the world's frame, so such a body takes another hold of them if it starts elsewhere.
+bool is_anchored(const std::string& name, const Model& model, const Bodies& bodies) {
+  const auto body = std::ranges::find(bodies.all, name, &Body::name);
+  if (body == bodies.all.end()) return false;
+  const auto holds = [&](const Spring& spring) {
+    return !spring.is_plain() && std::ranges::count(spring.ends, body->id) > 0;
+  };
+  return model.joints.hold(body->id) || std::ranges::any_of(model.forces.springs, holds);
 }
 
 }  // namespace
@@ -58,13 +70,20 @@ void LiveRun::advance(double seconds) {
 
 void LiveRun::change(Document document, const std::string& name, bool is_placed) {
   if (failure_) return start(std::move(document));
+  if (is_placed && is_anchored(name, *model_, run_->state().bodies)) {
+    if (time_of(*run_) == 0) return start(std::move(document));
+    refuse({}, fmt::format("{} is held by a joint or a spring that is anchored where it starts, so it cannot be "
+                           "moved in mid-run; reset the run first", quoted_text(name)));
+  }
   if (material_count(document) > material_room_ && material_room_ < Materials::kMost)
     refuse({}, fmt::format("a run has room for {} new materials; reset it to make more", kSpareMaterials));
   // The scene must also hold from its start, for a reset and once it is saved.
   const Setup setup = read_setup(with_materials(document, material_room_));
   edit([&](std::vector<Body>& balls) {
     model_->materials = setup.model.materials;
+    model_->joints = reweighed(model_->joints, setup.model.joints);
     put_body(document, name, is_placed || run_->state().clock.count() == 0, balls);
+    std::erase_if(model_->forces.springs, [&](const Spring& spring) { return !ends_of(spring, balls); });
   });
   document_ = std::move(document);
 }
@@ -112,13 +131,13 @@ void LiveRun::edit(const std::function<void(std::vector<Body>&)>& work) {
   const double time = time_of(*run_);
   StepPlan plan = run_->state().stepping.plan;
   const auto [balls, grains] = run_->begin_edit();
-  const auto before = std::tuple(balls, model_->materials, model_->forces);
+  const auto before = std::tuple(balls, model_->materials, model_->forces, model_->joints);
   std::exception_ptr refusal;
   try {
     work(balls);
     plan = check_changes(*model_, time, balls, grains);
   } catch (const InputError&) {
-    std::tie(balls, model_->materials, model_->forces) = before;
+    std::tie(balls, model_->materials, model_->forces, model_->joints) = before;
     refusal = std::current_exception();
   }
   try {

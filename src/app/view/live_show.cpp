@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/report/scene_json.hpp"
+#include "app/view/live_joints.hpp"
 #include "app/view/live_state.hpp"
 #include "app/view/scene_edits.hpp"
 #include "app/view/shows.hpp"
@@ -64,6 +65,9 @@ class LiveShow final : public Show {
       advance(request.at("seconds"), request.value("is_step", false));
     } else if (route == "push") {
       push(request);
+    } else if (route == "drive") {
+      if (run_.failure()) refuse({}, "the run has failed; reset it first");
+      drive_motor(request.at("name"), typed_value(request.at("target")), run_.run());
     } else if (route == "reset") {
       run_.reset();
     } else if (route == "insert") {
@@ -75,7 +79,7 @@ class LiveShow final : public Show {
     } else {
       return false;
     }
-    if (route != "advance" && route != "push") ++revision_;
+    if (route != "advance" && route != "push" && route != "drive") ++revision_;
     return true;
   }
 

@@ -5,6 +5,7 @@
 #include "app/report/table.hpp"
 #include "app/results/bodies.hpp"
 #include "app/results/tables.hpp"
+#include "app/view/live_joints.hpp"
 
 namespace trundle::view {
 namespace {
@@ -122,6 +123,7 @@ Json live_state(LiveRun& live, bool with_contacts) {
   }
   add_bodies(run, state);
   add_totals(run, live.load_mark(), state["tables"]);
+  add_joints(run, state);
   add_impacts(live.run().take_impacts(), state["tables"]);
   add_grains(run, state);
   if (with_contacts) state["contacts"] = contacts_json(run);

@@ -173,6 +173,16 @@ std::string insert_body(Node& root, const Newcomer& newcomer) {
   return name;
 }
 
-void remove_body(Node& root, const std::string& name) { erase(root, path_of_body(root, name)); }
+void remove_body(Node& root, const std::string& name) {
+  erase(root, path_of_body(root, name));
+  std::vector<Path> ties;
+  for (const char* kind : {"joint", "spring"}) {
+    for (const auto& [tie, keys] : table_at(root, {kind})) {
+      const auto& between = std::get<Node::List>(find(keys, Path{"between"})->value);
+      if (std::ranges::count(between, name, typed_text) > 0) ties.push_back({kind, tie});
+    }
+  }
+  for (const Path& tie : ties) erase(root, tie);
+}
 
 }  // namespace trundle::view

@@ -36,6 +36,7 @@ struct Newcomer {
 
 /// Adds a sphere or a box with a material of its own, and returns its name.
 std::string insert_body(Node& root, const Newcomer& newcomer);
+/// With its joints and springs.
 void remove_body(Node& root, const std::string& name);
 
 }  // namespace trundle::view

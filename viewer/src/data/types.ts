@@ -1,4 +1,5 @@
 // What the program sends. All is in SI; a quaternion is w, x, y, z.
+import type { JointData } from "./joints";
 
 export type Triple = [number, number, number];
 export type Quad = [number, number, number, number];
@@ -65,7 +66,10 @@ export interface SceneData {
   materials: string[];
   surfaces: SurfaceData[];
   bodies: BodyData[];
-  springs: { name: string; between: [string, string] }[];
+  /** An end is null on the world. Anchors are in each body's own frame, and at its centre if there are none. */
+  springs: { name: string; between: (string | null)[]; anchors?: Triple[] }[];
+  /** Earlier releases give none. */
+  joints?: JointData[];
   sources: RegionData[];
   outlets: RegionData[];
   probes?: RegionData[];

@@ -12,6 +12,8 @@ export interface LiveState {
   /** One grain in so many is sent. */
   stride?: number;
   contacts: number[][];
+  /** Of the motors, by joint. */
+  targets?: Record<string, number>;
   /** Both count up: with each change of the scene, and each time that the run starts. */
   revision: number;
   starts: number;

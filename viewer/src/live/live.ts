@@ -3,6 +3,7 @@ import { Box3, Vector3 } from "three";
 import { fromBase64 } from "../data/bytes";
 import { Frames } from "../data/frames";
 import { GrainFrame } from "../data/grain_frame";
+import { jointsOf } from "../data/joints";
 import { Motion } from "../data/motion";
 import { Run } from "../data/run";
 import type { SceneData } from "../data/types";
@@ -16,6 +17,7 @@ import { focusOf } from "../stage/framing";
 import { countText, numberText, quantityText, roundDown } from "../units";
 import { Editor } from "./editor";
 import { type Inspection, Link, type LiveState, type Typed } from "./link";
+import { Motors } from "./motors";
 import { freePlace } from "./placing";
 
 /** On the clock, in seconds: what the step button stands for, and how often the side panel is renewed. */
@@ -44,6 +46,7 @@ class Live {
   private readonly viewport: Viewport;
   private readonly plots: Plots;
   private readonly editor: Editor;
+  private readonly motors = new Motors((name, target) => this.send("drive", { name, target }));
   private readonly tabs: Tabs;
   private readonly transport: Transport;
   private readonly outcome = div("");
@@ -79,7 +82,7 @@ class Live {
       this.usualNewcomer(),
     );
     this.tabs = new Tabs(
-      { Edit: this.editor.element, Plots: this.plots.element, Summary: div("", this.outcome, this.pairs) },
+      { Edit: div("", this.motors.element, this.editor.element), Plots: this.plots.element, Summary: div("", this.outcome, this.pairs) },
       () => this.renewPanel(),
     );
     const step = iconButton("step", "Step", () =>
@@ -108,6 +111,7 @@ class Live {
     );
     fill(this.pairs, pairsCard(this.run));
     this.editor.show(this.run.scene.bodies);
+    this.motors.load(jointsOf(this.run.scene));
     this.tabs.show("Edit");
   }
 
@@ -191,6 +195,7 @@ class Live {
       this.stage();
       fill(this.pairs, pairsCard(this.run));
       this.editor.show(state.scene.bodies);
+      this.motors.load(jointsOf(state.scene));
     }
     this.viewport.stage?.extendTrails(this.run.end);
     if (this.viewport.stage) this.viewport.stage.contacts.contacts = state.contacts;
@@ -252,6 +257,7 @@ class Live {
   private renewPanel(): void {
     const { summary, stride = 1 } = this.state;
     this.panelTime = performance.now();
+    if (this.tabs.current === "Edit") this.motors.show(this.state.targets);
     if (this.tabs.current === "Plots") this.plots.refresh();
     if (this.tabs.current === "Summary") fill(this.outcome, ...outcomeCards(this.run));
     const notes = [

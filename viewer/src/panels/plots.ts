@@ -2,6 +2,7 @@ import type { Run } from "../data/run";
 import { indexAt } from "../data/series";
 import { button, card, chooser, div, el, fill, setOptions } from "../dom";
 import { seriesColour } from "../palette";
+import { JOINT_TOPIC } from "../plots/joint_topic";
 import { type Curve, TimeChart } from "../plots/time_chart";
 import { BODY_TOPIC, TOPICS, type Topic } from "../plots/topics";
 import { type Point, XyChart } from "../plots/xy_chart";
@@ -127,7 +128,8 @@ export class Plots {
   private readonly impact: ImpactCard;
 
   constructor(run: () => Run, events: PlotEvents) {
-    this.topics = TOPICS.map((topic) => new TopicCard(topic, run, events));
+    const topics = TOPICS.flatMap((topic) => (topic === BODY_TOPIC ? [topic, JOINT_TOPIC] : [topic]));
+    this.topics = topics.map((topic) => new TopicCard(topic, run, events));
     this.impact = new ImpactCard(run, events);
     fill(this.element, ...this.topics.map(({ element }) => element), this.impact.element);
   }

@@ -1,5 +1,6 @@
 import type { Box3 } from "three";
 import type { GrainFrame } from "../data/grain_frame";
+import { jointsOf } from "../data/joints";
 import type { Run } from "../data/run";
 import { button, chooser, div, el, fill, messageOf, span, toggle } from "../dom";
 import { VIEW_NAMES } from "../stage/camera";
@@ -41,7 +42,7 @@ export class Viewport {
   ) {
     const { bodies, has_grains, springs } = run.scene;
     const isBusy = has_grains || bodies.length > MOST_WITH_TRAILS || springs.length > 5;
-    this.options = { transparent: false, trails: !isBusy };
+    this.options = { transparent: false, trails: !isBusy, joints: true };
     this.colourBy = chooser("Colour by", COLOURINGS, () => this.recolour());
     this.colourBy.value = has_grains || bodies.length > MOST_LISTED ? "Speed" : "Name";
     try {
@@ -117,6 +118,7 @@ export class Viewport {
       this.switches,
       switchFor("Trails", this.options.trails, (trails) => Object.assign(this.options, { trails })),
       switchFor("Transparent", false, (transparent) => Object.assign(this.options, { transparent })),
+      jointsOf(this.run.scene).length > 0 && switchFor("Joints", true, (joints) => Object.assign(this.options, { joints })),
       switchFor("Follow", false, (follows) => Object.assign(this, { follows })),
     );
     const views = VIEW_NAMES.map((name) => button(name, () => stage.orbit.show(name, stage.focus)));

@@ -31,11 +31,11 @@ function scalar(label: string, unit: string, table: string, read: (series: Serie
   return { label, unit, curves };
 }
 
-function column(label: string, unit: string, table: string, name: string): Quantity {
+export function column(label: string, unit: string, table: string, name: string): Quantity {
   return scalar(label, unit, table, (series) => series.column(name));
 }
 
-function vector(label: string, unit: string, table: string, prefix: string): Quantity {
+export function vector(label: string, unit: string, table: string, prefix: string): Quantity {
   const curves = (run: Run, name: string): Curve[] => {
     const series = run.series(table, name);
     return [..."xyz"].map((axis) => curve(axis, series, series.column(prefix + axis)));

@@ -193,18 +193,18 @@ export class Bodies implements Layer {
 
   private drawSprings(time: number): void {
     const { springs, periodic } = this.run.scene;
-    for (const { name, between } of springs) {
-      const [a, b] = between.map((end) => this.figures.get(end));
-      if (!a?.isThere || !b?.isThere || time >= (timeOf(this.run.summary?.broken, name) ?? Infinity))
-        continue;
-      const reach = b.motion.position.clone().sub(a.motion.position).toArray();
+    for (const { name, between, anchors } of springs) {
+      const ends = between.map((end) => (end === null ? null : this.figures.get(end)));
+      const isBroken = time >= (timeOf(this.run.summary?.broken, name) ?? Infinity);
+      if (isBroken || !ends.every((end) => end === null || end?.isThere)) continue;
+      const [a, b] = ends.map((end, k) => {
+        const anchor = new Vector3(...(anchors?.[k] ?? []));
+        return end ? anchor.applyQuaternion(end.motion.rotation).add(end.motion.position) : anchor;
+      });
+      const reach = b.clone().sub(a).toArray();
       if (periodic.period.some((period, axis) => period > 0 && Math.abs(reach[axis]) > period / 2)) continue;
-      this.shapes.spring.putBetween(
-        a.motion.position,
-        b.motion.position,
-        0.18 * Math.min(a.radius, b.radius),
-        STEEL,
-      );
+      const size = Math.min(...ends.map((end) => end?.radius ?? Infinity));
+      this.shapes.spring.putBetween(a, b, (anchors ? 0.06 : 0.18) * size, STEEL);
     }
   }
 }

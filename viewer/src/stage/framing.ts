@@ -1,6 +1,7 @@
 // Finding the part of space in which a run happens.
 import { Box3, Vector3 } from "three";
 import type { GrainFrame } from "../data/grain_frame";
+import { anchorsOnWorld } from "../data/joints";
 import { Motion } from "../data/motion";
 import type { Run } from "../data/run";
 import type { BodyData } from "../data/types";
@@ -48,6 +49,7 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
     if (near && near.distanceToPoint(position) > body.radius) continue;
     focus.union(new Box3(position.clone(), position.clone()).expandByScalar(body.radius));
   }
+  if (!near) for (const anchor of anchorsOnWorld(run.scene)) focus.expandByPoint(new Vector3(...anchor));
   // Surfaces are taken in unless they would dwarf what moves, and grains are dwarfed sooner.
   const reach = diagonal(focus) > 0 ? (near ? 2 : 4) * diagonal(focus) : Infinity;
   for (const surface of surfaces.filter(({ shape }) => shape.kind !== "plane")) {

@@ -10,6 +10,7 @@ export interface Look {
   map?: LoadMap;
   transparent: boolean;
   trails: boolean;
+  joints: boolean;
   /** What lies behind it is left out. While nothing is cut it keeps everything. */
   cut: Plane;
   eye: Vector3;

@@ -20,6 +20,7 @@ import type { Colouring } from "./colouring";
 import { Contacts } from "./contacts";
 import { focusOf } from "./framing";
 import { Grains } from "./grains";
+import { Joints } from "./joints";
 import type { LoadMap } from "./load_maps";
 import { Surfaces } from "./surfaces";
 import { MOST_SEGMENTS, Trails } from "./trails";
@@ -28,6 +29,7 @@ export interface Options {
   transparent: boolean;
   trails: boolean;
   map?: LoadMap;
+  joints: boolean;
   /** The body that the camera stays with. */
   followed?: string;
   /** The axis, and how far across the scene the plane stands, from 0 to 1. */
@@ -37,6 +39,7 @@ export interface Options {
 interface Layers {
   surfaces: Surfaces;
   bodies: Bodies;
+  joints: Joints;
   grains: Grains;
   trails: Trails;
 }
@@ -80,9 +83,11 @@ export class Stage {
     for (const { object } of Object.values(this.layers ?? {})) this.retired.push(object.removeFromParent());
     this.focus = focusOf(run, samples).union(room);
     const size = this.focus.max.distanceTo(this.focus.min);
+    const bodies = new Bodies(run, this.cut);
     this.layers = {
       surfaces: new Surfaces(run, this.focus, this.cut),
-      bodies: new Bodies(run, this.cut),
+      bodies,
+      joints: new Joints(run, bodies.figures, this.cut),
       grains: new Grains(run),
       trails: new Trails(run.scene.periodic.period, size / 1000, this.cut),
     };

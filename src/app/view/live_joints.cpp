@@ -1,0 +1,48 @@
+#include "app/view/live_joints.hpp"
+
+#include <fmt/core.h>
+
+#include "app/report/table.hpp"
+#include "app/results/tables.hpp"
+#include "io/document/field.hpp"
+#include "systems/control.hpp"
+
+namespace trundle::view {
+
+void add_joints(const RunView& run, page::Json& state) {
+  report::Table rows(kJointColumns);
+  state["targets"] = page::Json::object();
+  for (const JointReading& now : run.state.joints) {
+    const Joint& joint = run.model.joints.all()[now.joint];
+    rows.number(time_of(run)).text(joint.name).numbers(std::array{now.position, now.speed, now.effort});
+    rows.numbers(to_public(now.reaction.force)).numbers(to_public(now.reaction.torque));
+    if (joint.motor) state["targets"][joint.name] = motor_target(run.model, run.state, now.joint);
+  }
+  state["tables"]["joints"] = rows.json();
+}
+
+void drive_motor(const std::string& joint, const Node& target, Run& run) {
+  const std::vector<Joint>& all = run.model().joints.all();
+  const auto own = std::ranges::find(all, joint, &Joint::name);
+  if (own == all.end() || !own->motor || !is_whole(*own, run.state().bodies))
+    refuse({}, fmt::format("the run has no joint {} with a motor", quoted_text(joint)));
+  const Dimension unit = own->type == JointType::kSlider ? dim::kLength : dim::kNone;
+  const std::array by_kind{unit / dim::kTime, unit, dim::kTorque / unit};
+  const double value = Field(target, "target", "target").number(by_kind[own->motor->kind]);
+  run.order([&](State& state) { order_target(own - all.begin(), value, state); });
+}
+
+Joints reweighed(const Joints& joints, const Joints& edited) {
+  std::map<std::string_view, double> inertias;
+  for (const Joint& joint : edited.all()) {
+    if (joint.motor) inertias[joint.name] = joint.motor->inertia;
+  }
+  std::vector<Joint> all = joints.all();
+  for (Joint& joint : all) {
+    if (const auto found = inertias.find(joint.name); found != inertias.end())
+      joint.motor->inertia = found->second;
+  }
+  return Joints(std::move(all));
+}
+
+}  // namespace trundle::view
