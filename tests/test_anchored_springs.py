@@ -30,7 +30,9 @@ def test_two_springs_make_a_damped_torsion_pendulum(run, world, kind, keys, iner
     decay = 2 * 0.8 * 0.1**2 / (2 * inertia)
     rate = np.sqrt(2 * 400 * 0.1**2 / inertia - decay**2)
     rows = results.body("a")
-    assert 2 * rows["qz"] == approx(0.01 / rate * np.exp(-decay * rows["t"]) * np.sin(rate * rows["t"]), abs=2e-7)
+    assert 2 * rows["qz"] == approx(
+        0.01 / rate * np.exp(-decay * rows["t"]) * np.sin(rate * rows["t"]), abs=2e-7
+    )
     assert results.ledger_error() < 1e-3
 
 
@@ -78,5 +80,9 @@ def test_the_step_follows_an_anchor_that_is_spun_up(run, world):
     ],
 )
 def test_an_impossible_anchor_is_refused(refused, changes, words):
-    scene = {"world": {"duration": 1}, "ball.a": BALL, "spring.s": spring([0.1, 0, 0], [0, 0, 1], stiffness=1)}
+    scene = {
+        "world": {"duration": 1},
+        "ball.a": BALL,
+        "spring.s": spring([0.1, 0, 0], [0, 0, 1], stiffness=1),
+    }
     refused(scene | changes, "scene.toml:", "spring.s", words)

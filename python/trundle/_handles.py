@@ -125,7 +125,9 @@ class Spring(_Handle):
     @property
     def ends(self) -> tuple[Body | None, Body | None]:
         """None stands for the world."""
-        first, second = (Body(self._native, end) if end else None for end in self._native.spring(self._id).ends)
+        first, second = (
+            Body(self._native, end) if end else None for end in self._native.spring(self._id).ends
+        )
         return first, second
 
     @property

@@ -35,7 +35,7 @@ struct Spring {
   std::uint64_t id = 0;
   std::array<std::uint64_t, 2> ends{};  ///< The ids of named bodies, or kWorld.
   laws::SpringLaw<double> law{};
-  double breaks_at = kInfinity;  ///< A tension.
+  double breaks_at = kInfinity;   ///< A tension.
   std::array<Vec3, 2> anchors{};  ///< From each body's centre in its own frame, or in the world.
 
   /// It runs from centre to centre.

@@ -110,7 +110,9 @@ void Run::take_up_orders() {
 }
 
 // Had it come to rest by the step that is cut, it would have ended there.
-bool Run::at_rest() const { return !(uncut_ && model_.world.until_rest) && !state_.control.has_orders() && solver_->at_rest(); }
+bool Run::at_rest() const {
+  return !(uncut_ && model_.world.until_rest) && !state_.control.has_orders() && solver_->at_rest();
+}
 
 bool Run::has_ended_at_rest() const { return stops_at_rest(model_) && at_rest(); }
 

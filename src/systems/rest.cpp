@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "systems/control.hpp"
 #include "systems/drivers.hpp"
 #include "systems/servos.hpp"
-#include "systems/control.hpp"
 #include "systems/sources.hpp"
 
 namespace trundle {

@@ -16,7 +16,12 @@ PACES = {
     "led": {"force": {"f": {"force": "-1e-12 N/m * position"}}},
     "grains": {
         "grains": {
-            "far": {"material": "soft", "radius": 0.05, "count": 1, "region": {"min": [5] * 3, "max": [6] * 3}}
+            "far": {
+                "material": "soft",
+                "radius": 0.05,
+                "count": 1,
+                "region": {"min": [5] * 3, "max": [6] * 3},
+            }
         }
     },
 }
@@ -249,7 +254,9 @@ def test_contacts_of_grains_balance_their_weights(tmp_path):
         material={"m": {"young": 1e8, "restitution": 0.1}},
         surface={"floor": {"shape": "plane", "material": "m"}},
         grains={"g": {"file": tmp_path / "grains.csv", "material": "m"}},
-        body={"lid": {"shape": "box", "size": [0.1] * 3, "mass": 4, "position": [0, 0, 0.45], "material": "m"}},
+        body={
+            "lid": {"shape": "box", "size": [0.1] * 3, "mass": 4, "position": [0, 0, 0.45], "material": "m"}
+        },
     )
     simulation = trundle.Simulation(scene, threads=1)
     assert simulation.contacts().of(99).force.shape == (0, 3)

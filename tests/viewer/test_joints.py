@@ -32,7 +32,11 @@ def joint(state, name):
 def test_the_report_has_the_joints_and_opens_without_them(run, trundle):
     folder = run(CRANE).folder
     data = page_data((folder / "report.html").read_text())
-    assert data["scene"]["joints"][1]["sides"][1] == {"body": "arm", "anchor": [-0.25, 0, 0], "axis": [0, 0, 1]}
+    assert data["scene"]["joints"][1]["sides"][1] == {
+        "body": "arm",
+        "anchor": [-0.25, 0, 0],
+        "axis": [0, 0, 1],
+    }
     assert data["scene"]["springs"][0]["anchors"] == [[0.25, 0, 0.5], [0, 0, 0.1]]
     rows = columns(data["tables"]["joints"])
     assert rows["position"][rows["name"] == "slew"][-1] == approx(0.1, abs=1e-3)

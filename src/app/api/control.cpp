@@ -25,7 +25,8 @@ void check_load(const HeldLoad& load, const Body& body) {
   };
   refuse_if(!is_finite(load.force) || !is_finite(load.torque), "the force and the torque must be finite");
   refuse_if(body.fixed && !load.is_zero(), "it is fixed, so a force or a torque would do nothing");
-  refuse_if(body.radius == 0 && load.torque != Vec3{}, "a point (radius 0) cannot turn, and so takes no torque");
+  refuse_if(body.radius == 0 && load.torque != Vec3{},
+            "a point (radius 0) cannot turn, and so takes no torque");
 }
 
 }  // namespace
@@ -78,7 +79,8 @@ void Simulation::set_target(JointId id, std::optional<double> target) {
     refuse({}, fmt::format("joint {}: the target must be finite", quoted_text(joint.name)));
   const auto index = static_cast<std::size_t>(id);
   engine_->order([&](State& state) { order_target(index, target, state); });
-  note_order("target", index, std::array{engine_->time(), target.value_or(kInfinity)}, engine_->fingerprint());
+  note_order("target", index, std::array{engine_->time(), target.value_or(kInfinity)},
+             engine_->fingerprint());
 }
 
 BodyLoad Simulation::load(BodyId id) const {
@@ -92,7 +94,8 @@ void Simulation::set_load(BodyId id, const BodyLoad& load) {
   check_load(held, body);
   engine_->order([&](State& state) { order_load(body.id, held, state); });
   const auto& [force, torque] = held;
-  note_order("load", body.id, std::array{engine_->time(), force.x, force.y, force.z, torque.x, torque.y, torque.z},
+  note_order("load", body.id,
+             std::array{engine_->time(), force.x, force.y, force.z, torque.x, torque.y, torque.z},
              engine_->fingerprint());
 }
 
@@ -101,8 +104,12 @@ std::vector<ContactState> Simulation::contacts() const {
   std::vector<ContactState> contacts(all.size);
   for (std::size_t i = 0; i < all.size; ++i) {
     const ContactReport own = all.at(i);
-    contacts[i] = {own.id, own.with_surface ? 0 : own.other_id, std::nullopt, to_public(own.point),
-                   to_public(own.normal), to_public(own.force)};
+    contacts[i] = {own.id,
+                   own.with_surface ? 0 : own.other_id,
+                   std::nullopt,
+                   to_public(own.point),
+                   to_public(own.normal),
+                   to_public(own.force)};
     if (own.with_surface) contacts[i].surface = SurfaceId{static_cast<std::uint32_t>(own.other_id - 1)};
   }
   return contacts;

@@ -46,7 +46,8 @@ SpringState Simulation::spring(SpringId id) const {
   };
   const PeriodicCell& cell = engine_->model().world.cell;
   const Vec3 offset = cell.shortest(second.place - first.place);
-  const double tension = laws::spring_force(spring.law, offset, velocity_of(second) - velocity_of(first)).tension;
+  const double tension =
+      laws::spring_force(spring.law, offset, velocity_of(second) - velocity_of(first)).tension;
   const std::optional<double> broken = broken_at(state, spring);
   return {spring.name, ends, length(offset), broken ? 0 : tension, broken};
 }

@@ -121,7 +121,8 @@ void note_given(std::span<const SphereState> states, Fingerprint& print) {
   chain(checksum, print);
 }
 
-void note_order(const std::string& kind, std::uint64_t id, std::span<const double> numbers, Fingerprint& print) {
+void note_order(const std::string& kind, std::uint64_t id, std::span<const double> numbers,
+                Fingerprint& print) {
   Checksum checksum;
   checksum.add(kind);
   add_bits(id, checksum);

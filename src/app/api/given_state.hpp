@@ -18,6 +18,7 @@ void note_given(std::uint64_t id, const BodyState& state, Fingerprint& print);
 void note_given(std::uint64_t surface, const SurfaceState& state, Fingerprint& print);
 void note_given(std::span<const SphereState> states, Fingerprint& print);
 /// The same for an order of some `kind` to one thing.
-void note_order(const std::string& kind, std::uint64_t id, std::span<const double> numbers, Fingerprint& print);
+void note_order(const std::string& kind, std::uint64_t id, std::span<const double> numbers,
+                Fingerprint& print);
 
 }  // namespace trundle

@@ -27,7 +27,8 @@ page::Json joint_json(const Model& model, const Joint& joint,
     const auto [kind, which] = joint.sides[k];
     const Pose& frame = joint.frames[k];
     const Vec3 axis = k == 1 && joint.type == JointType::kUniversal ? joint.second_axis : Vec3{0, 0, 1};
-    page::Json side{{"anchor", vector_json(frame.position)}, {"axis", vector_json(rotate(frame.rotation, axis))}};
+    page::Json side{{"anchor", vector_json(frame.position)},
+                    {"axis", vector_json(rotate(frame.rotation, axis))}};
     if (kind == JointSide::kBody) side["body"] = names.at(which);
     if (kind == JointSide::kSurface) side["surface"] = model.surfaces[which].name;
     json["sides"].push_back(std::move(side));
@@ -40,8 +41,8 @@ page::Json joint_json(const Model& model, const Joint& joint,
 
 }  // namespace
 
-void describe_joints(const Model& model, const State& state, const std::map<std::uint64_t, std::string>& names,
-                     page::Json& scene) {
+void describe_joints(const Model& model, const State& state,
+                     const std::map<std::uint64_t, std::string>& names, page::Json& scene) {
   constexpr std::size_t kMostJoints = 4000;
   const auto is_shown = [&](const JointSide& side) {
     return side.kind != JointSide::kBody || names.contains(side.which);

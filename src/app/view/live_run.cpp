@@ -72,8 +72,10 @@ void LiveRun::change(Document document, const std::string& name, bool is_placed)
   if (failure_) return start(std::move(document));
   if (is_placed && is_anchored(name, *model_, run_->state().bodies)) {
     if (time_of(*run_) == 0) return start(std::move(document));
-    refuse({}, fmt::format("{} is held by a joint or a spring that is anchored where it starts, so it cannot be "
-                           "moved in mid-run; reset the run first", quoted_text(name)));
+    refuse({},
+           fmt::format("{} is held by a joint or a spring that is anchored where it starts, so it cannot be "
+                       "moved in mid-run; reset the run first",
+                       quoted_text(name)));
   }
   if (material_count(document) > material_room_ && material_room_ < Materials::kMost)
     refuse({}, fmt::format("a run has room for {} new materials; reset it to make more", kSpareMaterials));

@@ -70,7 +70,8 @@ std::string first_difference(Fingerprint before, Fingerprint now) {
   // A program need not set the motion again, since the checkpoint holds what came of it.
   const auto set_before = before.extract(kGivenMotion), set_now = now.extract(kGivenMotion);
   if (set_before && set_now && !set_now.mapped().empty() && set_now.mapped() != set_before.mapped())
-    return "the program has set positions or velocities, forces or targets that this run did not have, and resuming would undo them";
+    return "the program has set positions or velocities, forces or targets that this run did not have, and "
+           "resuming would undo them";
   const auto [was, is] = std::ranges::mismatch(before, now);
   if (was == before.end() && is == now.end()) return "";
   if (is == now.end() || (was != before.end() && was->first < is->first))

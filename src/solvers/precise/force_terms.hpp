@@ -6,8 +6,8 @@
 
 namespace trundle::precise {
 
-/// Springs, drag, formulas and held loads. They all act at a ball's centre. Springs break, and forces begin and
-/// end, only in `update`.
+/// Springs, drag, formulas and held loads. They all act at a ball's centre. Springs break, and forces begin
+/// and end, only in `update`.
 class ForceTerms {
  public:
   ForceTerms(const Model& model, State& state)

@@ -5,8 +5,8 @@
 #include "solvers/rigid/choice.hpp"
 #include "solvers/rigid/showing.hpp"
 #include "solvers/rigid/surface_impulses.hpp"
-#include "systems/drivers.hpp"
 #include "systems/control.hpp"
+#include "systems/drivers.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::rigid {
@@ -146,6 +146,8 @@ void Dynamics::move(Progress& progress, double end, std::vector<Impact>& impacts
   std::ranges::stable_sort(impacts, {}, &Impact::t_release);
   if (!std::isfinite(progress.ledger.dissipated))
     throw RunError(fmt::format("the run blew up at t = {:.6g} s: a velocity is not a number", progress.time));
+  // What has slept through a change of the drives is settled again.
+  for (Mover& mover : progress.movers) mover.is_settled = mover.is_settled || mover.is_asleep;
   progress.time = end;
   ++progress.steps;
 }

@@ -228,9 +228,9 @@ void RigidSolver::show(double time) {
   shows_ahead_ = time > state_.rigid.time + kSameTime * state_.stepping.plan.step;
   if (!shows_ahead_) return show(state_.rigid, time);
   ahead_ = state_.rigid;
-  const auto broken_springs = state_.broken_springs;
+  broken_ahead_ = state_.broken_springs;
   move(ahead_, time, impacts_ahead_);
-  state_.broken_springs = broken_springs;
+  std::swap(state_.broken_springs, broken_ahead_);
   ahead_.steps = state_.rigid.steps;
   show(ahead_, time);
 }
@@ -266,7 +266,9 @@ void RigidSolver::steer(const std::function<void()>& change) {
     hand_over(impacts_ahead_);
     state_.loads.keep_ahead();
     state_.rigid = std::move(ahead_);
+    state_.broken_springs = std::move(broken_ahead_);
     ++state_.rigid.steps;
+    change_scene();  // A program may cut every step short.
   }
   state_.rigid.time = state_.clock.time();
   change();

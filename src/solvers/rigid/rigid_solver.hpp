@@ -48,6 +48,7 @@ class RigidSolver final : public Solver {
   std::vector<Wrench<double>> lossy_loads_;  // By body, in the step.
   Progress ahead_;                           // What is shown, if that is within a step.
   std::vector<Impact> impacts_ahead_;
+  std::map<std::uint64_t, double> broken_ahead_;
   bool shows_ahead_ = false;
 };
 

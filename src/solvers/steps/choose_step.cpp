@@ -280,7 +280,8 @@ double longest_step(const Model& model, double time, double tick, std::span<cons
   const Forces& forces = model.forces;
   if (model.world.step || model.world.is_precise || !model.sources.empty() || !model.gaits.empty() ||
       !forces.applied.empty() || !forces.pairs.empty() || !forces.functions.empty() ||
-      !std::ranges::all_of(bodies, &Body::is_plain) || !std::ranges::all_of(forces.springs, &Spring::is_plain))
+      !std::ranges::all_of(bodies, &Body::is_plain) ||
+      !std::ranges::all_of(forces.springs, &Spring::is_plain))
     return 0;
   const Statistics statistics(model, bodies, {});
   const auto is_foreseen = [&](const MaterialPair& met) {

@@ -9,7 +9,11 @@ void AnchoredSprings::connect() {
   have_dashpots_ = false;
   for (const Spring& spring : model_.forces.springs) {
     if (spring.is_plain() || broken_.contains(spring.id) || !ends_of(spring, bodies_.all)) continue;
-    links_.push_back({spring.law, spring.breaks_at, spring.id, spring.anchors, {bodies_.find(spring.ends[0]), bodies_.find(spring.ends[1])}});
+    links_.push_back({spring.law,
+                      spring.breaks_at,
+                      spring.id,
+                      spring.anchors,
+                      {bodies_.find(spring.ends[0]), bodies_.find(spring.ends[1])}});
     have_dashpots_ = have_dashpots_ || spring.law.damping > 0;
   }
 }
@@ -59,8 +63,8 @@ void AnchoredSprings::review(Ledger& power) {
   for (Link& link : links_) {
     for (std::size_t k = 0; k < 2; ++k) {
       if (const std::optional<std::uint32_t> i = link.bodies[k])
-        power.dissipated +=
-            0.5 * dot(std::exchange(link.elastic_torques[k], {}), bodies_.all[*i].spin + bodies_.next(*i).spin);
+        power.dissipated += 0.5 * dot(std::exchange(link.elastic_torques[k], {}),
+                                      bodies_.all[*i].spin + bodies_.next(*i).spin);
     }
   }
 }

@@ -66,7 +66,8 @@ void ForceStage::follow_particles() {
 
 double ForceStage::apply(const Clock& clock, Ledger& ledger, Ledger& power) {
   springs_.apply(clock, expected_of_bodies_, ledger);
-  double quickest = anchored_springs_.empty() ? 0 : anchored_springs_.apply(clock, expected_of_bodies_, ledger);
+  double quickest =
+      anchored_springs_.empty() ? 0 : anchored_springs_.apply(clock, expected_of_bodies_, ledger);
   if (!held_.empty()) quickest = max(quickest, add_held_loads());
   const bool has_drag = !model_.forces.drags.empty();
   if (pushes_.empty() && !has_drag) return quickest;

@@ -8,8 +8,8 @@
 
 namespace trundle {
 
-/// The part of a step that adds springs, users' forces, held loads and drag, after the contacts and before rigid
-/// friction.
+/// The part of a step that adds springs, users' forces, held loads and drag, after the contacts and before
+/// rigid friction.
 class ForceStage {
  public:
   ForceStage(const Model& model, State& state, const Workers& workers);
@@ -24,7 +24,8 @@ class ForceStage {
   /// Call for a State that has been replaced between two steps.
   void resume(const Clock& clock);
 
-  /// Adds the forces to the loads. Returns the square of the quickest rate that it saw in a formula, or in the turning of a body that it pulls round, in 1/s^2.
+  /// Adds the forces to the loads. Returns the square of the quickest rate that it saw in a formula, or in
+  /// the turning of a body that it pulls round, in 1/s^2.
   double apply(const Clock& clock, Ledger& ledger, Ledger& power);
   /// Once the kick is planned: books the forces' work, and foresees the next step's velocities.
   void review(const Clock& clock, Ledger& power);
