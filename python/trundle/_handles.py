@@ -83,7 +83,7 @@ class Body(_Handle):
 
     @property
     def force(self) -> Array:
-        """What the program has put on its centre, in the world's frame. It is held until it is assigned again."""
+        """The program's force on its centre, in the world's frame. It is held until it is assigned again."""
         return read_only(self._native.load(self._id)[0])
 
     @force.setter

@@ -10,7 +10,7 @@ from pytest import approx
 G = 10
 WORLD = {"gravity": [0, 0, -G]}
 SOFT = {"soft": {"young": 1e6}}
-# Each has the bodies moved in another way: by the rigid solver alone, in steps that are cut, and among grains.
+# The ways in which jointed bodies are moved: by the rigid solver alone, in cut steps, and among grains.
 PACES = {
     "rigid": {},
     "led": {"force": {"f": {"force": "-1e-12 N/m * position"}}},

@@ -82,7 +82,11 @@ class Live {
       this.usualNewcomer(),
     );
     this.tabs = new Tabs(
-      { Edit: div("", this.motors.element, this.editor.element), Plots: this.plots.element, Summary: div("", this.outcome, this.pairs) },
+      {
+        Edit: div("", this.motors.element, this.editor.element),
+        Plots: this.plots.element,
+        Summary: div("", this.outcome, this.pairs),
+      },
       () => this.renewPanel(),
     );
     const step = iconButton("step", "Step", () =>

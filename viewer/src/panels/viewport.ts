@@ -118,7 +118,8 @@ export class Viewport {
       this.switches,
       switchFor("Trails", this.options.trails, (trails) => Object.assign(this.options, { trails })),
       switchFor("Transparent", false, (transparent) => Object.assign(this.options, { transparent })),
-      jointsOf(this.run.scene).length > 0 && switchFor("Joints", true, (joints) => Object.assign(this.options, { joints })),
+      jointsOf(this.run.scene).length > 0 &&
+        switchFor("Joints", true, (joints) => Object.assign(this.options, { joints })),
       switchFor("Follow", false, (follows) => Object.assign(this, { follows })),
     );
     const views = VIEW_NAMES.map((name) => button(name, () => stage.orbit.show(name, stage.focus)));
