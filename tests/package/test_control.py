@@ -218,7 +218,7 @@ def test_a_checkpoint_holds_the_orders_and_refuses_others(tmp_path):
     started(0.5, 0.04).run(tmp_path)
     with pytest.raises(trundle.InputError, match="forces or targets"):
         started(1, 0.05).resume(tmp_path)
-    for duration, torque in [(1, None), (2, 0.04)]:
+    for duration, torque in [(1, 0.04), (2, None)]:
         track = started(duration, torque).resume(tmp_path).joint("j")
         assert track.t[-1] == duration and track.speed == approx(10 * track.t)
         assert track.force[-1] == approx([0, 0, 2 * G]) and track.torque[-1] == approx([0, 0, 0.04])

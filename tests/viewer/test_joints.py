@@ -29,7 +29,7 @@ def joint(state, name):
     return {column: values[rows["name"] == name].item() for column, values in rows.items()}
 
 
-def test_the_report_has_the_joints_and_opens_without_them(run, trundle):
+def test_the_report_has_the_joints_and_opens_without_them(run, view):
     folder = run(CRANE).folder
     data = page_data((folder / "report.html").read_text())
     assert data["scene"]["joints"][1]["sides"][1] == {
@@ -44,8 +44,7 @@ def test_the_report_has_the_joints_and_opens_without_them(run, trundle):
     (folder / "joints.csv").unlink()
     del data["scene"]["joints"]
     (folder / "scene.json").write_text(json.dumps(data["scene"]))
-    trundle("report", folder)
-    assert "joints" not in page_data((folder / "report.html").read_text())["tables"]
+    assert "joints" not in page_data(view(folder).request("")[1].decode())["tables"]
 
 
 def test_a_jointed_scene_is_driven_and_edited_live(trundle, view):

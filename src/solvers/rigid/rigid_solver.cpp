@@ -18,8 +18,10 @@ double longest_for_anchors(const Model& model, const State& state) {
   double top_spin = 0;
   for (const Spring& spring : model.forces.springs) {
     for (std::size_t k = 0; k < 2; ++k) {
-      if (const auto i = spring.anchors[k] != Vec3{} ? state.bodies.find(spring.ends[k]) : std::nullopt)
-        top_spin = max(top_spin, length(state.rigid.movers[*i].motion.spin));
+      const auto i = spring.anchors[k] != Vec3{} ? state.bodies.find(spring.ends[k]) : std::nullopt;
+      if (!i) continue;
+      const Mover& mover = state.rigid.movers[*i];
+      top_spin = std::max({top_spin, length(mover.motion.spin), 0.3 * sqrt(length(mover.acceleration.spin))});
     }
   }
   return kWidestSwing / top_spin;

@@ -299,6 +299,7 @@ void Stepper::restart(std::uint64_t ticks) {
 }
 
 void Stepper::begin_edit() {
+  forces_.mend_work_of_held_loads(state_.clock, state_.ledger);
   balance_before_edit_ = balance(totals_of(view()));
   state_.ledger.add(state_.power, state_.clock.lag());
   book_loads_of_bodies(model_, state_, state_.clock.lag());

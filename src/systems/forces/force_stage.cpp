@@ -116,6 +116,17 @@ void ForceStage::book_held_loads(Ledger& power) const {
   }
 }
 
+void ForceStage::mend_work_of_held_loads(const Clock& clock, Ledger& ledger) const {
+  const Bodies& bodies = spheres_.bodies();
+  for (const auto& [id, held] : held_) {
+    const std::optional<std::uint32_t> i = bodies.find(id);
+    if (!i) continue;
+    const Push push{held.force, held.torque};
+    ledger.add(push.power(bodies.sphere(*i).motion, bodies.motion_now(*i, clock)), clock.lag());
+    ledger.add(push.power(bodies.sphere(*i).motion, bodies.next(*i)), -clock.lag());
+  }
+}
+
 void ForceStage::refuse_unless_finite(const Push& push, const Origin& origin, std::size_t i,
                                       const Clock& clock) const {
   if (push.is_finite()) [[likely]] {

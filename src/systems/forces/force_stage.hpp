@@ -29,6 +29,9 @@ class ForceStage {
   double apply(const Clock& clock, Ledger& ledger, Ledger& power);
   /// Once the kick is planned: books the forces' work, and foresees the next step's velocities.
   void review(const Clock& clock, Ledger& power);
+  /// Before a kick is cut short at the clock's time. Its power is that of the whole kick, and a program that
+  /// changes a held load at every step would add up the difference.
+  void mend_work_of_held_loads(const Clock& clock, Ledger& ledger) const;
 
  private:
   /// Spheres are taken in batches, which are shared among threads and keep their own sums.
