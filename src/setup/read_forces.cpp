@@ -148,7 +148,7 @@ Vec3 read_anchor(const Field& field, const Body* body, const PeriodicCell& cell)
   const Vec3 lever = cell.shortest(place - body->position);
   if (length(lever) <= 1e-14 * length(place)) return {};
   if (body->gait) field.refuse("a walker is tied at its centre; give \"centre\"");
-  if (body->radius == 0 && !body->fixed)
+  if (body->inertia == Matrix3{} && !body->fixed)
     field.refuse("a point (radius 0) cannot turn, and so is tied at its centre; give \"centre\"");
   return rotate(inverse(body->rotation), lever);
 }

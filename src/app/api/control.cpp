@@ -25,7 +25,7 @@ void check_load(const HeldLoad& load, const Body& body) {
   };
   refuse_if(!is_finite(load.force) || !is_finite(load.torque), "the force and the torque must be finite");
   refuse_if(body.fixed && !load.is_zero(), "it is fixed, so a force or a torque would do nothing");
-  refuse_if(body.radius == 0 && load.torque != Vec3{},
+  refuse_if(body.inertia == Matrix3{} && load.torque != Vec3{},
             "a point (radius 0) cannot turn, and so takes no torque");
 }
 
