@@ -2,23 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "app/report/table.hpp"
-#include "app/results/tables.hpp"
 #include "io/document/field.hpp"
 #include "systems/control.hpp"
 
 namespace trundle::view {
 
-void add_joints(const RunView& run, page::Json& state) {
-  report::Table rows(kJointColumns);
-  state["targets"] = page::Json::object();
+page::Json motor_targets(const RunView& run) {
+  page::Json targets = page::Json::object();
   for (const JointReading& now : run.state.joints) {
     const Joint& joint = run.model.joints.all()[now.joint];
-    rows.number(time_of(run)).text(joint.name).numbers(std::array{now.position, now.speed, now.effort});
-    rows.numbers(to_public(now.reaction.force)).numbers(to_public(now.reaction.torque));
-    if (joint.motor) state["targets"][joint.name] = motor_target(run.model, run.state, now.joint);
+    if (joint.motor) targets[joint.name] = motor_target(run.model, run.state, now.joint);
   }
-  state["tables"]["joints"] = rows.json();
+  return targets;
 }
 
 void drive_motor(const std::string& joint, const Node& target, Run& run) {

@@ -7,8 +7,8 @@
 
 namespace trundle::view {
 
-/// Adds the rows of the joints' table and the motors' targets to a live state.
-void add_joints(const RunView& run, page::Json& state);
+/// By the joints' names.
+page::Json motor_targets(const RunView& run);
 
 /// Gives a motor a target, which may have units. It does not become part of the scene.
 void drive_motor(const std::string& joint, const Node& target, Run& run);

@@ -43,7 +43,7 @@ void add_totals(const RunView& run, LoadMark& mark, Json& tables) {
           .json();
   // The spare materials of a live run would only fill the outlets' table with zeros.
   for (const NamedRows& rows :
-       {surface_rows(run, mark), pose_rows(run), outlet_rows(run, false), probe_rows(run)}) {
+       {joint_rows(run), surface_rows(run, mark), pose_rows(run), outlet_rows(run, false), probe_rows(run)}) {
     report::Table table(rows.header());
     for (std::size_t k = 0; k < rows.names.size(); ++k)
       table.number(time).text(rows.names[k]).numbers(rows.row(k));
@@ -123,7 +123,7 @@ Json live_state(LiveRun& live, bool with_contacts) {
   }
   add_bodies(run, state);
   add_totals(run, live.load_mark(), state["tables"]);
-  add_joints(run, state);
+  state["targets"] = motor_targets(run);
   add_impacts(live.run().take_impacts(), state["tables"]);
   add_grains(run, state);
   if (with_contacts) state["contacts"] = contacts_json(run);

@@ -107,8 +107,7 @@ inline void Stepper::pace_step(const Speeds& speeds, double closing_speed) {
   const StepPlan& plan = state_.stepping.plan;
   const double quickest = state_.stepping.quickest;
   bool has_changed = false;
-  // Unless formulas set the pace, the forces' rate is a body's spin, which needs a fifth of a contact's
-  // angle.
+  // Without formulas, the forces' rate is a body's spin, which gets a fifth of a contact's angle.
   const double of_turning = forces_set_pace(model_) ? 0 : 25 * state_.stepping.forces.rate_squared;
   if (may_halve_step(model_, state_) && halve_if_outgrown(closing_speed, max(quickest, of_turning), state_) &&
       !forces_set_pace(model_)) {
