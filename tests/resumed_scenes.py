@@ -168,7 +168,7 @@ def jointed_scene(has_grains):
         "region": region([0.04, -0.01, 0], [0.07, 0.01, 0.01]),
     }
     return {
-        "world": {"duration": 0.2, "step": 4e-5 if has_grains else None},
+        "world": {"duration": 0.2} | ({"step": 4e-5} if has_grains else {}),
         "output": {"every": 0.013},
         "material.m": {"young": 5e6},
         "material.steel": {"young": 2e11, "density": 7800},

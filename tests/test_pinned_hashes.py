@@ -67,17 +67,17 @@ SCENES = {
 HASHES = {
     "ball on a slope": "dce7865e387e3d82",
     "ball on terrain": "80291566b65728f3",
-    "balls and bodies": "efb657162d0d8a9c",
-    "bulk in double": "62e172e67aa1f9e8",
-    "bulk in mixed": "d6926e887f749ee8",
+    "balls and bodies": "7643e697166bbb23",
+    "bulk in double": "88c820480ee5a207",
+    "bulk in mixed": "e4485ede352bebdc",
     "chain": "210ced4a4cf3297e",
     "clumps": "bc3771ca7a88b1ba",
     "gas in double": "a1293c76fbb1d38d",
     "gas in mixed": "57e982ef5abd13f2",
     "lengthened steps": "29eb7e4615d66020",
     "precise": "7d299d36d66dc2f4",
-    "stack": "44c731008613629b",
-    "walkers": "811508915f1df7fa",
+    "stack": "8ac02e28a45d2cd2",
+    "walkers": "6043125f7750338b",
 }
 
 
