@@ -294,7 +294,7 @@ def test_bodies_are_checked_and_drawn(trundle):
     ("tables", "words"),
     [
         (body(CUBE, radius=1), ["body.a.radius", "cylinder"]),
-        (body({"shape": "cone"}), ["body.a.shape", "clump"]),
+        (body({"shape": "torus"}), ["body.a.shape", "clump"]),
         (body(PEANUT, spheres=[]), ["spheres", "from 1 to 256"]),
         (body(PEANUT, spheres=[[0, 0, 0, -1]]), ["spheres"]),
         (body(CUBE, inertia=[[1, 2, 0], [2, 1, 0], [0, 0, 1]]), ["inertia", "principal"]),
@@ -339,7 +339,9 @@ def test_the_top_stands_only_while_it_spins(run):
 
 
 def test_the_manuals_scenes_run(run):
-    stack, gravel = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/bodies.md").read_text(), re.DOTALL)
+    manual = (ROOT / "docs/bodies.md").read_text()
+    stack, hammer, gravel = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert run(hammer).summary["rest"]["hammer"] < 1
     results = run(stack)
     assert results.summary["time"] < 3
     assert results.body("tin")["z"][-1] == approx(0.15, abs=1e-3)

@@ -132,20 +132,9 @@ double Island::size_of(const Link& link) const {
   return link.patch->on_surface ? own : min(own, stage_.traits[link.patch->other].size);
 }
 
-Motion Island::other_motion(const Link& link, const Vec3& lever, const Vec3& normal) const {
-  const Patch& patch = *link.patch;
-  if (!patch.on_surface) {
-    const auto& [velocity, spin] = stage_.movers[patch.other].motion;
-    return {velocity + cross(spin, lever + patch.apart), spin};
-  }
-  if (!stage_.surfaces.bodies[patch.other].moves) return {};
-  const SurfaceVelocity<double> ground = stage_.surfaces.velocity_at(patch.other, time_);
-  return {ground.at(stage_.movers[link.mover].position + lever + patch.apart, normal), ground.spin};
-}
-
-Motion Island::relative_motion(const Link& link, const Vec3& lever, const Vec3& normal) const {
-  const Motion &own = stage_.movers[link.mover].motion, other = other_motion(link, lever, normal);
-  return {own.velocity + cross(own.spin, lever) - other.velocity, own.spin - other.spin};
+Motion Island::surface_motion(const Link& link, const Vec3& lever, const Vec3& normal) const {
+  const SurfaceVelocity<double> ground = stage_.surfaces.velocity_at(link.patch->other, time_);
+  return {ground.at(stage_.movers[link.mover].position + lever + link.patch->apart, normal), ground.spin};
 }
 
 Vec3 Island::slip_of(const Link& link) const {

@@ -142,8 +142,21 @@ class Island {
   [[nodiscard]] const PairLaw& law_of(const Link& link) const;
   [[nodiscard]] double size_of(const Link& link) const;
   /// Of the other side, at `lever` from the first side's centre of mass.
-  [[nodiscard]] Motion other_motion(const Link& link, const Vec3& lever, const Vec3& normal) const;
-  [[nodiscard]] Motion relative_motion(const Link& link, const Vec3& lever, const Vec3& normal) const;
+  [[nodiscard, gnu::always_inline]] Motion other_motion(const Link& link, const Vec3& lever,
+                                                        const Vec3& normal) const {
+    const Patch& patch = *link.patch;
+    if (patch.on_surface)
+      return stage_.surfaces.bodies[patch.other].moves ? surface_motion(link, lever, normal) : Motion{};
+    const auto& [velocity, spin] = stage_.movers[patch.other].motion;
+    return {velocity + cross(spin, lever + patch.apart), spin};
+  }
+  [[nodiscard, gnu::noinline]] Motion surface_motion(const Link& link, const Vec3& lever,
+                                                     const Vec3& normal) const;
+  [[nodiscard, gnu::always_inline]] Motion relative_motion(const Link& link, const Vec3& lever,
+                                                           const Vec3& normal) const {
+    const Motion &own = stage_.movers[link.mover].motion, other = other_motion(link, lever, normal);
+    return {own.velocity + cross(own.spin, lever) - other.velocity, own.spin - other.spin};
+  }
   [[nodiscard]] double parting_speed(const Link& link, const Point& point) const {
     return dot(relative_motion(link, point.lever, point.normal).velocity, point.normal);
   }

@@ -137,7 +137,7 @@ void Island::book_surface_work(const Link& link, double duration) {
 }
 
 // Slower slip than `noise` is sticking.
-void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem, Uses& uses) {
+[[gnu::flatten]] void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem, Uses& uses) {
   Patch& patch = *link.patch;
   Block block{stage_.traits[link.mover].slot,
               moves_other(patch) ? stage_.traits[patch.other].slot : problem.bodies()};
@@ -198,8 +198,9 @@ void Island::add_rows(const Link& link, double noise, ImpulseProblem& problem, U
 
 void Island::solve_group(std::span<const Link> group, std::span<const std::uint32_t> movers, Solve kind,
                          double duration) {
-  thread_local ImpulseProblem problem;
-  thread_local Uses uses, tie_uses;
+  thread_local std::tuple<ImpulseProblem, Uses, Uses> workplace;
+  ImpulseProblem& problem = std::get<0>(workplace);
+  Uses &uses = std::get<1>(workplace), &tie_uses = std::get<2>(workplace);
   problem.ties.clear();
   tie_uses.clear();
   problem.rows.clear();
