@@ -25,6 +25,10 @@ STAGE = {
 }
 FAN = "v 0 0 0\nv -2 -2 0\nv 2 -2 0\nv 2 2 0\nv -2 2 0\nf 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 2\n"
 LOBES = [[-0.03, 0, 0, 0.07], [0.03, 0, 0, 0.07], [0, 0.03, 0, 0.07], [0, 0, -0.03, 0.07]]
+PARTS = [
+    {"shape": "ellipsoid", "radii": [0.1, 0.099, 0.1]},
+    {"shape": "capsule", "radius": 0.05, "length": 0.1},
+]
 
 
 @dataclass
@@ -88,6 +92,18 @@ def spring(side):
     }
 
 
+def jointed(side):
+    """A ball that a motor turns against a flywheel inside it."""
+    wheel = {"parts": [], "mass": 1, "inertia": 0.005} | side.start()
+    hinge = {
+        "type": "hinge",
+        "between": [side.name, "flywheel"],
+        "anchor": wheel["position"],
+        "axis": [0, 0, 1],
+    }
+    return side.ball() | {"body.flywheel": wheel, "joint.j": hinge | {"motor": {"speed": 9, "max_effort": 2}}}
+
+
 # A walker comes first, so that it meets each surface as a wall. Surfaces come next, to be the others' floor.
 FEATURES = {
     "walker": walker,
@@ -99,17 +115,23 @@ FEATURES = {
     ),
     "mesh": lambda side: side.ground(shape="mesh", file="fan.obj"),
     "moving surface": lambda side: side.ground(shake={"amplitude": [0.002, -0.001, 0.001], "frequency": 15}),
+    "staged surface": lambda side: side.ground(
+        velocity={"times": [0.01, 0.02, 0.04], "values": [[0, 0, 0], [0.1, -0.05, 0.05], [0, 0, 0]]}
+    ),
     "belt": lambda side: side.ground(belt=[0.4, 0, 0]),
     "gate": lambda side: side.ground(until=0.045),
     "ball": lambda side: side.ball(spin=[1, 2, 3]),
     "loaded ball": lambda side: side.ball(load={"mass": 2, "offset": [0.02, 0.03, 0.01]}),
     "box": lambda side: side.body(shape="box", size=[2 * RADIUS] * 3),
+    "parts": lambda side: side.body(parts=PARTS),
+    "joint": jointed,
     "clump": lambda side: side.body(shape="clump", spheres=LOBES),
     "clump grains": lambda side: side.grains(shape="clump", spheres=[[x, 0, 0, 1] for x in (-0.03, 0.03)]),
     "grains": Side.grains,
     "mixed precision": lambda side: side.grains() | {"world": {"precision": "mixed"}},
     "source": source,
     "outlet": lambda side: side.ball() | {"outlet.o": {"region": {"min": [-9, 0.005, -9], "max": [9, 9, 9]}}},
+    "probe": lambda side: side.grains() | {"probe.p": {"region": {"min": [-1, -1, 0], "max": [1, 1, 1]}}},
     "periodic cell": lambda side: side.ball() | {"world": {"periodic": {"x": [0, 1]}}},
     "spring": spring,
     "drag": lambda side: side.ball() | {"drag.d": {"magnitude": 10, "wind": [0.1, 0.3, 0]}},
@@ -131,6 +153,10 @@ NOT_PRECISE = {
     "walker": "[walker]",
     "mesh": "meshes",
     "moving surface": "moving surfaces",
+    "staged surface": "moving surfaces",
+    "parts": "[body]",
+    "joint": "[body]",
+    "probe": "[grains]",
     "belt": "belt",
     "gate": "appear or vanish",
     "box": "[body]",
@@ -148,7 +174,11 @@ REFUSED = {
     frozenset([solver, feature]): ["precise solver", words]
     for solver in ("precise solver", "held ball")
     for feature, words in NOT_PRECISE.items()
-} | {frozenset(["cohesion", "normal law"]): ["cohesion", "hertz"]}
+} | {
+    frozenset(["cohesion", "normal law"]): ["cohesion", "hertz"],
+    frozenset(["joint", "cohesion"]): ["joints need the rigid solver", "cohesion"],
+    frozenset(["joint", "normal law"]): ["joints need the rigid solver", "normal_force"],
+}
 PAIRS = list(itertools.combinations(FEATURES, 2))
 
 
@@ -173,7 +203,7 @@ def assert_they_met(scene, results):
         assert {LEFT.name, RIGHT.name} in met
     for side in LEFT, RIGHT:
         if f"surface.{side.surface}" in scene:
-            assert np.any(results.surface(side.surface).force)
+            assert np.any(results.surface(side.surface)["mean_fx", "mean_fy", "mean_fz"])
 
 
 @pytest.mark.parametrize(("first", "second"), PAIRS)

@@ -187,6 +187,15 @@ def test_a_motor_gives_no_more_than_its_effort_and_its_work_is_booked(run):
     assert results.ledger_error() < 1e-6
 
 
+@pytest.mark.parametrize("solver", ["steps", "rigid"])
+@pytest.mark.parametrize("inertia", [2, [1, 1.5, 2]])
+def test_a_body_with_no_shape_turns_under_a_torque_and_has_energy(run, solver, inertia):
+    scene = {"body.a": {"parts": [], "mass": 1, "inertia": inertia}, "force.f": {"torque": [0, 0, 4]}}
+    results = run(weightless(1, solver=solver) | scene)
+    assert results.body("a")["wz"][-1] == approx(2)
+    assert results.totals["kinetic", "work"][-1] == approx([4, 4], 1e-4)
+
+
 def test_a_motor_with_no_limit_of_effort_stops_at_the_limit_of_its_joint(run):
     rows = rows_of(run(world(2) | pendulum(motor={"speed": "-30 rpm"}, limits=[-2, 2])))
     assert rows["position"] == approx(np.maximum(-2, -math.pi * rows["t"]), abs=1e-5)

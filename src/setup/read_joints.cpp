@@ -93,12 +93,11 @@ Motor read_motor(const Field& field, Dimension unit, const lang::Library& librar
   if (std::ranges::count_if(kinds, is_given) != 1)
     table.refuse("needs one of 'speed', 'position' and 'effort'");
   const auto* kind = std::ranges::find_if(kinds, is_given);
-  const Motor motor{
-      static_cast<Motor::Kind>(kind - kinds.data()),
-      read_schedule(table.get(kind->first), kind->second, library),
-      table.number_if("max_effort", dim::kTorque / unit, Range::kNotNegative).value_or(kInfinity),
-      table.number_if("max_speed", unit / dim::kTime, Range::kPositive)
-          .value_or(unit == dim::kLength ? kUsualSpeed : kUsualSpin)};
+  Motor motor{static_cast<Motor::Kind>(kind - kinds.data()),
+              read_schedule(table.get(kind->first), kind->second, library),
+              table.number_if("max_effort", dim::kTorque / unit, Range::kNotNegative).value_or(kInfinity),
+              table.number_if("max_speed", unit / dim::kTime, Range::kPositive)
+                  .value_or(unit == dim::kLength ? kUsualSpeed : kUsualSpin)};
   if (motor.kind != Motor::kPosition)
     table.forbid({"max_speed"}, "is for a motor that is given a 'position'");
   return motor;

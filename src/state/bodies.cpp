@@ -18,8 +18,9 @@ void Bodies::take_up_changes() {
     if (old != before.end() && old->id == body.id) own = std::move(*old);
     own.id = body.id;
     own.inverse_mass = body.fixed ? 0 : 1 / body.mass;
-    own.inverse_inertia = body.fixed || body.radius == 0 ? 0 : 1 / body.inertia.x.x;
-    own.is_point = body.is_plain() && body.radius == 0 && body.spin == Vec3{};
+    const bool turns = body.inertia != Matrix3{};  // A body with no shape does, and a point does not.
+    own.inverse_inertia = body.fixed || !turns ? 0 : 1 / body.inertia.x.x;
+    own.is_point = body.is_plain() && !turns && body.spin == Vec3{};
     if (own.is_point) own.next.spin = {};
     own.rigid.reset();
     if (!body.is_plain()) own.inverse_inertia = own.rigid.emplace(body).most_inverse_inertia();
