@@ -7,7 +7,7 @@
 #include "collision/body_shape.hpp"
 #include "collision/face_set.hpp"
 #include "collision/periodic_images.hpp"
-#include "collision/surface_motion.hpp"
+#include "collision/pose.hpp"
 
 namespace trundle {
 

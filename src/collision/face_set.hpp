@@ -4,8 +4,8 @@
 #include <span>
 
 #include "collision/manifold.hpp"
+#include "collision/pose.hpp"
 #include "collision/shape.hpp"
-#include "collision/surface_motion.hpp"
 
 namespace trundle {
 

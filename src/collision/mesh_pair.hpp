@@ -2,7 +2,7 @@
 
 #include "collision/mesh.hpp"
 #include "collision/near_point.hpp"
-#include "collision/surface_motion.hpp"
+#include "collision/pose.hpp"
 
 namespace trundle {
 

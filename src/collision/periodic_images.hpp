@@ -1,8 +1,8 @@
 #pragma once
 
 #include "collision/periodic_cell.hpp"
+#include "collision/pose.hpp"
 #include "collision/shape.hpp"
-#include "collision/surface_motion.hpp"
 
 namespace trundle {
 

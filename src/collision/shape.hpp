@@ -8,7 +8,7 @@
 
 #include "collision/mesh.hpp"
 #include "collision/plain_shapes.hpp"
-#include "collision/surface_motion.hpp"
+#include "collision/pose.hpp"
 #include "collision/terrain.hpp"
 
 namespace trundle {

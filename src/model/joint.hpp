@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "collision/surface_motion.hpp"
+#include "collision/pose.hpp"
 #include "core/location.hpp"
 #include "laws/joint.hpp"
 #include "model/schedule.hpp"

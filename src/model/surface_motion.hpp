@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "collision/surface_motion.hpp"
+#include "collision/pose.hpp"
 #include "model/integral.hpp"
 
 namespace trundle {

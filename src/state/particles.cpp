@@ -6,12 +6,6 @@ namespace trundle {
 
 namespace {
 
-struct ParticleRow {
-  Quad<double> position, velocity, spin;
-  double mass;
-  std::uint64_t id;
-};
-
 // Item i goes to `places[i]`. In place, since a copy of all clumps would set the run's peak of memory.
 void permute(std::vector<Clump>& items, std::vector<std::uint32_t> places) {
   for (std::uint32_t start = 0; start < places.size(); ++start) {

@@ -8,6 +8,13 @@
 
 namespace trundle {
 
+/// One row of the columns of Particles.
+struct ParticleRow {
+  Quad<double> position, velocity, spin;
+  double mass;
+  std::uint64_t id;
+};
+
 /// The neighbour search numbers its cells in 32 bits.
 inline constexpr std::size_t kMostGrains = 500'000'000;
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "collision/pose.hpp"
 #include "collision/shape.hpp"
-#include "collision/surface_motion.hpp"
 
 namespace trundle {
 

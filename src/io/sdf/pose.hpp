@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/surface_motion.hpp"
+#include "collision/pose.hpp"
 #include "core/math/matrix3.hpp"
 #include "io/sdf/element.hpp"
 

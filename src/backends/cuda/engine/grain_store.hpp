@@ -74,7 +74,7 @@ class GrainStore {
   [[nodiscard]] Particles fetch(const Buffer<std::uint32_t>& indices) {
     device_.run(FetchGrains{columns(), indices.data(), rows_.resize(indices.size())}, indices.size());
     Particles grains;
-    for (const GrainRow& row : rows_.fetch()) grains.add(row);
+    for (const ParticleRow& row : rows_.fetch()) grains.add(row);
     return grains;
   }
 
@@ -93,7 +93,7 @@ class GrainStore {
   Buffer<std::uint32_t> former_{device_}, spare_indices_{device_};
   RealBuffer loads_;
   RowStarts marks_{device_};
-  Buffer<GrainRow> rows_{device_};
+  Buffer<ParticleRow> rows_{device_};
   std::set<std::uint64_t> octaves_;
 };
 

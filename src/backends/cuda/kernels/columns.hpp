@@ -8,12 +8,6 @@ namespace trundle::cuda {
 inline constexpr std::uint32_t kNone = UINT32_MAX;
 
 /// One grain, as it travels to the host.
-struct GrainRow {
-  Quad<double> position, velocity, spin;
-  double mass;
-  std::uint64_t id;
-};
-
 /// As in Particles.
 struct GrainColumns {
   Quad<double>*position, *velocity, *spin;

@@ -11,7 +11,7 @@ namespace trundle::cuda {
 struct FetchGrains {
   GrainColumns grains;
   const std::uint32_t* indices;
-  GrainRow* rows;
+  ParticleRow* rows;
 
   TRUNDLE_INLINE void operator()(std::uint32_t k) const {
     const std::uint32_t i = indices[k];
