@@ -280,3 +280,11 @@ def test_grains_go_to_the_right_side_of_a_mesh(run, trundle, lines, more, least,
     reach = np.abs(final.position - 0.5).max(axis=1)
     assert least < reach.min() < least + 0.15
     assert most - 0.01 < reach.max() < most
+
+
+def test_grains_are_placed_just_above_a_wide_plate(run):
+    region = {"min": [-0.03, -0.03, 0], "max": [0.03, 0.03, 0.03]}
+    scene = {"world": {"duration": 0}, "body.plate": {"shape": "box", "size": [0.2, 0.2, 0.01]}}
+    heights = run(scene | {"grains.g": {"radius": 0.004, "count": 40, "region": region}}).final["z"]
+    assert len(heights) == 40
+    assert 0.009 < heights.min() < 0.012

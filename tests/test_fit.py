@@ -99,6 +99,27 @@ def test_a_targets_uncertainty_is_carried_to_the_key(fit):
     assert "0.06373 ± 0.0008" in found.stdout
 
 
+def test_a_track_changes_neither_the_time_of_a_target_nor_the_span_of_a_mean(fit, track):
+    belt = {"surface.floor": {"shape": "plane", "belt": [3, 0, 0]}, "output": {"every": 0.1}}
+    block = {"body.a": {"shape": "box", "size": [0.1] * 3, "mass": 1, "material": "m", "on": "floor"}}
+    scene = world(1) | material(young=1e10) | belt | block
+    times = np.array([0.95, 1.3])
+    to = [f"a.vx={0.2 * G}+-0.001", f"floor.mean_fx={-0.2 * G}+-0.001", *track(t=times, x=0.1 * G * times**2)]
+    found = fit(scene, ["material.m.friction=0.05:0.9"], to)
+    assert found.values["material.m.friction"] == approx(0.2, 1e-4)
+
+
+def test_a_joints_target_must_have_its_unit(trundle):
+    hinge = {"type": "hinge", "between": ["world", "a"], "anchor": [1, 0, 0], "axis": [0, 1, 0]}
+    scene = world(1) | material() | ball() | {"joint.j": hinge}
+    assert (
+        "length"
+        in trundle(
+            *arguments_for(trundle, scene, ["joint.j.damping=0:1"], ["j.position=1mm"]), status=2
+        ).stderr
+    )
+
+
 def test_the_printed_settings_repeat_the_fits_run(trundle, fit):
     found = fit(DRIFT, [f"{SPEED}=0:5m/s"], ["a.x=3.1"])
     setting = found.stdout.split("--set ")[1].splitlines()[0].strip("'")

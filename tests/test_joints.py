@@ -267,6 +267,54 @@ def test_a_cradle_of_hinged_balls_passes_the_blow_on_as_free_balls_do(run):
     assert hung["vx"][5:10] == approx(free["vx"][-5:], abs=0.002)
 
 
+@pytest.mark.parametrize(("offset", "tilt"), [(0, 0), (1e-6, 0), (0, 3.7e-6), (1e-4, 8e-4)])
+def test_two_hinges_that_are_slightly_out_of_line_do_not_jam(run, offset, tilt):
+    scene = (
+        weightless(3) | WOOD | ball("a", radius=0.1, spin=[0, 10, 0]) | hinge("j", "world", "a", [0, -0.2, 0])
+    )
+    results = run(scene | hinge("k", "world", "a", [offset, 0.2, 0], [0, 1, tilt]))
+    assert rows_of(results)["position"][-1] == approx(30, 1e-4)
+
+
+def bar(name, start, end, mass):
+    along = np.subtract(end, start)
+    rotation = {"axis": ACROSS, "angle": math.atan2(along[0], along[2])}
+    size = [0.01, 0.01, np.linalg.norm(along)]
+    return box(name, size, np.add(start, end) / 2, mass=mass, rotation=rotation, group="linkage")
+
+
+@pytest.mark.parametrize("angle", [0.785, 1.1, 1.3])
+def test_a_parallelogram_swings_through_its_dead_centres(run, angle):
+    a, b = np.zeros(3), np.array([0.5, 0, 0])
+    crank = 0.2 * np.array([math.cos(angle), 0, math.sin(angle)])
+    scene = world(3) | WOOD | bar("l", a, a + crank, 0.2) | bar("r", b, b + crank, 0.2)
+    scene |= bar("top", a + crank, b + crank, 0.5) | hinge("j", "world", "l", a) | hinge("k", "world", "r", b)
+    results = run(scene | hinge("m", "l", "top", a + crank) | hinge("n", "r", "top", b + crank))
+    assert rows_of(results)["position"] == approx(rows_of(results, "k")["position"], abs=0.02)
+    assert np.abs(results.totals["dissipated"]).max() < 0.01 * results.totals["kinetic"].max()
+
+
+@pytest.mark.parametrize("stop", ["wall", "limit"])
+def test_a_strong_motor_that_runs_into_a_stop_does_not_pass_it_and_does_no_false_work(run, stop):
+    scene = weightless(0.5) | material(young=1e10, restitution=0.2) | box("a", [0.1] * 3, [0, 0, 0], mass=1)
+    keys = {"motor": {"speed": 1, "max_effort": 1000}, "limits": [-1, 0.1234] if stop == "limit" else None}
+    if stop == "wall":
+        scene["surface.wall"] = {"shape": "plane", "normal": [-1, 0, 0], "position": [0.1734, 0, 0]}
+    results = run(scene | joint("j", "slider", "world", "a", axis=[1, 0, 0], **keys))
+    assert rows_of(results)["position"].max() == approx(0.1234, abs=2e-5)
+    assert results.totals["work"][-1] == approx(0.5, abs=0.03)
+
+
+def test_a_motor_brakes_in_time_under_a_weight_and_with_an_arm_that_has_grown(run):
+    lift = joint("j", "slider", "world", "a", axis=UP, motor={"position": -0.5, "max_effort": 12})
+    assert rows_of(run(world(2) | bob() | lift))["position"].min() == approx(-0.5, abs=2e-3)
+    turn = {"position": {"times": [1, 1], "values": [0, 1]}, "max_effort": 2}
+    scene = weightless(4) | WOOD | ball("hub", mass=1) | ball("a", mass=2, position=[0.1, 0, 0])
+    scene |= hinge("j", "world", "hub", [0, 0, 0], UP, motor=turn)
+    scene |= joint("k", "slider", "hub", "a", axis=[1, 0, 0], motor={"position": 0.7})
+    assert rows_of(run(scene))["position"].max() == approx(1, abs=2e-3)
+
+
 @pytest.mark.parametrize("bars", [2, 3])
 def test_a_closed_loop_swings_however_often_it_is_held(run, bars):
     scene = (

@@ -87,6 +87,17 @@ def test_the_means_of_grains_balance_their_momentum_and_the_work(run, steps, tol
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
+def test_a_spinning_face_wears_by_its_heat(run, solver):
+    scene = (
+        world(0.4, solver=solver)
+        | material(friction=0.25, twisting_friction=0)
+        | {"surface.floor": {"shape": "plane", "wear": WEAR}}
+    )
+    results = run(scene | {"body.b": BLOCK | {"on": "floor", "spin": [0, 0, 20]}})
+    assert results.summary["worn"]["floor"] == approx(WEAR * results.totals["kinetic"][0] / 0.25, rel=2e-3)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
 def test_a_sliding_block_wears_the_strips_that_it_crosses(trundle, solver):
     scene = (
         world(0.6, solver=solver) | material(friction=0.25) | plate(trundle, -0.1, 0.1, 0.3, 0.5, wear=WEAR)

@@ -138,3 +138,18 @@ def test_a_walker_cannot_leave_by_a_meter(refused):
     meter = {"remove": False, "region": {"min": [4, -1, 0], "max": [5, 1, 2]}}
     scene = {"world": {"duration": 1}, "walker.w": {"position": [0, 0], "goal": "m"}, "outlet.m": meter}
     refused(scene, "walker.w.goal", "cannot be a goal")
+
+
+def test_a_thin_meter_misses_no_soft_grain_and_no_quick_body(run):
+    line = {"remove": False, "region": {"min": [-1, -1, 0], "max": [1, 1, 0.001]}}
+    scene = {"world": {"duration": 0.7}, "material.m": {"young": 1e6}, "outlet.line": line}
+    region = {"min": [0, 0, 1], "max": [0.5, 0.5, 1.5]}
+    grains = {"grains.g": {"material": "m", "radius": 0.01, "count": 100, "region": region}}
+    assert run(scene | grains).table("outlets")["count"][-1] == 100
+    box = {"shape": "box", "size": [0.1] * 3, "position": [0, 0, 2.013], "velocity": [0, 0, -30]}
+    assert run(scene | {"body.b": box}).table("outlets")["count"][-1] == 1
+
+
+def test_an_outlet_outside_a_periodic_cell_is_refused(refused):
+    outlet = {"outlet.o": {"region": {"min": [-0.01, -1, -1], "max": [0, 1, 1]}}}
+    refused({"world": {"duration": 1, "periodic": {"x": [0, 0.1]}}} | outlet, "outlet.o", "periodic cell")

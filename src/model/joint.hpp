@@ -30,7 +30,6 @@ struct Motor {
   Schedule<double> target;
   double max_effort = kInfinity;
   double max_speed = 0;  ///< At which it catches up with a position.
-  double inertia = 0;    ///< Of all that it must stop there.
 };
 
 inline const std::vector<std::string> kMotorKindNames{"speed", "position", "effort"};

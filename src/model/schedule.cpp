@@ -20,7 +20,7 @@ double size_of(const Vec3& value) { return length(value); }
 
 template <class T>
 T value_by(const lang::Formula& formula, double time) {
-  std::array<double, sizeof(T) / sizeof(double)> out{};
+  std::array<double, std::is_same_v<T, double> ? 1 : 3> out{};
   formula.evaluate(std::array{time}, out);
   if constexpr (std::is_same_v<T, double>) {
     return out[0];

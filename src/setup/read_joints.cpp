@@ -1,7 +1,6 @@
 #include "setup/read_joints.hpp"
 
 #include <fmt/core.h>
-#include <set>
 
 #include "core/suggest.hpp"
 #include "setup/read_forces.hpp"
@@ -139,49 +138,6 @@ Joint read_joint(const Field& field, const Model& model, std::span<const Body> b
   return joint;
 }
 
-using JointsOfBodies = std::multimap<std::uint64_t, const Joint*>;
-
-// Of all the bodies on one side of a joint, as if they were one; infinite if they hang on the world.
-double inertia_beyond(const Joint& joint, std::size_t side, const Pose& frame, const JointsOfBodies& joints,
-                      std::span<const Body> bodies) {
-  const Vec3 axis = rotate(frame.rotation, Vec3{0, 0, 1});
-  std::set<JointSide> seen{joint.sides[side], joint.sides[1 - side]};
-  double inertia = 0;
-  for (std::vector<JointSide> open{joint.sides[side]}; !open.empty();) {
-    const Body* body = body_of(open.back(), bodies);
-    open.pop_back();
-    if (body == nullptr || body->fixed) return kInfinity;
-    const Vec3 lever = body->position + rotate(body->rotation, body->centre_of_mass) - frame.position;
-    inertia +=
-        joint.type == JointType::kSlider
-            ? body->mass
-            : dot(axis, (rotate(body->rotation, body->inertia) + inertia_of_point(body->mass, lever)) * axis);
-    for (auto [next, end] = joints.equal_range(body->id); next != end; ++next) {
-      for (const JointSide& other : next->second->sides) {
-        if (other.kind == JointSide::kBody && seen.insert(other).second) open.push_back(other);
-      }
-    }
-  }
-  return inertia;
-}
-
-void weigh_motors(const Model& model, std::span<const Body> bodies, std::vector<Joint>& joints) {
-  JointsOfBodies of_bodies;
-  for (const Joint& joint : joints) {
-    for (const JointSide& side : joint.sides) {
-      if (side.kind == JointSide::kBody) of_bodies.emplace(side.which, &joint);
-    }
-  }
-  for (Joint& joint : joints) {
-    if (!joint.motor || joint.motor->kind != Motor::kPosition) continue;
-    const Pose frame = rigid::in_world(pose_of(joint.sides[0], model, 0, bodies), joint.frames[0]);
-    const double first = inertia_beyond(joint, 0, frame, of_bodies, bodies),
-                 second = inertia_beyond(joint, 1, frame, of_bodies, bodies);
-    // The second is what a motor usually moves, and too much inertia only makes it brake early.
-    joint.motor->inertia = second < kInfinity ? second : first;
-  }
-}
-
 }  // namespace
 
 Joints read_joints(const Table& scene, const Model& model, std::span<const Body> bodies) {
@@ -192,7 +148,6 @@ Joints read_joints(const Table& scene, const Model& model, std::span<const Body>
   std::vector<Joint> joints;
   joints.reserve(fields.size());
   for (const Field& field : fields) joints.push_back(read_joint(field, model, bodies, names));
-  weigh_motors(model, bodies, joints);
   return Joints(std::move(joints));
 }
 

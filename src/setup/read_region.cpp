@@ -137,6 +137,14 @@ void read_flow(const Table& scene, InputFiles& files, Model& model, Start& start
     const Table table = field.table({"region", "remove"});
     model.outlets.push_back(
         {field.name(), read_region(table.get("region"), model, files), table.flag_or("remove", true)});
+    // Things are seen only where they are in the cell.
+    const auto& [low, high] = model.outlets.back().region.bounds();
+    const PeriodicCell& cell = model.world.cell;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (cell.period[axis] > 0 &&
+          (high[axis] <= cell.low[axis] || low[axis] >= cell.low[axis] + cell.period[axis]))
+        field.refuse(std::string("lies outside the periodic cell along ") + "xyz"[axis] + "; move it inside");
+    }
   }
 }
 

@@ -28,6 +28,8 @@ struct StepPlan {
   /// The usual step of that solver, or 0 if bodies run on springs. Among grains or walkers, and under forces
   /// that vary, the steps solver sets the pace and has it move the bodies.
   double rigid_step = 0;
+  bool is_kept =
+      false;  ///< The run comes from a checkpoint of format 1, and keeps the step that it began with.
 
   /// The same solvers run both.
   [[nodiscard]] bool is_like(const StepPlan& other) const {

@@ -115,7 +115,7 @@ class Obstacles {
     std::ranges::for_each(present.others, keep_if_near);
     std::vector<Bounds> boxes;
     for (const Body& body : present.bodies) {
-      if (body.solid && !body.solid->is_basic()) {
+      if (body.solid && !body.solid->is_clump()) {
         add_parts(body, boxes);
       } else {
         keep_if_near({body.position, body.radius});

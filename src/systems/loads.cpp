@@ -22,12 +22,13 @@ std::uint64_t steps_between_looks(const Model& model, std::size_t particles) {
 }
 
 [[gnu::noinline]] void add_spot_of_body(const Model& model, const State& state, std::size_t i,
-                                        const SurfaceContact& contact, double factor, LoadSums& sums) {
+                                        const LoggedContact& contact, double factor, LoadSums& sums) {
   const Surfaces& surfaces = state.surfaces;
   const std::uint32_t k = contact.surface;
   const Vec3& centre = state.bodies.all[i].position;
-  const Motion relative = relative_motion(surfaces.bodies[k].now, centre + contact.shift,
-                                          state.bodies.motion_now(i, state.clock), contact.normal, 0.0);
+  Motion relative = relative_motion(surfaces.bodies[k].now, centre + contact.shift,
+                                    state.bodies.motion_now(i, state.clock), contact.normal, 0.0);
+  relative.velocity += cross(relative.spin, contact.friction_shift);  // Where its friction acts.
   Spot spot = spot_of(contact, centre, relative, surfaces.placed[k].pose, mesh_of((*surfaces.shapes)[k]),
                       state.bodies.dynamics[i].faces);
   find_triangles(model.measures, {&spot, 1});
@@ -38,7 +39,7 @@ std::uint64_t steps_between_looks(const Model& model, std::size_t particles) {
                                           LoadSums& sums) {
   std::size_t i = 0;
   for (const BodyDynamics& own : state.bodies.dynamics) {
-    for (const SurfaceContact& contact : own.contacts) {
+    for (const LoggedContact& contact : own.contacts) {
       const std::uint32_t k = contact.surface;
       sums.surfaces[k].include(sum_of(state.surfaces.bodies[k], state.bodies.all[i].position, contact),
                                factor);

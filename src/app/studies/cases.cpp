@@ -20,11 +20,13 @@ namespace {
 // columns that are means since the row before, and to bodies that leave; and they cost more than a putt does.
 bool needs_earlier_rows(const Readings& readings, const Run& run) {
   const bool can_leave = !run.model().outlets.empty() || !walker_reports(run).empty();
-  return std::ranges::any_of(readings.lasts, [&](const Readings::Last& last) {
-    if (last.measure.function) return false;
-    const auto& [table, name, column] = readings.columns[last.column];
-    return column.starts_with("mean_") || (can_leave && (table == "bodies" || table == "joints"));
-  });
+  const auto is_mean = [](const NamedColumn& own) { return own.column.starts_with("mean_"); };
+  return std::ranges::any_of(readings.columns, is_mean) ||
+         std::ranges::any_of(readings.lasts, [&](const Readings::Last& last) {
+           if (last.measure.function) return false;
+           const std::string& table = readings.columns[last.column].table;
+           return can_leave && (table == "bodies" || table == "joints");
+         });
 }
 
 // False if it was stopped.
@@ -40,20 +42,26 @@ bool read_columns(Run& run, const Readings& readings, const std::atomic<bool>& s
   };
   Pacer pacer(run, end, goes_on);
   LastValues last(readings.columns);
+  // A track may go on beyond the duration, at which the last values are taken all the same.
+  bool needs_lasts = !readings.lasts.empty();
+  double next_row = 0;
   for (auto sample = readings.samples.begin();;) {
-    const bool is_at_rest = run.has_ended_at_rest();
-    last.look(run);
+    const bool is_at_rest = run.has_ended_at_rest(), is_row = run.has_reached(next_row);
+    last.look(run, is_row);
+    if (is_row) next_row = follows_rows ? next_row_time(run, time_of(run)) : kInfinity;
     for (; sample != readings.samples.end() && (is_at_rest || run.has_reached(sample->time)); ++sample)
       numbers[sample->place] = last[sample->column];
-    if (is_at_rest || run.has_reached(end)) break;
-    double target = sample != readings.samples.end() ? sample->time : end;
-    if (follows_rows) target = min(target, next_row_time(run, time_of(run)));
+    if (needs_lasts && (is_at_rest || run.has_reached(*world.duration))) {
+      needs_lasts = false;
+      for (const Readings::Last& one : readings.lasts) {
+        if (!one.measure.function) numbers[one.place] = last[one.column];
+      }
+    }
+    if (is_at_rest || run.has_reached(end)) return true;
+    const double target = std::min({sample != readings.samples.end() ? sample->time : end, next_row,
+                                    needs_lasts ? *world.duration : end});
     if (!pacer.advance_to(reachable_time(run, target, end), after_batch)) return false;
   }
-  for (const Readings::Last& one : readings.lasts) {
-    if (!one.measure.function) numbers[one.place] = last[one.column];
-  }
-  return true;
 }
 
 void call_functions(Simulation& simulation, const Readings& readings, std::vector<double>& numbers) {

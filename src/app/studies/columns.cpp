@@ -33,6 +33,11 @@ bool is_among(const std::string& word, const std::vector<std::string>& words) {
 }  // namespace
 
 std::optional<Quantity> NamedColumn::unit() const {
+  if (table == "joints" && slides) {
+    if (column == "position") return parse_unit(*slides ? "m" : "rad");
+    if (column == "speed") return parse_unit(*slides ? "m/s" : "rad/s");
+    if (column == "effort") return parse_unit(*slides ? "N" : "J");
+  }
   std::string_view plain = column;
   if (plain.starts_with("mean_")) plain.remove_prefix(plain.find('_') + 1);
   if (table == "outlets") plain = plain.substr(0, plain.find('_'));  // A material's name may follow.
@@ -47,6 +52,14 @@ Catalogue::Catalogue(const RunView& run) {
   LoadMark mark;
   tables_ = named_rows(run, mark);
   std::erase_if(tables_, [](const NamedRows& rows) { return rows.names.empty(); });
+  for (const Joint& joint : run.model.joints.all()) sliders_[joint.name] = joint.type == JointType::kSlider;
+}
+
+// Without a name it is known only if all joints are alike.
+std::optional<bool> Catalogue::slides(const std::string& joint) const {
+  if (const auto found = sliders_.find(joint); found != sliders_.end()) return found->second;
+  const auto count = std::ranges::count_if(sliders_, [](const auto& entry) { return entry.second; });
+  return count == 0 || count == std::ssize(sliders_) ? std::optional(count > 0) : std::nullopt;
 }
 
 NamedColumn Catalogue::find(const std::string& dotted, const Location& where) const {
@@ -65,7 +78,8 @@ NamedColumn Catalogue::find(const std::string& name, const std::string& column, 
     const std::string own = is_qualified ? name.substr(rows.table.size() + 1) : name;
     if (!is_among(own, rows.names)) continue;
     its_columns.insert(its_columns.end(), rows.columns.begin(), rows.columns.end());
-    if (column == "t" || is_among(column, rows.columns)) found.push_back({rows.table, own, column});
+    if (column == "t" || is_among(column, rows.columns))
+      found.push_back({rows.table, own, column, slides(own)});
   }
   if (its_columns.empty()) {
     std::vector<std::string> names;
@@ -102,7 +116,8 @@ std::vector<NamedColumn> Catalogue::columns() const {
   std::vector<NamedColumn> all;
   for (const NamedRows& rows : tables_) {
     for (const std::string& column : rows.columns) {
-      if (std::ranges::count(all, column, &NamedColumn::column) == 0) all.push_back({rows.table, "", column});
+      if (std::ranges::count(all, column, &NamedColumn::column) == 0)
+        all.push_back({rows.table, "", column, slides("")});
     }
   }
   return all;
@@ -113,9 +128,10 @@ LastValues::LastValues(std::span<const NamedColumn> columns)
   for (std::size_t k = 0; k < columns.size(); ++k) by_name_.emplace(columns[k].name, k);
 }
 
-void LastValues::look(const RunView& run) {
+void LastValues::look(const RunView& run, bool is_row) {
   if (columns_.empty()) return;
-  for (const NamedRows& rows : named_rows(run, mark_)) {
+  LoadMark between = mark_;
+  for (const NamedRows& rows : named_rows(run, is_row ? mark_ : between)) {
     for (std::size_t row = 0; row < rows.names.size(); ++row) {
       for (auto [entry, end] = by_name_.equal_range(rows.names[row]); entry != end; ++entry) {
         const NamedColumn& wanted = columns_[entry->second];

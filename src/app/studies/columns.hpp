@@ -12,6 +12,7 @@ namespace trundle::studies {
 /// One column of the rows that have one name.
 struct NamedColumn {
   std::string table, name, column;
+  std::optional<bool> slides;  ///< For a joint's, if that is known.
 
   /// Its SI unit, if the column's name settles it.
   [[nodiscard]] std::optional<Quantity> unit() const;
@@ -34,7 +35,10 @@ class Catalogue {
  private:
   [[nodiscard]] std::string only_name_with(const std::string& column, const Location& where) const;
 
+  [[nodiscard]] std::optional<bool> slides(const std::string& joint) const;
+
   std::vector<NamedRows> tables_;
+  std::map<std::string, bool> sliders_;  // Whether each joint is one.
 };
 
 /// Follows some columns through a run.
@@ -42,8 +46,8 @@ class LastValues {
  public:
   explicit LastValues(std::span<const NamedColumn> columns);
 
-  /// Takes the rows of this moment.
-  void look(const RunView& run);
+  /// Takes the rows of this moment. Means go back to the last look that `is_row` of the results.
+  void look(const RunView& run, bool is_row);
   /// NaN until there has been a row.
   [[nodiscard]] double operator[](std::size_t column) const { return values_[column]; }
 

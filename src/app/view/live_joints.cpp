@@ -27,17 +27,4 @@ void drive_motor(const std::string& joint, const Node& target, Run& run) {
   run.order([&](State& state) { order_target(own - all.begin(), value, state); });
 }
 
-Joints reweighed(const Joints& joints, const Joints& edited) {
-  std::map<std::string_view, double> inertias;
-  for (const Joint& joint : edited.all()) {
-    if (joint.motor) inertias[joint.name] = joint.motor->inertia;
-  }
-  std::vector<Joint> all = joints.all();
-  for (Joint& joint : all) {
-    if (const auto found = inertias.find(joint.name); found != inertias.end())
-      joint.motor->inertia = found->second;
-  }
-  return Joints(std::move(all));
-}
-
 }  // namespace trundle::view

@@ -13,7 +13,4 @@ page::Json motor_targets(const RunView& run);
 /// Gives a motor a target, which may have units. It does not become part of the scene.
 void drive_motor(const std::string& joint, const Node& target, Run& run);
 
-/// The joints of a run, with the inertia that their namesakes' motors have in the `edited` scene.
-Joints reweighed(const Joints& joints, const Joints& edited);
-
 }  // namespace trundle::view

@@ -83,7 +83,6 @@ void LiveRun::change(Document document, const std::string& name, bool is_placed)
   const Setup setup = read_setup(with_materials(document, material_room_));
   edit([&](std::vector<Body>& balls) {
     model_->materials = setup.model.materials;
-    model_->joints = reweighed(model_->joints, setup.model.joints);
     put_body(document, name, is_placed || run_->state().clock.count() == 0, balls);
     std::erase_if(model_->forces.springs, [&](const Spring& spring) { return !ends_of(spring, balls); });
   });

@@ -186,7 +186,7 @@ void read_steps(Archive& file, const Model& model, State& state, ParticleBackend
        stepping.skin);
   drive_surfaces(model, state.clock, state.surfaces);
   file(stepping.longest, stepping.foresight, stepping.held_for, state.warnings, state.baseline);
-  stepping.plan = {state.clock.tick()};
+  stepping.plan = {.step = state.clock.tick(), .is_kept = true};
   for (SourceState& source : state.flow.sources) {
     file(source.random.state, source.count, source.amount, source.next.radius);
     serialise_each(file, source.waiting, [&](Draw& draw) { file(draw.radius); });

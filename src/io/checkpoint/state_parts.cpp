@@ -144,7 +144,7 @@ void serialise_contacts(Archive& archive, const State& state, rigid::Contacts& c
 void serialise_progress(Archive& archive, const Model& model, State& state) {
   rigid::Progress& progress = state.rigid;
   StepPlan& plan = state.stepping.plan;
-  archive(plan.is_rigid, plan.rigid_step, progress.time, progress.steps, progress.ledger,
+  archive(plan.is_rigid, plan.rigid_step, plan.is_kept, progress.time, progress.steps, progress.ledger,
           progress.reported_until);
   serialise_each(archive, progress.movers, [&](rigid::Mover& mover) {
     archive(mover.id, mover.position, mover.rotation, mover.motion, mover.acceleration, mover.push.force,

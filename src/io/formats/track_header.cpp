@@ -135,7 +135,7 @@ void take_unit_row(const TableLine& row, TrackHeader& header, const LineReader& 
                     quoted_text(row.text) + " is neither a row of numbers nor a unit for each column");
   for (std::size_t k = 0; k < cells.size(); ++k) {
     std::string unit(trimmed(unquoted(cells[k])));
-    if (unit.starts_with('[') || unit.starts_with('(')) unit = parse_heading("x" + unit).unit;
+    if (unit.starts_with('[') || unit.starts_with('(')) unit = parse_heading(unit.insert(0, "x")).unit;
     TrackHeader::Entry& entry = header.entries[k];
     if (unit.empty() || unit == "-" || k == header.name || entry.column.name.empty()) continue;
     entry.unit = unit_size_of(entry, unit, row.number, lines);

@@ -13,7 +13,16 @@ struct Connection {
   std::array<std::uint32_t, 2> movers{kNoMover, kNoMover};  ///< For each side that is a body.
   std::array<bool, 2> moves{};                              ///< False also for a fixed body.
   double length = 0;                                        ///< Makes a distance of an angle.
-  double mobility = 0;  ///< Along the first free axis, of the two sides by themselves.
+  double own_mobility = 0;  ///< Along the first free axis, of the two sides by themselves.
+  /// Mechanisms are trees of joints, and some further joints that close loops. This is the side that is
+  /// further from the tree's root, and these are the movers that hang on it, its own among them.
+  std::size_t outer = 1;
+  std::span<const std::uint32_t> beyond;
+  std::vector<std::uint32_t> loop;  ///< The tree's joints round the loop that this one closes.
+  bool closes_loop = false;
+
+  double mobility = 0;  ///< As `own_mobility`, or with all that hangs on it where that matters.
+  double weight = 0;    ///< The effort of gravity on all that, along the first free axis.
 
   JointPlacement at, start;
   Six bend{};  ///< What the coming drift adds to each coordinate's speed.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "solvers/rigid/choice.hpp"
+#include "solvers/rigid/joint_trees.hpp"
 #include "solvers/rigid/showing.hpp"
 #include "solvers/rigid/surface_impulses.hpp"
 #include "systems/control.hpp"
@@ -76,11 +77,12 @@ void Dynamics::connect() {
       if (body.fixed) continue;
       own.length =
           max(own.length, max(traits_[i].reach, length(joint.frames[side].position - body.centre_of_mass)));
-      own.mobility += mobility_in(joint, side, body);
+      own.own_mobility += mobility_in(joint, side, body);
     }
     if (own.length == 0) own.length = 1;  // A point on a rail has no size.
     traits_[own.owner()].joints.push_back(static_cast<std::uint32_t>(connections_.size() - 1));
   }
+  plant_trees(bodies.all, connections_, tree_order_);
 }
 
 void Dynamics::restart() {

@@ -37,6 +37,7 @@ class Dynamics {
   const Workers& workers_;
   std::vector<Traits> traits_;
   std::vector<Connection> connections_;
+  std::vector<std::uint32_t> tree_order_;
   std::deque<Joint> rails_;
   Partition partition_;
   std::vector<Outcome> outcomes_;

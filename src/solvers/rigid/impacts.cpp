@@ -46,7 +46,11 @@ double restitution_of(const PairLaw& pair, double speed) {
 // In a shower, or with no bounce to speak of, what gravity gives in a step is not worth an impact.
 double Island::least_bounce(const Link& link) const {
   const bool is_dull = is_shower_ || law_of(link).restitution() <= laws::kLeastRestitution;
-  return max(link.patch->least_bounce, is_dull ? acceleration_ * stage_.step : 0);
+  // Nor is a bounce that a strong push turns round within the shortest substep.
+  double pressing = length(stage_.movers[link.mover].acceleration.velocity);
+  if (moves_other(*link.patch)) pressing += length(stage_.movers[link.patch->other].acceleration.velocity);
+  return max(link.patch->least_bounce,
+             max(is_dull ? acceleration_ * stage_.step : 0, is_shower_ ? 0 : 2 * pressing * shortest_));
 }
 
 Impact Island::impact_of(const Link& link) const {

@@ -39,6 +39,9 @@ Island::Island(const Stage& stage, std::span<const std::uint32_t> members, doubl
     acceleration_ = max(acceleration_, free_acceleration(stage, i));
     has_shapes = has_shapes || stage.bodies[i].solid;
     has_joints_ = has_joints_ || stage.traits[i].is_jointed;
+    for (const std::uint32_t k : stage.traits[i].joints) {
+      if (stage.connections[k].closes_loop) closers_.push_back(k);
+    }
     const auto joins_movers = [&](std::uint32_t k) {
       return stage.connections[k].moves == std::array{true, true};
     };
@@ -69,6 +72,7 @@ void Island::settle() {
   note_motions();
   if (has_joints_) {  // Velocities that the joints do not allow are shared out at once.
     place_joints();
+    weigh_joints();
     note_joint_speeds();
     meet_joints();
     note_joint_speeds();
@@ -113,6 +117,7 @@ void Island::advance(double duration) {
     if (impulse != Vec3{} || angular != Vec3{}) push(i, impulse, angular);
   }
   place_joints();
+  weigh_joints();
   int count = 0;
   for (double left = duration; left > 0; left = end - time_ > 1e-9 * duration ? end - time_ : 0) {
     // Ever quicker bounces must not hold up the clock.
@@ -248,7 +253,7 @@ double Island::review_drift(double duration, bool may_retry) {
       // An impact came sooner than was foreseen.
       if (!point.is_row && point.gap < (is_shower_ ? -0.1 : -1e-4) * size_of(link) && speed < 0) {
         const double time = duration + point.gap / -speed;
-        if (time > 0 && max(time, shortest_) < 0.999 * duration)
+        if (max(time, shortest_) < 0.999 * duration)
           again = min(again > 0 ? again : duration, max(time, shortest_));
       }
       if (point.speed == kInfinity || !is_measurable) continue;
@@ -351,10 +356,11 @@ void Island::refuse_crushing(const Link& link) const {
     const Patch& patch = *link.patch;
     throw RunError(fmt::format(
         "the run failed at t = {:.6g} s: {} is crushed against {}, and a rigid thing cannot give way. "
-        "Leave it room, or use world.solver = \"steps\"",
+        "Leave it room, or {}",
         time_, stage_.bodies[link.mover].title(),
         patch.on_surface ? "surface " + quoted_text(stage_.model.surfaces[patch.other].name)
-                         : stage_.bodies[patch.other].title()));
+                         : stage_.bodies[patch.other].title(),
+        stage_.model.joints.empty() ? "use world.solver = \"steps\"" : "give each motor a max_effort"));
   }
 }
 

@@ -187,6 +187,7 @@ class Island {
   /// Of the second side at its anchor, less the first's.
   [[nodiscard]] Motion relative_motion(const Connection& joint) const;
   void place_joints();
+  void weigh_joints();
   [[nodiscard]] double longest_for_joints(double left) const;
   /// Finds how the coming drift bends the joints' coordinates: by the last substep's accelerations or, if
   /// `last_try` is above 0, by those of a try of that length.
@@ -263,9 +264,10 @@ class Island {
   std::span<const std::uint32_t> members_;
   double time_;
   Outcome& outcome_;
-  double acceleration_ = 0;  // The highest free one.
-  double shortest_ = 0;      // Of substeps. In a shower of impacts, each is taken up to so much early.
-  double substep_ = 0;       // The length of that for which the rows are chosen.
+  std::vector<std::uint32_t> closers_;  // The joints that close loops.
+  double acceleration_ = 0;             // The highest free one.
+  double shortest_ = 0;  // Of substeps. In a shower of impacts, each is taken up to so much early.
+  double substep_ = 0;   // The length of that for which the rows are chosen.
   bool is_shower_ = false, has_joints_ = false;
   double surface_work_ = 0;
 };

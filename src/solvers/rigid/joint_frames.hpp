@@ -8,12 +8,18 @@
 
 namespace trundle::rigid {
 
+/// So much play marks a coordinate that is left to the other joints of its loop.
+inline constexpr double kLoosePlay = 0.02;
+
 /// How the two sides of a joint stand to each other, in six coordinates: three lengths, and then three
 /// angles. Those that the joint locks are 0 while it is met.
 struct JointPlacement {
   Vec3 anchor;                     ///< The second side's.
   std::array<Vec3, 6> directions;  ///< Of the force at the anchor, or the couple, that works on each.
   Six coordinates{};
+  /// The miss that each locked one may have, as a share of the joint's length. It is above 0 where the other
+  /// joints of a loop hold that coordinate too, or nearly so.
+  Six play{};
 
   /// From the second side's motion at the anchor, less the first's.
   [[nodiscard]] double speed(std::size_t k, const Motion& relative) const {

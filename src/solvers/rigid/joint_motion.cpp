@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "solvers/rigid/island.hpp"
+#include "solvers/rigid/joint_trees.hpp"
 #include "trundle/errors.hpp"
 
 namespace trundle::rigid {
@@ -13,7 +14,7 @@ Motion difference(const Motion& a, const Motion& b) { return {a.velocity - b.vel
 double misfit(const Connection& joint) {
   double most = 0;
   for (const std::size_t k : locked_axes(joint.joint->type))
-    most = max(most, joint.scale(k) * abs(joint.at.coordinates[k]));
+    most = max(most, joint.scale(k) * abs(joint.at.coordinates[k]) - joint.at.play[k] * joint.length);
   return std::isnan(most) ? kInfinity : most / joint.length;
 }
 
@@ -65,12 +66,42 @@ Motion Island::side_motion(const Connection& joint, std::size_t side, bool is_fo
     joint.at =
         place_joint(*joint.joint, {frame_of(joint, 0, false), frame_of(joint, 1, false)}, state.position);
   });
+  if (!closers_.empty()) loosen_repeats(stage_.connections, closers_);
+}
+
+// A light hub is as slow as the wheel that it carries, and an arm the slower the further it reaches.
+void Island::weigh_joints() {
+  for_each_joint([&](Connection& joint, const JointState& /*state*/) {
+    const Joint& own = *joint.joint;
+    joint.mobility = joint.own_mobility;
+    const bool holds_position = own.motor && own.motor->kind == Motor::kPosition;
+    if (!holds_position && own.law.stiffness == 0 && stage_.step * own.law.damping * joint.own_mobility < 0.5)
+      return;
+    const std::size_t axis = free_axes(own.type)[0];
+    const Vec3 along = (joint.outer == 1 ? 1 : -1) * joint.at.directions[axis];
+    double inertia = joint.weight = 0;
+    for (const std::uint32_t i : joint.beyond) {
+      const Body& body = stage_.bodies[i];
+      const Mover& mover = stage_.movers[i];
+      const Vec3 path = axis < 3 ? along : cross(along, mover.position - joint.at.anchor);
+      const Vec3 turn = axis < 3 ? Vec3{} : rotate(inverse(mover.rotation), along);
+      inertia += body.mass * length_squared(path) + dot(turn, body.inertia * turn);
+      joint.weight += body.mass * dot(stage_.model.world.gravity, path);
+    }
+    joint.mobility = 1 / inertia;
+  });
 }
 
 double Island::longest_for_joints(double left) const {
   // In radians of a substep: a swing that must only be stable, and a spring's, which must be accurate.
   constexpr double kStableSwing = 1.8, kSpringSwing = 0.02;
   double longest = left;
+  // Near its dead centres a linkage's inertia changes far more quickly than its links turn.
+  for (const std::uint32_t i : closers_.empty() ? members_.first(0) : members_) {
+    if (stage_.traits[i].is_jointed)
+      longest =
+          min(longest, max(0.008 / sqrt(length(stage_.movers[i].acceleration.spin)), stage_.step / 128));
+  }
   for_each_joint([&](const Connection& joint, const JointState& state) {
     longest = min(longest, max(kStableSwing / state.swing_rate, 1e-4 * stage_.step));
     const std::optional<Motor>& motor = joint.joint->motor;
@@ -82,8 +113,13 @@ double Island::longest_for_joints(double left) const {
     const Motion& gain = stage_.movers[joint.owner()].acceleration;
     const double speed =
         abs(state.speed[0]) + abs(state.speed[1]) + stage_.step * abs(joint.at.speed(axis, gain));
-    if (joint.scale(axis) * speed > 1e-5 * acceleration_ * stage_.step)
-      longest = min(longest, max(kSpringSwing / sqrt(law.stiffness * joint.mobility), stage_.step / 64));
+    const double faint =
+        1e-5 * acceleration_ * stage_.step + 3e-3 * length(stage_.movers[joint.owner()].motion.velocity);
+    if (joint.scale(axis) * speed <= faint) return;
+    // Damping takes the errors away with the swing.
+    const double rate = sqrt(law.stiffness * joint.mobility),
+                 ratio = min(1.0, 0.5 * law.damping * joint.mobility / rate);
+    longest = min(longest, max(max(kSpringSwing, 0.2 * sqrt(ratio)) / rate, stage_.step / 64));
   });
   return longest;
 }

@@ -8,6 +8,11 @@ namespace {
 
 double total_of(const Efforts& own) { return own.friction + own.motor + own.spring + own.low - own.high; }
 
+// Of a motor's impulse. What a limit takes from it at once moves nothing.
+double working_part(const Efforts& own) {
+  return own.motor > 0 ? max(0.0, own.motor - max(0.0, own.high)) : min(0.0, own.motor + max(0.0, own.low));
+}
+
 double target_of(const Motor& motor, const JointState& state, double time) {
   return state.target ? *state.target : motor.target.at(time);
 }
@@ -54,9 +59,13 @@ class Island::JointRows {
         b_(own_.moves[0] && own_.moves[1] ? side(0) : Side{problem.bodies()}) {}
 
   void add() {
-    for (const std::size_t k : locked_axes(joint_.type))
-      add_tie(k, kind_ == Solve::kFirstHalf ? mending_speed(k, own_.at.coordinates[k]) : 0, 0,
+    for (const std::size_t k : locked_axes(joint_.type)) {
+      own_.locked[k] = 0;
+      if (own_.at.play[k] == kLoosePlay) continue;
+      const double miss = own_.at.coordinates[k], play = own_.at.play[k] * own_.length / own_.scale(k);
+      add_tie(k, kind_ == Solve::kFirstHalf ? mending_speed(k, miss - std::clamp(miss, -play, play)) : 0, 0,
               own_.locked[k]);
+    }
     const std::span<const std::uint8_t> axes = free_axes(joint_.type);
     for (std::size_t n = 0; n < std::min<std::size_t>(axes.size(), 2); ++n) {
       add_limit(axes[n], 1, joint_.limits[n].low, own_.first[n].low, own_.impulses[n].low);
@@ -162,8 +171,10 @@ class Island::JointRows {
     const double slope = state_.target ? 0 : motor.target.slope_at(time + (drifts_next() ? 0.5 * step_ : 0));
     const double target = target_of(motor, state_, time + nudge) - slope * (time + nudge - island_.time_);
     const double error = -step_ * mending_speed(k, target - own_.at.coordinates[k]);
-    // Half of its effort is kept for the load.
-    return slope + laws::closing_speed(error, 0.5 * motor.max_effort / motor.inertia, motor.max_speed, step_);
+    // It brakes against the weight, and keeps some effort for loads that it cannot know.
+    const double spare =
+        max(0.1 * motor.max_effort, motor.max_effort - max(0.0, std::copysign(1.0, error) * own_.weight));
+    return slope + laws::closing_speed(error, 0.5 * spare * own_.mobility, motor.max_speed, step_);
   }
 
   void add_motor(std::size_t k, const Motor& motor) {
@@ -362,8 +373,8 @@ void Island::finish_joints() {
                                     laws::joint_energy(joint.joint->law, state.position[n]);
     }
     surface_work_ += joint.first_work + work_of_surfaces(joint, second) +
-                     0.5 * (joint.first[0].motor * (joint.start_speed[0] + joint.mean_speed[0]) +
-                            second[0].motor * (joint.mean_speed[0] + state.speed[0]));
+                     0.5 * (working_part(joint.first[0]) * (joint.start_speed[0] + joint.mean_speed[0]) +
+                            working_part(second[0]) * (joint.mean_speed[0] + state.speed[0]));
   });
   show_joint_forces();
 }

@@ -261,7 +261,7 @@ void Island::solve_group(std::span<const Link> group, std::span<const std::uint3
     left = max(left, speed_of(i, stage_.movers[i].motion));
   }
   // What is left is within the tolerance: the impulses prove that the group can be at rest.
-  if (is_driven || left > 1e-8 * scales.kick + 1e-5 * scales.speed) return;
+  if (is_driven || left > 1e-8 * scales.kick + 1e-5 * scales.speed + 1e-18) return;
   for (const std::uint32_t i : movers) stage_.movers[i].motion = {};
 }
 

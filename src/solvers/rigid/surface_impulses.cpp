@@ -82,11 +82,16 @@ void Island::note_impulses(const Link& link, double duration) {
   const bool has_stopped = std::hypot(after.x, after.y) < 1e-3 * std::hypot(before.x, before.y) &&
                            abs(after.z) * patch.spread < 1e-3 * std::hypot(before.x, before.y);
   const double sliding_share = has_stopped && friction < most_friction ? friction / most_friction : 1;
+  // A face rubs evenly all over, and not at its corners alone.
+  double reach = 0;
+  for (const Point& point : points_of(link))
+    reach += wears ? point.impulse * length(point.lever - patch.centre) : 0;
+  const double inward = patch.spread > 0 && reach > 0 ? patch.spread * pressing / reach : 1;
   const auto rubbed = [&](const Vec3& lever, double impulse) {
     if (!wears) return 0.0;
     const auto speed = [&](const Vec3& slip) {
       return length(slip.x * patch.tangent +
-                    cross(patch.normal, slip.y * patch.tangent + slip.z * (lever - patch.centre)));
+                    cross(patch.normal, slip.y * patch.tangent + (inward * slip.z) * (lever - patch.centre)));
     };
     return laws::rubbing(sliding_share * impulse, 0.5 * (speed(before) + speed(after)));
   };

@@ -36,11 +36,18 @@ double next_stop(const State& state, double step) {
 
 }  // namespace
 
+double step_for_outlets(const Model& model, const State& state, double top_speed) {
+  constexpr double kShortest = 1e-7;  // s. An outlet of no thickness must not hold up the clock.
+  double thinnest = kInfinity;
+  for (const Outlet& outlet : model.outlets) thinnest = min(thinnest, outlet.region.thickness());
+  return max(kShortest, 0.5 * thinnest / (top_speed + length(model.world.gravity) * state.clock.step()));
+}
+
 bool follow_pace(const Model& model, const Pace& pace, State& state) {
   constexpr double kMargin = 0.92;  // So that a rising speed does not change every step.
   Clock& clock = state.clock;
   const StepPlan& plan = state.stepping.plan;
-  double longest = plan.limits ? longest_at(pace, model, state) : plan.step;
+  double longest = min(pace.longest, plan.limits ? longest_at(pace, model, state) : plan.step);
   bool must_aim = false;
   if (forces_set_pace(model)) {
     const ForcePace& forces = state.stepping.forces;

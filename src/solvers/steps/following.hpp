@@ -16,7 +16,11 @@ inline bool surfaces_set_pace(const Model& model, const State& state) {
 struct Pace {
   double pair_speed, surface_speed;  ///< The fastest that two spheres can meet, and a sphere and a surface.
   double quickest;                   ///< The highest kn/m* of any contact, in 1/s^2.
+  double longest = kInfinity;        ///< For a reason of the caller's.
 };
+
+/// The longest step in which nothing can pass an outlet unseen.
+double step_for_outlets(const Model& model, const State& state, double top_speed);
 
 /// Fits the coming step to the pace and the forces, within the plan's limits. Steps arrive exactly at round
 /// times, and neither the outputs nor the end have any say. Returns true if the step has changed.

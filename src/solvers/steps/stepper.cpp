@@ -22,7 +22,7 @@ constexpr std::uint64_t kStillGrainSteps = 256;
 
 bool may_halve_step(const Model& model, const State& state) {
   return !state.stepping.plan.limits && !model.world.step && model.gaits.empty() &&
-         state.stepping.plan.rigid_step == 0;
+         state.stepping.plan.rigid_step == 0 && !state.stepping.plan.is_kept;
 }
 
 }  // namespace
@@ -114,11 +114,19 @@ inline void Stepper::pace_step(const Speeds& speeds, double closing_speed) {
     clock.set_tick(plan.step);
     has_changed = true;
   }
+  const double for_outlets = model_.outlets.empty() || model_.world.step || plan.is_kept
+                                 ? kInfinity
+                                 : step_for_outlets(model_, state_, speeds.top());
+  if (!plan.limits && plan.step > for_outlets) {
+    while (plan.step > for_outlets) state_.stepping.plan.step /= 2;
+    if (clock.tick() > plan.step) clock.set_tick(plan.step);
+    has_changed = true;
+  }
   if (plan.limits || forces_set_pace(model_) || surfaces_set_pace(model_, state_)) {
     double& top_speed = state_.stepping.forces.top_speed;
     top_speed = max(top_speed, speeds.top());
-    const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed,
-                    quickest};
+    const Pace pace{speeds.top_relative(), surfaces.empty() ? 0 : speeds.top() + surfaces.top_speed, quickest,
+                    for_outlets};
     has_changed = follow_pace(model_, pace, state_) || has_changed;
   }
   if (model_.world.duration && !model_.world.step && !cuts_steps() &&
