@@ -1,4 +1,4 @@
-"""A break in pool, run to rest with default settings, against real time."""
+"""A break in pool with default settings, against real time. A run until rest keeps more rows."""
 
 import json
 import shutil
@@ -10,20 +10,14 @@ SCENE = BENCH.parent / "examples" / "break.toml"
 
 
 def run(options: Options) -> None:
-    results = options.scratch / "results"
-    shutil.copy(SCENE, options.scratch / "scene.toml")
-
-    def best(*flags: str) -> float:
+    results, text = options.scratch / "results", SCENE.read_text()
+    for title, scene in ("for 10 s", text.replace('until = "rest"\n', "")), ("until rest", text):
+        (options.scratch / "scene.toml").write_text(scene)
         times = []
         for _ in range(options.rounds):
             shutil.rmtree(results, ignore_errors=True)
-            times.append(processor_seconds(options, *flags))
-        return min(times)
-
-    start_up, seconds = best("--set", "world.duration=1e-7"), best()
-    summary = json.loads((results / "summary.json").read_text())
-    if None in summary["rest"].values():
-        raise BenchError("the balls did not come to rest")
-    time_to_rest = summary["time"]
-    print(f"  {seconds:.3f} s for {time_to_rest:.1f} s: {time_to_rest / seconds:.0f} times real time")
-    print(f"  less a run of no length: {time_to_rest / (seconds - start_up):.0f} times")
+            times.append(processor_seconds(options))
+        summary = json.loads((results / "summary.json").read_text())
+        if None in summary["rest"].values():
+            raise BenchError("the balls did not come to rest")
+        print(f"  {title}: {min(times):.3f} s, {summary['time'] / min(times):.0f} times real time")

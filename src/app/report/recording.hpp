@@ -13,6 +13,7 @@ class Recording {
 
   /// The scene, the summary and the tables, with an empty list of frames.
   [[nodiscard]] const page::Json& data() const { return data_; }
+  [[nodiscard]] page::Json take_data() { return std::move(data_); }
 
   /// None if the tables have all that moves.
   [[nodiscard]] std::size_t frame_count() const { return frames_.size(); }

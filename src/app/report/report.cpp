@@ -53,8 +53,8 @@ std::size_t room_beside(const page::Json& data) {
 }
 
 void write_page(const std::filesystem::path& folder) {
-  const report::Recording recording(folder, 1);
-  page::Json data = recording.data();
+  report::Recording recording(folder, 1);
+  page::Json data = recording.take_data();
   data["kind"] = "report";
   const FramePlan plan =
       recording.frame_count() > 0 ? plan_frames(recording, room_beside(data)) : FramePlan{};

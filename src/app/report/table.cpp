@@ -46,8 +46,9 @@ class Rows {
     if (!split_cells(row, ',', cells_) || cells_.size() != columns.size())
       refuse(where_, "does not have one cell for each column");
     if (columns.size() > 1 && columns[1] == "name" && !is_wanted(cell_text(cells_[1]))) return;
+    while (are_text_.size() < columns.size()) are_text_.push_back(is_text(columns[are_text_.size()]) ? 1 : 0);
     for (std::size_t k = 0; k < columns.size(); ++k) {
-      if (is_text(columns[k])) {
+      if (are_text_[k] != 0) {
         table.text(cell_text(cells_[k]));
       } else if (const std::optional<double> number = parse_number(cells_[k])) {
         table.number(*number);
@@ -62,6 +63,7 @@ class Rows {
   std::ifstream file_;
   std::string more_;
   Cells cells_;
+  std::vector<char> are_text_;  // By column.
 };
 
 void drop_every_other_time(Table& table) {

@@ -20,14 +20,13 @@ double due_after(const Run& run, double last, double interval) {
 }
 
 // A run until rest may end at any time, so its default rows lie no further apart than a fiftieth of the time
-// so far. They need not be closer than the rigid solver's steps, which resolve its motion.
+// so far.
 double next_row_time(const Run& run, double last) {
   const Model& model = run.model();
   if (model.output.every) return due_after(run, last, max(*model.output.every, run.uncut_tick()));
   const double interval = *model.world.duration / 200;
   if (!model.world.until_rest) return due_after(run, last, interval);
-  const StepPlan& plan = run.state().stepping.plan;
-  return due_after(run, last, min(interval, round_below(max(last / 50, plan.is_rigid ? plan.step : 1e-4))));
+  return due_after(run, last, min(interval, round_below(max(last / 50, 1e-4))));
 }
 
 double reachable_time(const Run& run, double wanted, double end) {

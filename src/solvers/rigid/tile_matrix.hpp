@@ -18,7 +18,8 @@ class TileMatrix {
   /// Makes room for the bodies that `edges` join. That is free if they are the same as last time.
   void lay_out(std::uint32_t bodies, const std::vector<Edge>& edges);
   [[nodiscard]] std::size_t tile_count() const { return bodies_ + others_.size(); }
-  /// Of the tile that joins two bodies. The first `bodies` tiles are those of the diagonal, of which only the upper halves are read.
+  /// Of the tile that joins two bodies. The first `bodies` tiles are those of the diagonal, of which only the
+  /// upper halves are read.
   [[nodiscard]] std::uint32_t index_of(std::uint32_t a, std::uint32_t b) const {
     if (!leads(a, b)) std::swap(a, b);
     std::uint32_t place = starts_[ranks_[a]];
