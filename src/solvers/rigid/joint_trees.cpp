@@ -24,9 +24,10 @@ class Forest {
   void grow_from(std::uint32_t root) {
     if (nodes_[root].is_reached || joints_[root].empty()) return;
     nodes_[root].is_reached = true;
+    std::size_t next = reached_.size();
     reached_.push_back(root);
-    for (std::size_t next = reached_.size() - 1; next < reached_.size(); ++next) {
-      const std::uint32_t node = reached_[next];
+    while (next < reached_.size()) {
+      const std::uint32_t node = reached_[next++];
       for (const std::uint32_t k : joints_[node]) {
         const std::size_t side = node_of(k, 0) == node ? 1 : 0;
         Node& child = nodes_[node_of(k, side)];

@@ -82,6 +82,7 @@ void BodyPairs::rebuild_neighbours(double skin, const Workers& workers) {
   if (bodies_.size() == 0) return;
   // Pairs are large, so their places are sorted.
   std::vector<std::pair<decltype(BodyPair::ids), std::size_t>> places;
+  places.reserve(touching_.size());
   for (const BodyPair& pair : touching_) places.emplace_back(pair.ids, places.size());
   std::ranges::sort(places);
 
