@@ -379,6 +379,31 @@ def test_a_hose_that_the_floor_holds_far_too_often_falls_and_lies_still(run, fri
     assert results.totals["kinetic"][-1] == 0
 
 
+@pytest.mark.parametrize(("friction", "damping"), [(0.3, 1e-3), (1, 0.1), (2, 1e-3)])
+def test_a_light_chain_with_a_heavy_head_makes_no_energy_as_it_lands(run, friction, damping):
+    scene = (
+        world(0.6) | FLOOR | material(young=1e10, friction=friction, restitution=0.4, rolling_friction=0.05)
+    )
+    along = np.array([math.cos(0.05), 0, math.sin(0.05)])
+    for i in range(20):
+        link = {
+            "shape": "capsule",
+            "radius": 0.02,
+            "length": 0.055,
+            "material": "m",
+            "mass": 0.1 if i else 10,
+        }
+        link["rotation"] = {"axis": ACROSS, "angle": math.pi / 2 - 0.05}
+        scene[f"body.{i}"] = link | {"position": 0.1 * (i + 0.5) * along + [0, 0, 0.2]}
+        if i > 0:
+            scene |= joint(
+                i, "ball", str(i - 1), str(i), anchor=0.1 * i * along + [0, 0, 0.2], damping=damping
+            )
+    totals = run(scene).totals
+    lost = totals["dissipated"]
+    assert (np.maximum.accumulate(lost) - lost).max() < 2e-3 * totals["kinetic"].max()
+
+
 def test_a_gyroscope_on_a_ball_joint_precesses(run):
     disc = {
         "shape": "cylinder",

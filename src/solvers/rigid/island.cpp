@@ -389,6 +389,28 @@ void Island::finish_substep(double duration) {
   }
 }
 
+// Contacts that wedge a mechanism's light links can leave a solve short of its answer, which then shows as
+// energy from nowhere. What drives and springs give is known only roughly here, so the bound is generous.
+bool Island::has_made_energy(double before, double duration) const {
+  if (!has_joints_) return false;
+  double given = 0;
+  for (const std::uint32_t i : members_) {
+    const Traits& own = stage_.traits[i];
+    const auto& [force, torque] = stage_.movers[i].push;
+    const Vec3 load = stage_.bodies[i].mass * stage_.model.world.gravity + force;
+    if (own.nears_moving_surface || own.is_driven) return false;
+    given += duration * (abs(dot(load, own.mean_motion.velocity)) + abs(dot(torque, own.mean_motion.spin))) +
+             1e-3 * square(duration) * length_squared(load) / stage_.bodies[i].mass;
+  }
+  for_each_joint([&](const Connection& joint, const JointState& /*state*/) {
+    const double speed = abs(joint.start_speed[0]) + abs(joint.mean_speed[0]);
+    given += 2 * speed * (abs(joint.first[0].motor) + abs(joint.impulses[0].motor));
+    for (const std::size_t axis : free_axes(joint.joint->type))
+      given += laws::joint_energy(joint.joint->law, joint.start.coordinates[axis]);
+  });
+  return kinetic_energy() > 1.01 * before + 1.5 * given + 1e-30;
+}
+
 void Island::take_substep(double left) {
   constexpr int kMostRetries = 3, kMostHalvings = 16;
   constexpr double kTightJoint = 1e-4, kLooseJoint = 1e-3;
@@ -422,15 +444,18 @@ void Island::take_substep(double left) {
       if (tries > kMostHalvings) refuse_tearing();
       again = tries == 0 ? duration : 0.5 * duration;
     }
-    if (again == 0) break;
+    if (again == 0) {
+      kick(duration);
+      close_contacts(duration);
+      close_joints();
+      solve(Solve::kSecondHalf, duration);
+      if (tries > kMostRetries + 4 || !has_made_energy(energy, duration)) break;
+      again = 0.5 * duration;
+    }
     go_back();
     time_ = start;
     duration = again;
   }
-  kick(duration);
-  close_contacts(duration);
-  close_joints();
-  solve(Solve::kSecondHalf, duration);
   finish_joints();
   finish_substep(duration);
   const double work = std::exchange(surface_work_, 0);

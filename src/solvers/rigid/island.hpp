@@ -129,6 +129,7 @@ class Island {
   void finish_substep(double duration);
   void refuse_crushing(const Link& link) const;
   void note_rest(std::uint32_t i, double duration);
+  [[nodiscard]] bool has_made_energy(double before, double duration) const;
   void go_back();
   [[nodiscard]] double kinetic_energy() const;
   [[nodiscard]] double time_to_impact(const Link& link, const Point& point, double& speed) const;

@@ -20,7 +20,11 @@ double target_of(const Motor& motor, const JointState& state, double time) {
 // The share of a dashpot that acts on the speed at the substep's end, and not on that in its middle. Near 0
 // that is second order, and near 1 it leaves no ringing, however strong the dashpot is.
 double late_share(const Connection& joint, double substep) {
-  const double strength = 0.5 * substep * joint.joint->law.damping * joint.mobility;
+  // Too low a mobility would leave it ringing, and a long limb gives way far more easily than it would in one
+  // piece.
+  const bool is_one_piece = free_axes(joint.joint->type).size() == 1 && joint.beyond.size() <= 2;
+  const double strength =
+      0.5 * substep * joint.joint->law.damping * (is_one_piece ? joint.mobility : joint.own_mobility);
   return strength / (1 + strength);
 }
 
@@ -63,8 +67,11 @@ class Island::JointRows {
       own_.locked[k] = 0;
       if (own_.at.play[k] == kLoosePlay) continue;
       const double miss = own_.at.coordinates[k], play = own_.at.play[k] * own_.length / own_.scale(k);
-      add_tie(k, kind_ == Solve::kFirstHalf ? mending_speed(k, miss - std::clamp(miss, -play, play)) : 0, 0,
-              own_.locked[k]);
+      add_tie(k,
+              kind_ == Solve::kFirstHalf
+                  ? mended_share() * mending_speed(k, miss - std::clamp(miss, -play, play))
+                  : 0,
+              0, own_.locked[k]);
     }
     const std::span<const std::uint8_t> axes = free_axes(joint_.type);
     for (std::size_t n = 0; n < std::min<std::size_t>(axes.size(), 2); ++n) {
@@ -102,6 +109,10 @@ class Island::JointRows {
   [[nodiscard]] double mending_speed(std::size_t k, double miss) const {
     return own_.scale(k) * abs(miss) < 1e-9 * own_.length ? 0 : -miss / step_;
   }
+
+  // The share of an old error that this substep mends. To mend all in a very short one would throw the links
+  // about.
+  [[nodiscard]] double mended_share() const { return min(1.0, 4 * step_ / island_.stage_.step); }
 
   // Its speed is 0 where the coordinate changes at `wanted`.
   [[nodiscard]] Row row_of(std::size_t k, double sign, double wanted, double impulse) const {
@@ -158,7 +169,9 @@ class Island::JointRows {
       impulse = 0;
       return;
     }
-    add_row(k, sign, kind_ == Solve::kFirstHalf ? mending_speed(k, sign * room) : 0, impulse);
+    add_row(k, sign,
+            kind_ == Solve::kFirstHalf ? (room < 0 ? mended_share() : 1) * mending_speed(k, sign * room) : 0,
+            impulse);
     problem_.blocks.push_back({a_.slot, b_.slot, static_cast<std::uint32_t>(problem_.rows.size()) - 1});
   }
 

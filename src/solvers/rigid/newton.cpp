@@ -435,7 +435,7 @@ void solve_with_ties(ImpulseProblem& problem, double penalty, double tolerance, 
   newton.start(problem, penalty);
   double miss = kInfinity, least = kInfinity, most_pressing = kInfinity;
   for (int round = 0, stiffenings = 0; round < kMostRounds; ++round) {
-    const int count = newton.minimise_with_ties(0.5 * sqrt(penalty) * slack, kMostSteps);
+    const int count = newton.minimise_with_ties(0.1 * sqrt(penalty) * slack, kMostSteps);
     const double before = std::exchange(miss, newton.miss_of_blocks());
     const double of_ties = newton.settle_ties();
     if (count < kMostSteps && miss <= slack && of_ties <= max(tolerance, 0.1 * slack)) return;

@@ -51,7 +51,8 @@ void find_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_i
 void find_tied_impulses(ImpulseProblem& problem, const GroupScales& scales, bool is_impact,
                         const std::function<double()>& speed_left) {
   constexpr std::uint32_t kSomeBodies = 16;
-  const double tolerance = scales.tolerance(), penalty = max(100 * scales.most_mass, 3 * scales.mass);
+  const double tolerance = scales.tolerance(),
+               penalty = max(min(100 * scales.most_mass, 1000 * scales.least_mass), 3 * scales.mass);
   const double slack = is_impact ? (problem.bodies() > kSomeBodies ? 1e-3 : 1e-6) * scales.speed
                                  : min(2e-4 * scales.kick, 1e-3 * scales.speed);
   problem.start();
