@@ -1,5 +1,5 @@
 // All spheres at once, as arrays.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "arrays.hpp"
 #include "simulation.hpp"

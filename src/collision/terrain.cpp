@@ -1,6 +1,6 @@
 #include "collision/terrain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace trundle {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/location.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "trundle/errors.hpp"
 

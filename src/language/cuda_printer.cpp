@@ -1,6 +1,6 @@
 #include "language/cuda_printer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/location.hpp"
 #include "language/lexer.hpp"

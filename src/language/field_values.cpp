@@ -1,6 +1,6 @@
 #include "language/field_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/location.hpp"
 #include "trundle/errors.hpp"

@@ -1,6 +1,6 @@
 #include "language/library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "language/builtins.hpp"
 #include "language/checker.hpp"

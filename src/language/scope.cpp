@@ -1,6 +1,6 @@
 #include "language/scope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/suggest.hpp"
 #include "core/units/unit.hpp"

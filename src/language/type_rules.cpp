@@ -1,6 +1,6 @@
 #include "language/type_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

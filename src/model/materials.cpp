@@ -1,6 +1,6 @@
 #include "model/materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

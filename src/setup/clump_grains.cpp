@@ -1,6 +1,6 @@
 #include "setup/clump_grains.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/math/random.hpp"
 #include "setup/read_solid.hpp"

@@ -1,6 +1,6 @@
 #include "setup/describe_ball.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "collision/body_shape.hpp"
 #include "collision/mesh_topology.hpp"

@@ -1,6 +1,6 @@
 #include "setup/describe_pair.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "setup/holding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace trundle {
 

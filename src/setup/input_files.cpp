@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/suggest.hpp"
 #include "io/document/toml_writer.hpp"

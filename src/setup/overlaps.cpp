@@ -1,6 +1,6 @@
 #include "setup/overlaps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "collision/periodic_images.hpp"
 #include "collision/sphere_grid.hpp"

@@ -1,6 +1,6 @@
 #include "setup/reachable_goals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "systems/drivers.hpp"
 #include "systems/walkers/wayfinder.hpp"

@@ -1,5 +1,5 @@
 // A [grains] table that fills a region.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

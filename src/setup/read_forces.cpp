@@ -1,6 +1,6 @@
 #include "setup/read_forces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/suggest.hpp"
 #include "setup/read_formula.hpp"

@@ -1,6 +1,6 @@
 #include "setup/read_joints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/suggest.hpp"
 #include "setup/read_forces.hpp"

@@ -1,6 +1,6 @@
 #include "setup/read_mass.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "collision/body_shape.hpp"
 #include "laws/friction_limits.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/contact_keys.hpp"
 #include "setup/read_formula.hpp"

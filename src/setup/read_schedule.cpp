@@ -1,6 +1,6 @@
 #include "setup/read_schedule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

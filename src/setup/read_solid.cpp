@@ -1,6 +1,6 @@
 #include "setup/read_solid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "setup/read_shape.hpp"
 

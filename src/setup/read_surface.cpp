@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "setup/read_flow.hpp"
 #include "setup/read_motion.hpp"

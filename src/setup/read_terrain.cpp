@@ -1,6 +1,6 @@
 #include "setup/read_terrain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "collision/height_spline.hpp"
 #include "io/formats/height_file.hpp"

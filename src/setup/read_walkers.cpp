@@ -1,6 +1,6 @@
 #include "setup/read_walkers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

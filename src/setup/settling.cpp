@@ -1,6 +1,6 @@
 #include "setup/settling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

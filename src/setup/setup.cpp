@@ -1,6 +1,6 @@
 #include "setup/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/formats/mesh_file.hpp"
 #include "setup/overlaps.hpp"

@@ -1,6 +1,6 @@
 #include "setup/solver_limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "collision/patch.hpp"
 

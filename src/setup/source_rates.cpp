@@ -1,6 +1,6 @@
 #include "setup/source_rates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/math/bisect.hpp"
 #include "systems/fill.hpp"

@@ -1,6 +1,6 @@
 #include "systems/overlap_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace trundle {
 namespace {

@@ -1,6 +1,6 @@
 #include "systems/reports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <bit>
 
 #include "laws/walking.hpp"

@@ -1,6 +1,6 @@
 #include "systems/sources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "systems/fill.hpp"
 #include "systems/forces/force_rules.hpp"

@@ -1,6 +1,6 @@
 #include "systems/watchdog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "systems/overlap_report.hpp"
 #include "trundle/errors.hpp"

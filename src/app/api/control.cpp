@@ -1,7 +1,7 @@
 // The part of Simulation that deals with joints, held forces and contacts.
 #include "systems/control.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/api/engine.hpp"
 #include "app/api/given_state.hpp"

@@ -1,5 +1,5 @@
 // The part of Simulation that deals with springs and force functions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/api/engine.hpp"
 #include "app/api/values.hpp"

@@ -1,6 +1,6 @@
 #include "app/api/given_state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,5 @@
 // The part of Simulation that deals with surfaces.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/api/engine.hpp"
 #include "app/api/given_state.hpp"

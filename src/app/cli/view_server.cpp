@@ -1,6 +1,6 @@
 #include "app/cli/view_server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "app/proofs/prove.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

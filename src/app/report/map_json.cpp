@@ -1,6 +1,6 @@
 #include "app/report/map_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/report/frame_file.hpp"
 

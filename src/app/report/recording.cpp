@@ -1,6 +1,6 @@
 #include "app/report/recording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

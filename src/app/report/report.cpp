@@ -1,6 +1,6 @@
 #include "app/report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/page/shell.hpp"
 #include "app/report/recording.hpp"

@@ -1,6 +1,6 @@
 #include "app/report/scene_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/report/joint_json.hpp"
 #include "app/report/map_json.hpp"

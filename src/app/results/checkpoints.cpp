@@ -1,6 +1,6 @@
 #include "app/results/checkpoints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/checkpoint/state_parts.hpp"
 #include "state/serialise.hpp"

@@ -1,6 +1,6 @@
 #include "app/results/earlier_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "app/results/frames.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/results/bodies.hpp"
 #include "app/results/contacts.hpp"

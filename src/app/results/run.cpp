@@ -1,6 +1,6 @@
 #include "app/results/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/report/report.hpp"
 #include "app/results/earlier_run.hpp"

@@ -1,5 +1,5 @@
 // The keys and targets of studies, from the text that the command takes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

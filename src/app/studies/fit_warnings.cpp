@@ -1,6 +1,6 @@
 #include "app/studies/fit_warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

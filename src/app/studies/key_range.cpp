@@ -1,6 +1,6 @@
 #include "app/studies/key_range.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/studies/varied_key.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/view/live_joints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/document/field.hpp"
 #include "systems/control.hpp"

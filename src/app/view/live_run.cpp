@@ -1,6 +1,6 @@
 #include "app/view/live_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/results/pacer.hpp"
 #include "app/view/live_joints.hpp"

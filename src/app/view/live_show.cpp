@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/report/scene_json.hpp"
 #include "app/view/live_joints.hpp"

@@ -1,6 +1,6 @@
 #include "app/view/scene_edits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

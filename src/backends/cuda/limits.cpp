@@ -1,6 +1,6 @@
 #include "backends/cuda/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/cuda/kernels/flat_model.hpp"
 

@@ -1,6 +1,6 @@
 #include "backends/mpi/mpi_backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "core/units/quantity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "io/checkpoint/parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/location.hpp"
 #include "trundle/errors.hpp"

@@ -1,6 +1,6 @@
 #include "io/document/field.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "io/document/toml_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

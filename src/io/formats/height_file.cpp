@@ -1,6 +1,6 @@
 #include "io/formats/height_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb/stb_image.h>
 
 #include <algorithm>

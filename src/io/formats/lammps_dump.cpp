@@ -1,6 +1,6 @@
 #include "io/formats/lammps_dump.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

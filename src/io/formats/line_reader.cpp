@@ -1,6 +1,6 @@
 #include "io/formats/line_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "io/formats/sphere_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "io/formats/text_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucnv.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "io/formats/track_header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

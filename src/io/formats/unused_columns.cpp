@@ -1,6 +1,6 @@
 #include "io/formats/unused_columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

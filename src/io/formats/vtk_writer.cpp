@@ -1,6 +1,6 @@
 #include "io/formats/vtk_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "io/sdf/collision.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

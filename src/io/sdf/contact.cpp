@@ -1,6 +1,6 @@
 #include "io/sdf/contact.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "io/sdf/frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/suggest.hpp"
 

@@ -1,6 +1,6 @@
 #include "io/sdf/link_forces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/sdf/table_writer.hpp"
 

@@ -1,6 +1,6 @@
 #include "io/sdf/materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "collision/bounds.hpp"
 #include "io/document/toml_writer.hpp"

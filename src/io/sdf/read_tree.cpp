@@ -1,6 +1,6 @@
 #include "io/sdf/read_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/sdf/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace trundle::sdf {
 

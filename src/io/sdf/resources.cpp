@@ -1,6 +1,6 @@
 #include "io/sdf/resources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "io/sdf/urdf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "solvers/precise/dynamics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "solvers/precise/precise_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "systems/rest.hpp"
 #include "trundle/errors.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/precise/trajectory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/math/bisect.hpp"
 #include "trundle/errors.hpp"

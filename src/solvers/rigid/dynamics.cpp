@@ -1,6 +1,6 @@
 #include "solvers/rigid/dynamics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/rigid/choice.hpp"
 #include "solvers/rigid/joint_trees.hpp"

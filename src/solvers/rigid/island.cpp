@@ -1,6 +1,6 @@
 #include "solvers/rigid/island.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "trundle/errors.hpp"
 

@@ -1,5 +1,5 @@
 // Where an island's joints stand, and where a drift will take them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/rigid/island.hpp"
 #include "solvers/rigid/joint_trees.hpp"

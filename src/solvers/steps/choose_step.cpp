@@ -1,6 +1,6 @@
 #include "solvers/steps/choose_step.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "laws/cohesion.hpp"
 #include "laws/normal_damping.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/steps/force_pace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "systems/forces/force_rules.hpp"
 #include "systems/forces/outlook.hpp"

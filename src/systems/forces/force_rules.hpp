@@ -1,7 +1,7 @@
 // When users' formulas act, and what they need, wherever the spheres are kept.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/forces.hpp"
 #include "state/clock.hpp"

@@ -1,6 +1,6 @@
 #include "systems/walkers/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace trundle::walking {
 namespace {

@@ -1,6 +1,6 @@
 #include "systems/walkers/walkers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 // a GPU.
 #include "backends/cuda/cuda_backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

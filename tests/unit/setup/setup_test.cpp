@@ -1,6 +1,6 @@
 #include "setup/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "../../support/draws.hpp"
