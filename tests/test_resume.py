@@ -63,7 +63,9 @@ def test_a_stopped_run_goes_on(trundle, name):
     scene = long_scene(name)
     run(trundle, scene, "whole")
     folder = trundle.folder / "stopped"
-    for frame, how in ((2, signal.SIGKILL), (5, signal.SIGKILL), (8, signal.SIGINT), (11, signal.SIGTERM)):
+    for how in (signal.SIGKILL, signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
+        # Only a frame that no earlier sitting has written shows that this one is under way.
+        frame = len(list(folder.glob("frames/spheres_*.vtp"))) + 2
         with start(trundle, scene, folder, "--resume") as child:
             wait_for(child, (folder / "frames" / f"spheres_{frame:05}.vtp").exists)
             # A run looks for signals ten times a second. The pause makes it look at once.
@@ -76,6 +78,40 @@ def test_a_stopped_run_goes_on(trundle, name):
     run(trundle, scene, folder, "--resume")
     assert (folder / "frames" / "spheres_00000.vtp").stat().st_mtime_ns == first_frame
     assert_same_results(folder, trundle.folder / "whole")
+
+
+def test_a_time_limit_stops_each_sitting_with_progress_made(trundle):
+    scene = long_scene("grains")
+    run(trundle, scene, "whole")
+    command = [
+        trundle.program,
+        "run",
+        trundle.write(scene),
+        "-o",
+        "pieces",
+        "--resume",
+        "--time-limit",
+        "1 ms",
+    ]
+    times = [0]
+    while (done := subprocess.run(command, cwd=trundle.folder, capture_output=True, text=True)).returncode:
+        assert done.returncode == 75 and "Stopped by the time limit" in done.stdout
+        summary = Results(trundle.folder / "pieces").summary
+        assert summary["status"] == "interrupted" and summary["time"] > times[-1]
+        times.append(summary["time"])
+        if len(times) > 2:
+            command[-1] = "2 h"
+    assert len(times) > 1
+    assert_same_results(trundle.folder / "pieces", trundle.folder / "whole")
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("2 m", "no time"), ("0", "above zero"), ("soon", "soon"), ("1:30:00", "1:30:00")]
+)
+def test_a_time_limit_is_a_time(trundle, limit, cause):
+    message = run(trundle, long_scene("grains"), "out", "--time-limit", limit, status=2).stderr
+    assert "--time-limit" in message and cause in message
+    assert not (trundle.folder / "out").exists()
 
 
 def test_checkpoints_change_no_result(trundle):

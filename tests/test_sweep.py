@@ -164,6 +164,16 @@ def test_a_name_in_two_tables_must_say_which(trundle, sweep):
     assert (float(row["bodies.floor.fz"]), float(row["surfaces.floor.fz"])) == approx((G, -G))
 
 
+def test_a_time_limit_stops_a_sweep_that_can_then_go_on(trundle):
+    words = command(
+        trundle, PUTT, "--vary", "ball.a.velocity.x=1:3:600", "--measure", "a.x", "--threads", "1"
+    )
+    assert "time limit" in trundle(*words, "--time-limit", "1 ms", status=75).stdout
+    assert rows_in(trundle)[-1]["error"] == "not run yet"
+    trundle(*words, "--time-limit", "1 h")
+    assert float(rows_in(trundle)[-1]["a.x"]) == approx(9 / (0.2 * G), rel=1e-3)
+
+
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT], ids=["killed", "interrupted"])
 def test_a_sweep_goes_on_where_it_stopped(trundle, number):
     flags = ["--vary", "ball.a.velocity.x=1:3:300", "--measure", "a.x", "--threads", "1"]

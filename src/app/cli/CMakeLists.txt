@@ -2,11 +2,12 @@ find_package(CLI11 REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 
-# The command is a client of the public interface, and of app/view/show.hpp.
+# The command is a client of the public interface, of app/view/show.hpp, and of the units.
 add_executable(trundle_cli commands.cpp launch.cpp main.cpp progress_bar.cpp prove_command.cpp
-  study_commands.cpp view_command.cpp view_server.cpp)
+  stopping.cpp study_commands.cpp view_command.cpp view_server.cpp)
 target_include_directories(trundle_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(trundle_cli PRIVATE trundle trundle_proofs CLI11::CLI11 fmt::fmt PkgConfig::httplib)
+target_link_libraries(trundle_cli PRIVATE trundle trundle_core trundle_proofs CLI11::CLI11 fmt::fmt
+  PkgConfig::httplib)
 set_target_properties(trundle_cli PROPERTIES
   OUTPUT_NAME trundle
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -2,21 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-
 #include "app/cli/launch.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/cli/stopping.hpp"
 #include "trundle/trundle.hpp"
 
 namespace trundle::cli {
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-void on_signal(int signal) {
-  interrupted = 1;
-  std::signal(signal, SIG_DFL);
-}
 
 void print_rest(const Simulation& simulation) {
   constexpr std::size_t kMostListed = 16;
@@ -36,14 +28,6 @@ Scene load_scene(const SceneArguments& arguments) {
   for (const std::string& setting : arguments.settings) scene.assign(setting);
   return scene;
 }
-
-void hold_signals() {
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then reported like a full disk.
-  std::signal(SIGINT, on_signal);
-  std::signal(SIGTERM, on_signal);
-}
-
-bool is_interrupted() { return interrupted != 0; }
 
 int run_command(const SceneArguments& scene, const RunArguments& arguments) {
   Simulation simulation(load_scene(scene), arguments.threads,
@@ -65,7 +49,7 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
   const ProgressCallback on_progress = [&](const Progress& progress) {
     warn();
     if (!arguments.quiet) bar.show(progress);
-    return !is_interrupted() && !is_other_rank_interrupted();
+    return !must_stop(arguments.time_limit);
   };
   const EarlierResults earlier = arguments.overwrite ? EarlierResults::kOverwrite : EarlierResults::kKeep;
   const bool finished = arguments.resume ? simulation.resume(folder, on_progress)
@@ -75,12 +59,12 @@ int run_command(const SceneArguments& scene, const RunArguments& arguments) {
   if (!arguments.quiet) {
     print_rest(simulation);
     fmt::print("{} at t = {:.6g} s, after {} steps in {}. Results are in {}\n",
-               finished ? "Done" : "Interrupted", simulation.time(), simulation.steps(),
+               finished ? "Done" : early_stop().words, simulation.time(), simulation.steps(),
                duration_text(bar.seconds()), folder.string());
     if (!finished && std::filesystem::exists(folder / "checkpoint")) fmt::print("To go on, add --resume\n");
     fmt::print("{}", describe_ranks());
   }
-  return finished ? kDone : kInterrupted;
+  return finished ? kDone : early_stop().status;
 }
 
 int check_command(const SceneArguments& scene) {

@@ -1,6 +1,7 @@
 // What each command does, once its arguments are read. Each returns the exit status.
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace trundle::cli {
 
-enum ExitStatus { kDone = 0, kBadInput = 2, kRunFailed = 3, kInterrupted = 130 };
+enum ExitStatus { kDone = 0, kBadInput = 2, kRunFailed = 3, kOutOfTime = 75, kInterrupted = 130 };
 
 struct SceneArguments {
   std::string file;
@@ -20,6 +21,7 @@ struct RunArguments {
   std::string folder;
   unsigned threads = 0;
   std::string device = "cpu";
+  double time_limit = std::numeric_limits<double>::infinity();  ///< Seconds on the clock.
   bool resume = false;
   bool overwrite = false;
   bool quiet = false;
@@ -45,10 +47,6 @@ struct ViewArguments {
 };
 
 Scene load_scene(const SceneArguments& arguments);
-
-/// From now on Ctrl-C or a request to end only makes `is_interrupted` true. A second one ends the process.
-void hold_signals();
-bool is_interrupted();
 
 int run_command(const SceneArguments& scene, const RunArguments& arguments);
 int sweep_command(const SceneArguments& scene, const StudyArguments& arguments);

@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/launch.hpp"
+#include "app/cli/stopping.hpp"
 #include "trundle/trundle.hpp"
 
 namespace trundle::cli {
@@ -16,6 +17,14 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
       ->allow_extra_args(false);
   command.add_flag("--skip-unsupported", scene.skip_unsupported,
                    "Leave out SDF or URDF models and parts that cannot be simulated, with a warning");
+}
+
+void add_time_limit(CLI::App& command, RunArguments& run) {
+  command
+      .add_option_function<std::string>(
+          "--time-limit", [&run](const std::string& text) { run.time_limit = read_time_limit(text); },
+          "Stop after this much clock time, such as \"2 h\", so that it can be resumed")
+      ->type_name("TIME");
 }
 
 CLI::App& add_prove_command(CLI::App& app, ProveArguments& arguments) {
@@ -53,6 +62,7 @@ void add_study_options(CLI::App& command, SceneArguments& scene, RunArguments& r
                    "Refuse a folder that holds another study. The same one always goes on where it stopped");
   command.add_flag("--overwrite", run.overwrite, "Start anew, and replace any earlier results")
       ->excludes("--resume");
+  add_time_limit(command, run);
   command.add_flag("--quiet", run.quiet, "Print only warnings and errors");
 }
 
@@ -103,6 +113,7 @@ int dispatch(int argc, char** argv) {
   run.add_flag("--overwrite", arguments.overwrite,
                "Replace earlier results that would otherwise be moved to a numbered folder")
       ->excludes("--resume");
+  add_time_limit(run, arguments);
   run.add_flag("--quiet", arguments.quiet, "Print only warnings and errors");
   StudyArguments study;
   const CLI::App& sweep = add_sweep_command(app, scene, study);

@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/cli/stopping.hpp"
 
 namespace trundle::cli {
 namespace {
@@ -20,16 +21,16 @@ StudyOptions options_of(const SceneArguments& scene, const StudyArguments& argum
           arguments.most_runs,
           [&run, &bar](const StudyProgress& progress) {
             if (!run.quiet) bar.show(progress);
-            return !is_interrupted();
+            return !must_stop(run.time_limit);
           }};
 }
 
 int tell_of_interruption(const StudyArguments& arguments, const StudyOptions& options) {
   if (!arguments.run.quiet) {
-    fmt::print("Interrupted. The runs so far are in {}\nTo go on, give the same command again\n",
+    fmt::print("{}. The runs so far are in {}\nTo go on, give the same command again\n", early_stop().words,
                options.folder.string());
   }
-  return kInterrupted;
+  return early_stop().status;
 }
 
 // One line for all the rows that have something to say.
