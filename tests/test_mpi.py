@@ -22,11 +22,11 @@ SOFT = material(young=2e6, restitution=0.5, rolling_friction=0.1, twisting_frict
 BOX = {"surface.box": {"shape": "box", "inside": True, "size": [0.05, 0.05, 0.05]}}
 
 
-def command(trundle, ranks, scene, *arguments, folder, launcher=AT_ONCE, program=PROGRAM):
+def command(trundle, ranks, scene, *arguments, folder, launcher=AT_ONCE, program=PROGRAM, threads=1):
     if isinstance(scene, dict):  # Only then is rounding too small to hide a fault.
         scene = {**scene, "world": {"precision": "double", **scene["world"]}}
     start = [*MPIRUN, *launcher, "-np", ranks] if ranks else []
-    words = [*start, program, "run", trundle.write(scene), "-o", folder, "--threads", 1, *arguments]
+    words = [*start, program, "run", trundle.write(scene), "-o", folder, "--threads", threads, *arguments]
     return [str(word) for word in words]
 
 
@@ -394,6 +394,28 @@ def test_a_signal_ends_the_run_in_order(trundle, on, whom, sign):
     assert stopped["status"] == "interrupted"
     resumed = on(0, scene, "--set", f"world.duration={stopped['time'] + 0.001}", "--resume", folder="stopped")
     assert resumed.summary["steps"] == stopped["steps"] + 50
+
+
+def test_a_time_limit_ends_the_run_with_a_checkpoint(trundle, on):
+    scene = thrown(trundle, 100)
+    stopped = on(2, scene, "--time-limit", "0.2 s", folder="stopped", status=75).summary
+    assert stopped["status"] == "interrupted"
+    resumed = on(2, scene, "--set", f"world.duration={stopped['time'] + 0.001}", "--resume", folder="stopped")
+    assert resumed.summary["steps"] == stopped["steps"] + 50
+
+
+def test_a_library_that_bears_no_threads_needs_one_thread_a_rank(trundle, on):
+    source = """#include <mpi.h>
+    int MPI_Init_thread(int* count, char*** words, int, int* granted) {
+      return PMPI_Init_thread(count, words, MPI_THREAD_SINGLE, granted);
+    }"""
+    library = trundle.folder / "single.so"
+    subprocess.run(
+        ["mpicxx", "-shared", "-fPIC", trundle.write(source, "single.cpp"), "-o", library], check=True
+    )
+    launcher, scene = [*AT_ONCE, "-x", f"LD_PRELOAD={library}"], row_of_grains(trundle)
+    assert "--threads 1" in the_one_error(on(2, scene, threads=2, launcher=launcher, status=2))
+    assert on(2, scene, launcher=launcher).summary["status"] == "done"
 
 
 def test_a_build_without_mpi_says_so_once(trundle, on):

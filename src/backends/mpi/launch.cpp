@@ -15,6 +15,11 @@ namespace {
 Standing known_standing;
 
 Setup start_job(Team& team, const Document& document, Hardware& hardware) {
+  if (!team.allows_threads() && hardware.threads != 1) {
+    throw InputError(
+        "this MPI library does not grant MPI_THREAD_FUNNELED, so a rank may have only one thread; add "
+        "--threads 1");
+  }
   if (has_clumps(document)) {
     Setup setup = read_setup(document);
     setup.start.warnings.emplace_back(

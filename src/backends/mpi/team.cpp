@@ -114,6 +114,8 @@ Team::Team(int& argc, char**& argv) {
   const bool is_asked_to_yield = yields != nullptr && std::string_view(yields) == "1";
   int granted = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
+  MPI_Allreduce(MPI_IN_PLACE, &granted, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+  allows_threads_ = granted >= MPI_THREAD_FUNNELED;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
   reach_ = is_first() ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(size_))) : rank_ & -rank_;
@@ -200,9 +202,14 @@ void Team::raise_alarm(const std::exception& error) {
   const Bytes alarm = pack(is_of_input, is_of_memory ? "out of memory on rank " + std::to_string(rank_)
                                                      : std::string(error.what()));
   Requests requests;
-  requests.send(MPI_Isend, 0, kAlarm, alarm);
+  // A plain send may count as done while the message is still in this rank's buffers, which only calls of MPI
+  // empty. So wait until rank 0 is receiving it, and go on calling MPI after that.
+  requests.send(MPI_Issend, 0, kAlarm, alarm);
   wait_until([&] { return requests.are_done(); });
-  for (;;) std::this_thread::sleep_for(1s);
+  for (;;) {
+    look_for(0, kAlarm);
+    std::this_thread::sleep_for(10ms);
+  }
 }
 
 void Team::abort(int status) {

@@ -28,6 +28,8 @@ class Team {
   [[nodiscard]] bool is_first() const { return rank_ == 0; }
   /// This rank's share of its machine's cores.
   [[nodiscard]] unsigned cores() const { return cores_; }
+  /// Whether the MPI library of every rank bears other threads beside the one that calls it.
+  [[nodiscard]] bool allows_threads() const { return allows_threads_; }
 
   /// Returns only once `to` has asked for it, so that a stream of them takes no memory there.
   void send(int to, std::span<const char> bytes);
@@ -95,6 +97,7 @@ class Team {
   int reach_ = 1;  // This rank heads the tree of so many, from itself on.
   unsigned cores_ = 1;
   std::chrono::microseconds patience_{};  // How long a wait keeps its core.
+  bool allows_threads_ = false;
   bool is_odd_delivery_ = false;
 };
 
