@@ -29,7 +29,7 @@ nb::object to_numpy(std::vector<Stored> values, const std::vector<std::size_t>& 
 
 /// One member of each row, as an array with the shape [rows] or [rows, 3].
 template <class Rows, class Row, class Member>
-nb::object column(const Rows& rows, Member Row::*member) {
+nb::object column(const Rows& rows, Member Row::* member) {
   std::vector<std::conditional_t<std::is_same_v<Member, bool>, std::uint8_t, Member>> values;
   values.reserve(rows.size());
   for (const Row& row : rows) values.push_back(row.*member);

@@ -64,10 +64,8 @@ void bind_control(nb::module_& module, nb::class_<Guarded>& simulation) {
              const BodyLoad load = self.borrow()->load(BodyId{id});
              return nb::make_tuple(load.force, load.torque);
            })
-      .def("set_load",
-           [](Guarded& self, std::uint64_t id, const Vector& force, const Vector& torque) {
-             self.borrow()->set_load(BodyId{id}, {force, torque});
-           })
+      .def("set_load", [](Guarded& self, std::uint64_t id, const Vector& force,
+                          const Vector& torque) { self.borrow()->set_load(BodyId{id}, {force, torque}); })
       .def("contacts", &contact_columns);
 }
 

@@ -54,9 +54,7 @@ void bind_trait(nb::module_& module) {
            })
       .def("store",
            [](GuardedProgram& self, const std::string& object, const std::string& field,
-              const Numbers& values) {
-             self.borrow()->store(object, field, {values.data(), values.size()});
-           })
+              const Numbers& values) { self.borrow()->store(object, field, {values.data(), values.size()}); })
       .def("load", [](GuardedProgram& self, const std::string& object,
                       const std::string& field) { return to_array(self.borrow()->load(object, field)); })
       .def("steps", &steps);

@@ -53,9 +53,7 @@ TRUNDLE_PORTABLE void for_each_face_near(std::uint32_t surface, const AnyShape& 
   if (!placed.exists) return;
   placed.images.for_each_near(centre, reach, [&](const Vec3& shift) {
     for_each_face_near(shape, placed.pose.to_local(centre + shift), placed.always_near ? kInfinity : reach,
-                       [&](std::uint32_t face) {
-                         visit(Face{surface, face, shift});
-                       });
+                       [&](std::uint32_t face) { visit(Face{surface, face, shift}); });
   });
 }
 

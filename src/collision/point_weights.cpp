@@ -142,7 +142,7 @@ std::span<BodyPoint> weigh_patch(std::span<BodyPoint> patch, double size) {
 
 }  // namespace
 
-void weigh_points(double size, std::uint16_t BodyPoint::*part, BodyPoints& points) {
+void weigh_points(double size, std::uint16_t BodyPoint::* part, BodyPoints& points) {
   std::size_t kept = 0;
   std::uint32_t patches = 0;
   for (auto first = points.begin(); first != points.end(); ++patches) {

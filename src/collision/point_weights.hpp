@@ -12,6 +12,6 @@ namespace trundle {
 /// when a corner splits in two, and a seam counts for nothing. A bump that stands out of the outline's plane
 /// weighs 1. A patch counts as one contact at least, and points that are much nearer together than `size`,
 /// the contact radius, count as one.
-void weigh_points(double size, std::uint16_t BodyPoint::*part, BodyPoints& points);
+void weigh_points(double size, std::uint16_t BodyPoint::* part, BodyPoints& points);
 
 }  // namespace trundle

@@ -31,24 +31,18 @@ void find_faces_near(const Shape& shape, const Vec3& point, double reach, std::v
 
 Bounds bounds_of(const Shape& shape) {
   const auto centred = [](const Vec3& half_size) { return Bounds{-half_size, half_size}; };
-  return std::visit(Overloaded{[](const PlaneShape&) { return Bounds{}; },
-                               [&](const BoxShape& box) { return centred(box.half_size); },
-                               [&](const CylinderShape& c) {
-                                 return centred({c.radius, c.radius, c.half_length});
-                               },
-                               [&](const SphereShape& s) {
-                                 return centred({s.radius, s.radius, s.radius});
-                               },
-                               [&](const CapsuleShape& c) {
-                                 return centred({c.radius, c.radius, c.half_length + c.radius});
-                               },
-                               [&](const ConeShape& c) {
-                                 return centred({c.radius, c.radius, c.half_length});
-                               },
-                               [&](const EllipsoidShape& e) { return centred(e.radii); },
-                               [](const MeshShape& kind) { return kind.mesh->bounds(); },
-                               [](const TerrainShape& kind) { return kind.terrain->survey().bounds; }},
-                    shape);
+  return std::visit(
+      Overloaded{
+          [](const PlaneShape&) { return Bounds{}; },
+          [&](const BoxShape& box) { return centred(box.half_size); },
+          [&](const CylinderShape& c) { return centred({c.radius, c.radius, c.half_length}); },
+          [&](const SphereShape& s) { return centred({s.radius, s.radius, s.radius}); },
+          [&](const CapsuleShape& c) { return centred({c.radius, c.radius, c.half_length + c.radius}); },
+          [&](const ConeShape& c) { return centred({c.radius, c.radius, c.half_length}); },
+          [&](const EllipsoidShape& e) { return centred(e.radii); },
+          [](const MeshShape& kind) { return kind.mesh->bounds(); },
+          [](const TerrainShape& kind) { return kind.terrain->survey().bounds; }},
+      shape);
 }
 
 Bounds bounds_of(const Shape& shape, const Pose& pose) {

@@ -31,8 +31,7 @@ std::string excerpt(const Span& span) {
   const std::string before =
       (begin > line_begin ? "..." : "") + std::string(text.substr(begin, start - begin));
   std::string line = before + std::string(text.substr(start, end - start)) + (end < line_end ? "..." : "");
-  std::ranges::replace_if(
-      line, [](unsigned char c) { return c < ' '; }, ' ');
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
   const std::size_t width = std::max<std::size_t>(columns(span.text.substr(0, end - start)), 1);
   return fmt::format("  {}\n  {}^{}", line, std::string(columns(before), ' '), std::string(width - 1, '~'));
 }

@@ -24,7 +24,7 @@ double solid_rolling_friction(const ContactKeys::Rolling& rolling) {
 ContactKeys mix_contact_keys(const ContactKeys& own, const ContactKeys& a, const ContactKeys& b,
                              std::string& fault) {
   ContactKeys mixed = own;
-  const auto mix = [&]<class T>(std::optional<T> ContactKeys::*key, const auto& of_both) {
+  const auto mix = [&]<class T>(std::optional<T> ContactKeys::* key, const auto& of_both) {
     const std::optional<T>&first = a.*key, &second = b.*key;
     if (!(own.*key))
       mixed.*key = first && second ? std::optional<T>(of_both(*first, *second)) : first ? first : second;

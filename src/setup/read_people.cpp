@@ -20,7 +20,7 @@ struct Spread {
 
 struct Trait {
   const char* key;
-  double Gait::Person::*member;
+  double Gait::Person::* member;
   Dimension dimension;
   Range range;
   double usual;

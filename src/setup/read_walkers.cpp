@@ -19,7 +19,7 @@ constexpr std::uint64_t kLargestCrowd = 10'000'000;
 
 struct Setting {
   const char* key;
-  double laws::WalkingLaw::*member;
+  double laws::WalkingLaw::* member;
   Dimension dimension;
   Range range;
 };

@@ -128,9 +128,9 @@ bool motion_is_due(const State& state) {
 
 bool changes_are_due(const Model& model, const State& state) {
   return sources_have_more(state.flow) || motion_is_due(state) || state.surfaces.next_change < kInfinity ||
-         std::ranges::any_of(model.forces.applied, [&](const AppliedForce& force) {
-           return force_is_due(force, state.clock.time());
-         });
+         std::ranges::any_of(
+             model.forces.applied,
+             [&](const AppliedForce& force) { return force_is_due(force, state.clock.time()); });
 }
 
 // For a scene in which all is still: a time at which a moving surface may bring a change, or infinity if none

@@ -146,8 +146,7 @@ std::optional<Outcome> Cases::run(const Case& values, const Readings& readings, 
     outcome.is_repeatable = false;
     call_functions(simulation, readings, numbers);
     outcome.is_repeatable = true;
-    std::ranges::replace_if(
-        numbers, [](double number) { return !std::isfinite(number); }, NAN);
+    std::ranges::replace_if(numbers, [](double number) { return !std::isfinite(number); }, NAN);
     outcome.numbers = std::move(numbers);
   } catch (const std::bad_alloc&) {
     outcome = {.error = "out of memory", .is_repeatable = false};

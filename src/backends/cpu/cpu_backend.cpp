@@ -76,9 +76,8 @@ std::vector<Encounter> CpuBackend::find_near(std::span<const Body> bodies, doubl
   std::vector<Encounter> near;
   for (std::uint32_t i = 0; i < bodies.size() && size() > 0; ++i) {
     if (bodies[i].radius == 0) continue;
-    grid_.for_each_near(bodies[i].position, bodies[i].radius + skin, [&](std::uint32_t particle) {
-      near.push_back({i, particle});
-    });
+    grid_.for_each_near(bodies[i].position, bodies[i].radius + skin,
+                        [&](std::uint32_t particle) { near.push_back({i, particle}); });
   }
   return near;
 }

@@ -72,9 +72,8 @@ inline void ParticleSurfaces::list_faces(std::uint32_t particle, std::vector<Fac
       continue;
     }
     placed.images.for_each_near(centre, reach, [&](const Vec3& shift) {
-      grids_[surface]->for_each_near(placed.pose.to_local(centre + shift), reach, [&](std::uint32_t face) {
-        faces.push_back({surface, face, shift});
-      });
+      grids_[surface]->for_each_near(placed.pose.to_local(centre + shift), reach,
+                                     [&](std::uint32_t face) { faces.push_back({surface, face, shift}); });
     });
   }
 }

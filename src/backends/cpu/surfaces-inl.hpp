@@ -114,7 +114,7 @@ class SurfaceLanes {
   }
   /// That of the rows' loads.
   [[nodiscard]] Wrench<W> wrench() const {
-    const auto part = [&](Quad<double> ParticleLoad<double>::*member) {
+    const auto part = [&](Quad<double> ParticleLoad<double>::* member) {
       return gather_twins([&](std::size_t lane) { return &(load_[lane].*member); }).xyz;
     };
     return {part(&ParticleLoad<double>::elastic) + part(&ParticleLoad<double>::lossy),
@@ -161,7 +161,7 @@ class SurfaceLanes {
   [[nodiscard]] TwinQuad of_particle(const std::vector<Quad<double>>& column) const {
     return gather_twins([&, quads = column.data()](std::size_t lane) { return quads + row_[lane].particle; });
   }
-  [[nodiscard]] SurfaceVelocity<W> of_surface(SurfaceVelocity<double> SurfaceBody::*instant) const {
+  [[nodiscard]] SurfaceVelocity<W> of_surface(SurfaceVelocity<double> SurfaceBody::* instant) const {
     SurfaceVelocity<W> velocity;
     gather_record(velocity, [&](std::size_t lane) { return &(surface(lane).*instant); });
     return velocity;

@@ -100,8 +100,7 @@ Bytes records_of(Parcel<StoredGrain> all) {
 
 void Domain::save(Archive* archive) {
   const auto write_list = [&](const std::function<void(Archive&)>& write) {
-    funnel(
-        team_, [&](std::span<const char> chunk) { copy_into(*archive, chunk); }, write);
+    funnel(team_, [&](std::span<const char> chunk) { copy_into(*archive, chunk); }, write);
     if (team_.is_first()) end_records(*archive);
   };
   const std::vector<std::uint64_t>& ids = grains_.id;

@@ -39,9 +39,9 @@ Field::Field(const Node& node, std::string name, std::string key)
     : node_(&node), name_(std::move(name)), key_(std::move(key)) {}
 
 Field Field::child(const std::string& name, const Node& node) const {
-  const bool is_bare = !name.empty() && name.size() < 60 && std::ranges::all_of(name, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '-';
-  });
+  const bool is_bare =
+      !name.empty() && name.size() < 60 &&
+      std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; });
   return {node, name, (key_.empty() ? "" : key_ + ".") + (is_bare ? name : quoted_text(name))};
 }
 

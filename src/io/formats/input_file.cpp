@@ -11,7 +11,7 @@ namespace trundle {
 
 InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()) {
   // Look before opening, which would wait for ever on a named pipe.
-  struct stat status {};
+  struct stat status{};
   if (::stat(path.c_str(), &status) != 0) fail(errno);
   if (S_ISDIR(status.st_mode)) refuse({name_}, "this is a folder, not a file");
   if (!S_ISREG(status.st_mode)) refuse({name_}, "this is a pipe or a device; save its content in a file");

@@ -97,9 +97,8 @@ SieveLayout read_sieve_layout(const std::vector<TableLine>& titles, const LineRe
     layout.passing = std::min<std::size_t>(layout.passing, 1);
     layout.opening = 1 - layout.passing;
   } else if (layout.opening = column(has_length_unit); layout.opening == layout.width) {
-    layout.opening = column([](std::string_view name) {
-      return mentions(name, {"opening", "aperture", "diam"});
-    });
+    layout.opening =
+        column([](std::string_view name) { return mentions(name, {"opening", "aperture", "diam"}); });
   }
   if (std::max(layout.opening, layout.passing) == layout.width || layout.opening == layout.passing) {
     lines.refuse(fmt::format(

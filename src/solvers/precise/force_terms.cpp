@@ -134,9 +134,10 @@ double ForceTerms::longest_step(const StatePoint& point, double longest) const {
 }
 
 bool ForceTerms::has_more_to_come() const {
-  return regime_.next_switch < kInfinity || std::ranges::any_of(regime_.acting, [&](std::size_t k) {
-           return forces_.applied[k].formula.uses(AppliedForce::kTime);
-         });
+  return regime_.next_switch < kInfinity ||
+         std::ranges::any_of(
+             regime_.acting,
+             [&](std::size_t k) { return forces_.applied[k].formula.uses(AppliedForce::kTime); });
 }
 
 }  // namespace trundle::precise

@@ -7,7 +7,7 @@ namespace {
 
 // Calls `visit(point, impulse, angular)` for the points that press. Each gets its share of the friction.
 template <class Visit>
-void share_out(const Patch& patch, std::span<const Point> points, double Point::*normal, const Rubbing& rub,
+void share_out(const Patch& patch, std::span<const Point> points, double Point::* normal, const Rubbing& rub,
                const Visit& visit) {
   double pressing = 0;
   for (const Point& point : points) pressing += point.*normal;
@@ -96,11 +96,11 @@ void Island::note_impulses(const Link& link, double duration) {
     return laws::rubbing(sliding_share * impulse, 0.5 * (speed(before) + speed(after)));
   };
   if (patch.preload == 0) {
-    return share_out(
-        patch, points_of(link), &Point::impulse, patch.impulse,
-        [&](const Point& point, const Vec3& impulse, const Vec3& angular) {
-          note_impulse(link, point, {impulse, angular}, rubbed(point.lever, point.impulse), duration);
-        });
+    return share_out(patch, points_of(link), &Point::impulse, patch.impulse,
+                     [&](const Point& point, const Vec3& impulse, const Vec3& angular) {
+                       note_impulse(link, point, {impulse, angular}, rubbed(point.lever, point.impulse),
+                                    duration);
+                     });
   }
   // The rebound has been noted already, but not the friction that goes with it.
   const Rubbing& rub = patch.impulse;

@@ -216,7 +216,7 @@ void ForceStage::review(const Clock& clock, Ledger& power) {
   if (pushes_.empty() && grains_.expected.empty() && expected_of_bodies_.empty()) return;
   const ExpectedMotions motions = expected();
   const Clock now = clock;  // A copy, which no store in the loop can change.
-  for_batches([&](std::size_t begin, std::size_t end, Batch & batch) __attribute__((flatten)) {
+  for_batches([&](std::size_t begin, std::size_t end, Batch& batch) __attribute__((flatten)) {
     for (std::size_t i = begin; i < end; ++i) {
       const Motion before = spheres_.sphere(i).motion, after = spheres_.next(i, clock);
       if (Motion* motion = motions[i]) *motion = foreseen(before, after, now);

@@ -170,9 +170,8 @@ Outline outline_of(const Model& model, std::span<const Body> bodies, std::span<c
       for (const BodyPart& part : body.solid->parts()) slicer.add(part.shape, part.placed(pose));
       continue;
     }
-    for_each_sphere({body.solid.get(), body.radius, pose}, [&](const Vec3& centre, double size) {
-      slicer.add(SphereShape{size, false}, {centre});
-    });
+    for_each_sphere({body.solid.get(), body.radius, pose},
+                    [&](const Vec3& centre, double size) { slicer.add(SphereShape{size, false}, {centre}); });
   }
   return {joined(slicer.outline.segments, 5e-4 * radius), std::move(slicer.outline.half_planes)};
 }

@@ -54,7 +54,7 @@ TEST(Nearest, OnEachShapeAgreesWithItsTriangles) {
       ASSERT_NEAR(abs(nearest.distance), distance_to(facets, point), error);
       ASSERT_LT(length(nearest.point + nearest.distance * nearest.normal - point), 1e-12);
       ASSERT_NEAR(distance_to(solid, nearest.point), 0, 1e-12);
-      ASSERT_EQ(nearest.distance<0, distance_to(container, point)> 0);
+      ASSERT_EQ(nearest.distance < 0, distance_to(container, point) > 0);
       if (nearest.distance < 0) {
         ASSERT_NEAR(distance_to(container, point), -nearest.distance, 1e-12);
       }

@@ -56,9 +56,7 @@ TEST(Library, FindsFilesOnDiskAndAmongTheShipped) {
   const std::string path = TRUNDLE_SOURCE_DIR "/laws/drag.trait";
   EXPECT_EQ(law_source(path), law_source("drag.trait"));
   EXPECT_NO_THROW(Library().load_file(path));
-  EXPECT_TRUE(mentions(error_of([] {
-                         Library().load_file("absent.trait", {"a.toml", 2});
-                       }),
+  EXPECT_TRUE(mentions(error_of([] { Library().load_file("absent.trait", {"a.toml", 2}); }),
                        "a.toml:2: cannot read the law file 'absent.trait'"));
   EXPECT_TRUE(mentions(error_of([] { law_source(TRUNDLE_SOURCE_DIR); }), "a folder"));
 }

@@ -113,10 +113,8 @@ TEST(Program, RefusesWrongNamesAndSizes) {
   EXPECT_TRUE(mentions(error_of([&] { program.steps("golf.main", 1, {}); }), "store a value"));
   program.store("golf.clock", "tick", Numbers{1});
   program.store("golf.putts", "grass", Numbers{1});
-  EXPECT_TRUE(mentions(error_of([&] {
-                         program.steps("golf.main", -1, {{"golf.putts", "run"}});
-                       }),
-                       "fewer steps"));
+  EXPECT_TRUE(
+      mentions(error_of([&] { program.steps("golf.main", -1, {{"golf.putts", "run"}}); }), "fewer steps"));
   EXPECT_TRUE(mentions(error_of([] { Program({}, kGreen, {{"golf.puts", {1}}}); }), "'golf.putts'"));
 }
 

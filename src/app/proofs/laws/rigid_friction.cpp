@@ -13,7 +13,7 @@ constexpr double kRounding = 1e-10;
 Sweep steps() { return geometrically({"step", "s"}, 1e-2, 1e-4, 3); }
 
 // The most that `part` of the motion ever grows or turns back, plus what is left of it after two seconds.
-double unrest(const Lab& lab, const Ball& ball, Vector BodyState::*part) {
+double unrest(const Lab& lab, const Ball& ball, Vector BodyState::* part) {
   Simulation simulation = ball.start(lab);
   const Vec3 first = vec(ball_at(simulation, 0).*part);
   double before = length(first), worst = 0;

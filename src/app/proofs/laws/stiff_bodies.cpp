@@ -63,9 +63,8 @@ Evidence slip_follows_the_sum(Lab& lab) {
 
 Evidence shared_slip_converges(Lab& lab) {
   const double fine = rubbed_for(lab, {0.3, 100}, 2e-5, 0.08).slip;
-  return converges(2, 4e-3, {"error of the slip", "m/s"}, [&](double step) {
-    return rubbed_for(lab, {0.3, 100}, step, 0.08).slip - fine;
-  });
+  return converges(2, 4e-3, {"error of the slip", "m/s"},
+                   [&](double step) { return rubbed_for(lab, {0.3, 100}, step, 0.08).slip - fine; });
 }
 
 Evidence no_heading_is_special(Lab& lab) {

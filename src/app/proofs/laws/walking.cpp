@@ -139,9 +139,8 @@ Evidence way_turns_with_scene(Lab& lab) {
 }
 
 Evidence straight_if_clear(Lab& lab) {
-  return equal(evenly({"end of the wall", "m"}, -3, -0.21, 5), {"heading", "rad"}, 0, [&](double end) {
-    return Reading{heading_at_wall(lab, end, 0, 0.01, 1), 0};
-  });
+  return equal(evenly({"end of the wall", "m"}, -3, -0.21, 5), {"heading", "rad"}, 0,
+               [&](double end) { return Reading{heading_at_wall(lab, end, 0, 0.01, 1), 0}; });
 }
 
 }  // namespace

@@ -35,9 +35,8 @@ class HostCopies {
     std::vector<Encounter> encounters;
     const GapSearch on_host{grid, sorted.data(), model_.world.cell, reach};
     for (std::uint32_t i = 0; i < grains_.size(); ++i)
-      on_host.for_each_near(grains_.position[i], [&](std::uint32_t place) {
-        encounters.push_back({grid_.order()[place], i});
-      });
+      on_host.for_each_near(grains_.position[i],
+                            [&](std::uint32_t place) { encounters.push_back({grid_.order()[place], i}); });
     std::ranges::stable_sort(encounters, {}, &Encounter::body);
     return encounters;
   }
