@@ -30,5 +30,15 @@ TEST_F(Guide, TheReaderReadsAndRefuses) {
   EXPECT_TRUE(fails([&] { read("2\ntwo atoms\nC 0 0 0\nO 2 four 6\n"); }, "in:4"));
 }
 
+TEST_F(Guide, TheSolverFollowsAParabolaInAnyBatches) {
+  const Model model{.world = {.gravity = {0, 0, -8}}};
+  State state{.clock = Clock(0.125), .bodies = {{{.id = 1, .radius = 1, .mass = 1, .velocity = {1, 0, 0}}}}};
+  FreeFlight solver(model, state);
+  solver.begin();
+  EXPECT_FALSE(solver.advance(1, 3));
+  EXPECT_TRUE(solver.advance(1, 100));
+  EXPECT_EQ(state.bodies.all[0].position, (Vec3{1, 0, -4}));
+}
+
 }  // namespace
 }  // namespace trundle
