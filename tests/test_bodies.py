@@ -345,7 +345,7 @@ def test_the_manuals_scenes_run(run):
     results = run(stack)
     assert results.summary["time"] < 3
     assert results.body("tin")["z"][-1] == approx(0.15, abs=1e-3)
-    assert len(run("[world]\nduration = 0\n" + gravel).table("clumps")) == 100
+    assert len(run(gravel).table("clumps")) == 100
 
 
 def test_a_settled_bed_of_clumps_loads_again_and_lies_still(run):
