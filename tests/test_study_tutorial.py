@@ -12,18 +12,16 @@ from pytest import approx
 from scenery import G
 
 PAGE = (ROOT / "docs/studies.md").read_text(encoding="utf-8")
-
-
-def blocks(kind):
-    return re.findall(rf"^```{kind}\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+FILES = re.findall(r"Save this as `([\w.]+)`[^`]*```\w+\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+COMMANDS = re.findall(r"^(?:\$ )?trundle (.*)", PAGE.replace("\\\n", ""), re.MULTILINE)
 
 
 @pytest.fixture
 def follow(tmp_path):
     """`follow(folder)` gives the tutorial's command that writes there."""
-    for name, text in blocks(r"(?:toml|csv) (\S+)"):
+    for name, text in FILES:
         (tmp_path / name).write_text(text, encoding="utf-8")
-    commands = [shlex.split(text.replace("\\\n", ""))[1:] for text in blocks("sh")]
+    commands = [shlex.split(line) for line in COMMANDS]
     assert len(commands) == 3
 
     def give(folder):
@@ -41,7 +39,8 @@ def test_the_sweep_shows_how_far_the_bead_gets(follow, tmp_path):
 
 def test_the_track_gives_the_rolling_resistance(follow, tmp_path):
     done = follow("rolled")
-    assert done.stdout.startswith(blocks("output")[0]) and done.stderr == ""
+    shown = re.findall(r"^\S+ = \S+ ± .*", PAGE, re.MULTILINE)
+    assert done.stdout.splitlines()[:2] == shown and done.stderr == ""
     fit = json.loads((tmp_path / "rolled/fit.json").read_text())
     for key, value in {"material.bead.rolling_resistance": 0.03, "ball.bead.velocity.x": 0.48}.items():
         assert fit["values"][key] == approx(value, abs=2 * fit["errors"][key])

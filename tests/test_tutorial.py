@@ -70,7 +70,7 @@ def test_a_patch_stops_the_gazebo_ball(trundle, follow):
     stop = approx(0.004 * 10 / (3 * math.pi / 16 * 0.005 * 9.8), rel=1e-3)
     assert Results(trundle.folder / "results" / "ball").summary["rest"]["ball"] == stop
 
-    surface = re.search(r"^<surface>.*", PAGE, re.MULTILINE)[0]
+    surface = re.search(r"<surface>.*</surface>", PAGE)[0]
     mended = trundle.write(
         dict(FILES)["ball.world"].replace("</collision>", f"{surface}</collision>"), "m.world"
     )
