@@ -20,6 +20,10 @@ endif()
 # No fused multiply-add: a run then gives the same bits with every instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi
                     -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It warns of every lookup whose key is a temporary. The sanitizers find the references that do dangle.
+  add_compile_options(-Wno-dangling-reference)
+endif()
 if(TRUNDLE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)

@@ -1,4 +1,4 @@
-find_package(Boost REQUIRED)
+find_package(Boost REQUIRED NO_MODULE)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 trundle_part(solvers USES trundle_systems Boost::headers ALONE rigid/tile_matrix.cpp)
