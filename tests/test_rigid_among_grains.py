@@ -1,4 +1,4 @@
-"""Rigid bodies at the pace of the steps solver: among grains or walkers, or under forces that vary."""
+"""Rigid bodies at the pace of the soft-contact solver: among grains or walkers, or under forces that vary."""
 
 import math
 

@@ -42,7 +42,7 @@ void read_precise_world(const Table& table, World& world) {
   }
 }
 
-// The steps solver writes a row a step at most, but this one would write every row that is asked for.
+// The soft-contact solver writes a row a step at most, but this one would write every row that is asked for.
 void refuse_endless_rows(const Table& scene, const World& world) {
   constexpr double kMostRows = 1e9;
   const std::optional<Field> output = scene.find("output");
@@ -139,7 +139,8 @@ void choose_solver(const Table& scene, World& world) {
     if (world.is_precise) {
       read_precise_world(table, world);
     } else {
-      table.forbid({"tolerance"}, "belongs to world.solver = \"precise\"; the steps solver has world.step");
+      table.forbid({"tolerance"},
+                   "belongs to world.solver = \"precise\"; the soft-contact solver has world.step");
     }
   }
   if (!world.is_precise) return;
@@ -156,7 +157,8 @@ void choose_solver(const Table& scene, World& world) {
 void check_surface_for_solver(const Table& table, const Surface& surface, const World& world) {
   if (surface.holds && !world.is_precise) {
     table.get("hold").refuse(
-        "only world.solver = \"precise\" holds balls; in the steps solver friction does that, so leave this "
+        "only world.solver = \"precise\" holds balls; in the soft-contact solver friction does that, so "
+        "leave this "
         "key out");
   }
   if (surface.holds && !has_patches(surface.shape))

@@ -102,7 +102,7 @@ void Run::order(const std::function<void(State&)>& give) {
 }
 
 void Run::take_up_orders() {
-  // Between two whole steps, the steps solver has planned nothing from the motors' targets.
+  // Between two whole steps, the soft-contact solver has planned nothing from the motors' targets.
   const bool concerns_solver = state_.stepping.plan.is_rigid || uncut_ || !state_.control.new_loads.empty();
   keep_cut();
   const auto carry_out = [&] { carry_out_orders(model_, state_); };
