@@ -8,6 +8,7 @@
 #include "backends/mpi/start.hpp"
 #include "core/parallel.hpp"
 #include "setup/setup.hpp"
+#include "trundle/errors.hpp"
 
 namespace trundle::mpi {
 namespace {

@@ -31,7 +31,7 @@ TEST_F(Guide, TheReaderReadsAndRefuses) {
 }
 
 TEST_F(Guide, TheSolverFollowsAParabolaInAnyBatches) {
-  const Model model{.world = {.gravity = {0, 0, -8}}};
+  const Model model{.world = {.gravity = {0, 0, -8}}, .materials = Materials({}, {})};
   State state{.clock = Clock(0.125), .bodies = {{{.id = 1, .radius = 1, .mass = 1, .velocity = {1, 0, 0}}}}};
   FreeFlight solver(model, state);
   solver.begin();
