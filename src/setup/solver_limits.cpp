@@ -158,8 +158,7 @@ void check_surface_for_solver(const Table& table, const Surface& surface, const 
   if (surface.holds && !world.is_precise) {
     table.get("hold").refuse(
         "only world.solver = \"precise\" holds balls; in the soft-contact solver friction does that, so "
-        "leave this "
-        "key out");
+        "leave this key out");
   }
   if (surface.holds && !has_patches(surface.shape))
     table.get("hold").refuse("only a plane, a sphere or a terrain can hold balls");

@@ -125,7 +125,8 @@ void MaterialSet::write_contact(const Material& moving, const Material& other, N
   check_cross_friction(*moving.first, *other.first, report);
   if (contact.restitution < min(moving.first->surface.restitution, other.first->surface.restitution))
     report.warn(source,
-                "nothing bounces, as in Gazebo, until a <bounce> has a <threshold>, such as 0.01 m/s");
+                "nothing bounces, as in Gazebo, until a <bounce> has a <threshold>, such as 0.01 m/s. "
+                "Gazebo also needs a <max_vel> above the speed of the rebound");
 }
 
 // A coefficient of 0 is the user's wish, but a radius of 0 is usually a surprise.
