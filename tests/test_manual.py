@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 from conftest import PROGRAM, ROOT
+from manual import PAGES
 from pytest import approx
 from scenery import G
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.toml"))
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def first_block(page, language):
@@ -71,7 +71,9 @@ def test_the_manual_lists_the_columns_that_are_written(run):
     ).items()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "bench/README.md"], ids=lambda page: page.name
+)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
         target = page.parent / file if file else page

@@ -8,18 +8,19 @@ import shlex
 
 import pytest
 from conftest import ROOT, Trundle
+from manual import blocks
 from pytest import approx
 from scenery import G
 
 PAGE = (ROOT / "docs/studies.md").read_text(encoding="utf-8")
-FILES = re.findall(r"Save this as `([\w.]+)`[^`]*```\w+\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+FILES = {block.file: block.text for block in blocks("docs/studies.md") if block.file}
 COMMANDS = re.findall(r"^(?:\$ )?trundle (.*)", PAGE.replace("\\\n", ""), re.MULTILINE)
 
 
 @pytest.fixture
 def follow(tmp_path):
     """`follow(folder)` gives the tutorial's command that writes there."""
-    for name, text in FILES:
+    for name, text in FILES.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     commands = [shlex.split(line) for line in COMMANDS]
     assert len(commands) == 3

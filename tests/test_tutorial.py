@@ -1,47 +1,26 @@
 """The tutorial's files and commands, taken from its text, print what it shows."""
 
 import math
-import os
 import re
-import shlex
-import subprocess
-import sys
 
 import pytest
-from conftest import PROGRAM, ROOT, Results
+from conftest import ROOT, Results
+from manual import Reader, blocks
 from pytest import approx
 from scenery import G
 
 PAGE = (ROOT / "docs" / "tutorial.md").read_text()
-FILES = re.findall(r"Save this as `([\w.]+)`[^`]*```\w+\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+FILES = {block.file: block.text for block in blocks("docs/tutorial.md")}
 
 
 @pytest.fixture
 def follow(trundle):
     """`follow(heading)` runs that section's commands, each of which must print the lines shown under it."""
-    for name, text in FILES:
-        trundle.write(text, name)
-    tools = trundle.folder / "bin"
-    tools.mkdir()
-    program = shlex.quote(str(PROGRAM))
-    trundle.write(
-        f'#!/bin/sh\n[ "$1" = run ] && set -- "$@" --threads 1\nexec {program} "$@"\n', "bin/trundle"
-    )
-    trundle.write(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n', "bin/python3")
-    for tool in tools.iterdir():
-        tool.chmod(0o755)
-    environment = os.environ | {"PATH": f"{tools}:{os.environ['PATH']}"}
+    reader = Reader("docs/tutorial.md", trundle.folder)
 
     def run_section(heading):
-        section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0].replace("\\\n", "")
-        commands = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", section, re.MULTILINE)
-        assert commands
-        for command, shown in commands:
-            done = subprocess.run(
-                command, shell=True, cwd=trundle.folder, env=environment, capture_output=True, text=True
-            )
-            assert done.returncode == 0, done.stderr
-            assert shown.strip() in done.stdout + done.stderr
+        texts = [block.text for block in reader.blocks if block[:2] == (heading, "console")]
+        reader.console("".join(texts))
 
     return run_section
 
@@ -56,7 +35,7 @@ def test_the_putt_dies_at_the_hole(trundle, follow):
 
 
 def test_a_putt_that_is_not_held_skids_and_falls_short(run):
-    results = run(re.sub(r"hold = .*", "", dict(FILES)["putt.toml"]))
+    results = run(re.sub(r"hold = .*", "", FILES["putt.toml"]))
     assert 1 < results.body("golf")["x"][-1] < 2.5
 
 
@@ -71,8 +50,11 @@ def test_a_patch_stops_the_gazebo_ball(trundle, follow):
     assert Results(trundle.folder / "results" / "ball").summary["rest"]["ball"] == stop
 
     surface = re.search(r"<surface>.*</surface>", PAGE)[0]
-    mended = trundle.write(
-        dict(FILES)["ball.world"].replace("</collision>", f"{surface}</collision>"), "m.world"
-    )
+    mended = trundle.write(FILES["ball.world"].replace("</collision>", f"{surface}</collision>"), "m.world")
     results = trundle.run(mended, "--set", "ball.ball.spin=[0, 0, 10]", "--set", "world.duration=2")
     assert results.summary["rest"]["ball"] == stop
+
+
+def test_every_section_with_commands_is_followed_here():
+    sections = {block.section for block in blocks("docs/tutorial.md") if block.language == "console"}
+    assert len(sections) == 3

@@ -3,7 +3,6 @@
 import math
 import pickle
 import random
-import re
 import statistics
 from pathlib import Path
 
@@ -128,9 +127,3 @@ def test_two_noisy_measures_settle_two_keys(flight):
 def test_bad_arguments_are_refused(flight, call, error):
     with pytest.raises(error):
         call(flight)
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (block,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/studies.md").read_text(), re.DOTALL)
-    exec(block, {})

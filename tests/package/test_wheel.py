@@ -1,4 +1,4 @@
-"""The manual's examples, and the wheel."""
+"""The wheel holds all that it needs."""
 
 import os
 import re
@@ -14,15 +14,6 @@ def output(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-def test_the_manual_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
-    assert len(blocks) > 5
-    names = {}
-    for block in blocks:
-        exec(block, names)
 
 
 def test_the_wheel_stands_alone(tmp_path):
