@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 const [modules, output] = process.argv.slice(2);
 const source = fileURLToPath(new URL("src", import.meta.url));
 const esbuild = createRequire(join(modules, "_"))("esbuild");
-const libraries = ["three", "uplot"];
+const libraries = ["three", "uplot", "mediabunny"];
 
 function bundle(entry) {
   const { outputFiles } = esbuild.buildSync({
@@ -26,8 +26,10 @@ function bundle(entry) {
 }
 
 const notices = libraries.map((name) => {
-  const { version } = JSON.parse(readFileSync(join(modules, name, "package.json"), "utf8"));
-  return `This page holds ${name} ${version}.\n\n${readFileSync(join(modules, name, "LICENSE"), "utf8")}`;
+  const { version, repository } = JSON.parse(readFileSync(join(modules, name, "package.json"), "utf8"));
+  const home = repository.url.replace(/^git\+/, "");
+  const licence = readFileSync(join(modules, name, "LICENSE"), "utf8");
+  return `This page holds ${name} ${version}, whose source is at ${home}.\n\n${licence}`;
 });
 const parts = { notices: notices.join("\n"), style: bundle("style.css"), script: bundle("main.ts") };
 const template = readFileSync(join(source, "page.html"), "utf8");

@@ -17,12 +17,16 @@ PATIENCE = 60_000  # Milliseconds. Without a graphics card a picture can take a 
 expect.set_options(timeout=PATIENCE)
 
 
-@pytest.fixture(scope="package")
-def browser():
+def launch(playwright):
     program = os.environ.get("CHROMIUM") or shutil.which("chromium")
     assert program, "these tests need Chromium"
+    return playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture(scope="package")
+def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
+        yield launch(playwright)
 
 
 @pytest.fixture
@@ -38,7 +42,7 @@ def page(browser):
             faults.append(message.text)
 
     def note_request(request):
-        if not request.url.startswith(("file:", "data:", "http://127.0.0.1:")):
+        if not request.url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:")):
             faults.append(request.url)
 
     page.on("pageerror", lambda error: faults.append(error.stack))

@@ -60,6 +60,13 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
+def saved(page, scope, name):
+    """Presses a button, and returns the name and the bytes of the file that it saves."""
+    with page.expect_download() as download:
+        press(scope, name)
+    return download.value.suggested_filename, download.value.path().read_bytes()
+
+
 def page_data(text):
     return json.loads(re.search(r'<script id="data" type="application/json">(.*?)</script>', text)[1])
 

@@ -15,6 +15,7 @@ const SERIES = [
 export const RAMP = ["#4a7fc4", "#58b7cc", "#a9d88b", "#f5d553", "#f08a3c", "#cc3530"];
 
 export const INK = "#1e2530";
+export const SOFT = "#5f6b7a";
 
 export function seriesColour(index: number): string {
   return SERIES[index % SERIES.length];

@@ -47,9 +47,10 @@ function proofCard(
     el("h3", {}, proof.kind),
     verdict(proof.holds, proof.holds ? "holds" : "fails"),
   );
+  const title = `${proof.law} ${proof.kind}`;
   const card = el(
     "article",
-    { className: "proof", ariaLabel: `${proof.law} ${proof.kind}` },
+    { className: "proof", ariaLabel: title },
     head,
     el("p", { className: "claim" }, proof.claim),
   );
@@ -59,7 +60,7 @@ function proofCard(
   }
   const chart = new XyChart();
   card.append(chart.element, el("p", { className: "hint" }, readingText(proof)));
-  painters.set(card, () => chart.set({ x: proof.x, y: proof.y, traces: traces(proof) }));
+  painters.set(card, () => chart.set({ title, x: proof.x, y: proof.y, traces: traces(proof) }));
   watcher.observe(card);
   return card;
 }
@@ -69,13 +70,17 @@ export function showProofs({ proofs, settings, trundle }: ProofsData): void {
   const painters = new Map<Element, () => void>();
   const watcher = new IntersectionObserver(
     (entries) => {
-      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-        painters.get(target)?.();
-        watcher.unobserve(target);
-      }
+      for (const { target } of entries.filter((entry) => entry.isIntersecting)) paint(target);
     },
     { rootMargin: "800px" },
   );
+  const paint = (card: Element): void => {
+    painters.get(card)?.();
+    painters.delete(card);
+    watcher.unobserve(card);
+  };
+  // This must come before the charts' own listeners.
+  addEventListener("beforeprint", () => [...painters.keys()].forEach(paint));
   const laws = [...new Set(proofs.map(({ law }) => law))].map((law) => ({
     law,
     own: proofs.filter((each) => each.law === law),

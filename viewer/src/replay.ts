@@ -9,6 +9,7 @@ import { Plots } from "./panels/plots";
 import { omissionsCard, outcomeCards, pairsCard } from "./panels/summary";
 import { Tabs } from "./panels/tabs";
 import { Transport } from "./panels/transport";
+import { VideoDialog } from "./panels/video_dialog";
 import { Viewport } from "./panels/viewport";
 import { countText, quantityText, roundDown } from "./units";
 
@@ -47,7 +48,11 @@ class Replay {
     const density = data.density && densityCard(run.scene, data.density);
     const summary = div("", omissions, ...outcomeCards(run, density), pairsCard(run));
     this.time = run.start;
-    this.viewport = new Viewport(run, samples, { onChange: redraw, onSelect });
+    this.viewport = new Viewport(run, samples, {
+      onChange: redraw,
+      onSelect,
+      onVideo: () => this.askForVideo(),
+    });
     this.plots = new Plots(() => run, { onSeek: (time) => this.seek(time), onSelect });
     this.tabs = new Tabs({ Plots: this.plots.element, Summary: summary }, redraw);
     this.transport = new Transport(
@@ -99,10 +104,21 @@ class Replay {
     this.redraw();
   }
 
-  private seek(time: number): void {
+  private askForVideo(): void {
+    this.transport.play(false);
+    new VideoDialog(this.viewport, this.run, this.transport.speed).open();
+  }
+
+  /** Returns what takes it back. */
+  private seek(time: number): () => void {
+    const [before, wasPlaying] = [this.time, this.transport.isPlaying];
     this.transport.play(false);
     this.time = Math.max(this.run.start, Math.min(time, this.run.end));
     this.redraw();
+    return () => {
+      this.seek(before);
+      this.transport.play(wasPlaying);
+    };
   }
 
   private select(name: string | undefined): void {

@@ -31,6 +31,13 @@ export function quantityText(value: number, unit: string, digits = 4): string {
   return `${numberText(value / scale.factor, digits)} ${scale.unit}`.trim();
 }
 
+/** In the unit that suits `end`, and with enough digits to see `resolution`. */
+export function clockText(time: number, end: number, resolution: number): string {
+  const { factor, unit } = scaleFor(end, "s");
+  const digits = Math.max(0, Math.min(9, Math.ceil(-Math.log10(resolution / factor))));
+  return `${(time / factor).toFixed(digits)} ${unit}`;
+}
+
 export function countText(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

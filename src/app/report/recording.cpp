@@ -27,7 +27,8 @@ constexpr std::array kTables{
     TableRoom{"totals", 40'000, false},         TableRoom{"surfaces", 160'000, false},
     TableRoom{"probes", 80'000, false, true},   TableRoom{"poses", 200'000, false, true},
     TableRoom{"outlets", 40'000, false},        TableRoom{"impacts", 16'000, false},
-    TableRoom{"impact_curves", 128'000, false}, TableRoom{"joints", 250'000, false, true}};
+    TableRoom{"impact_curves", 128'000, false}, TableRoom{"joints", 250'000, false, true},
+    TableRoom{"people", 140'000, false, true}};
 
 Json read_json(const std::filesystem::path& path, int format) {
   constexpr std::size_t kLargestFile = std::size_t{256} << 20;

@@ -1,6 +1,7 @@
 #include "app/report/table.hpp"
 
 #include <fstream>
+#include <limits>
 #include <utility>
 
 #include "core/location.hpp"
@@ -11,7 +12,12 @@ namespace {
 
 constexpr std::size_t kMostDoubles = 40'000;
 
-bool is_text(const std::string& column) { return column == "name" || column == "a" || column == "b"; }
+bool is_text(const std::string& column) {
+  return column == "name" || column == "a" || column == "b" || column == "outlet";
+}
+
+// In people.csv these are blank for one who did not.
+bool is_event(const std::string& column) { return column == "arrived" || column == "left"; }
 
 template <class T>
 page::Json column_json(const std::vector<double>& values, std::size_t column, std::size_t width) {
@@ -52,6 +58,8 @@ class Rows {
         table.text(cell_text(cells_[k]));
       } else if (const std::optional<double> number = parse_number(cells_[k])) {
         table.number(*number);
+      } else if (cells_[k].empty() && is_event(columns[k])) {
+        table.number(std::numeric_limits<double>::quiet_NaN());
       } else {
         refuse(where_, quoted_text(cells_[k]) + " is not a number");
       }
@@ -136,7 +144,7 @@ page::Json Table::json() const {
   for (const auto& [value, index] : texts_) texts[index] = value;
   page::Json table{{"texts", texts}};
   for (std::size_t k = 0; k < columns_.size(); ++k) {
-    const bool is_time = columns_[k] == "t" || columns_[k].starts_with("t_");
+    const bool is_time = columns_[k] == "t" || columns_[k].starts_with("t_") || is_event(columns_[k]);
     table["columns"][columns_[k]] = is_time || values_.size() <= kMostDoubles
                                         ? column_json<double>(values_, k, columns_.size())
                                         : column_json<float>(values_, k, columns_.size());

@@ -1,5 +1,6 @@
 import { fromBase64 } from "./bytes";
 import { GrainFrame, type Identity } from "./grain_frame";
+import { indexAt } from "./series";
 
 const MOST_HELD_GRAINS = 4e6;
 
@@ -21,6 +22,14 @@ export class Frames {
       this.fetch(index).then(() => this.onLoad(), this.onLoad);
     }
     return this.held.get(index);
+  }
+
+  /** Loads the frames on both sides of a time, so that `get` has them. */
+  async prepare(time: number): Promise<void> {
+    const before = Math.max(0, indexAt(this.times, time));
+    for (const index of [before, before + 1]) {
+      if (index < this.times.length && !this.held.has(index)) await this.fetch(index);
+    }
   }
 
   /** A few from start to end, by which the view is framed and the colours are scaled. */

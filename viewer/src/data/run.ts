@@ -12,6 +12,13 @@ export interface Impact {
   separation: number;
 }
 
+/** A walker who left through an outlet. */
+export interface Departure {
+  name: string;
+  time: number;
+  outlet: string;
+}
+
 type Columns = Record<string, Float32Array | Float64Array>;
 
 export function decode(table: TableData): Columns {
@@ -26,6 +33,8 @@ export function decode(table: TableData): Columns {
 /** All that is known of a run. A live one grows. */
 export class Run {
   readonly impacts: Impact[] = [];
+  /** In the order of time. Only a run that has ended tells of them. */
+  readonly departures: Departure[] = [];
   private readonly tables = new Map<string, Map<string, Series>>();
 
   constructor(
@@ -59,6 +68,7 @@ export class Run {
     const before = this.impacts.length;
     for (const [table, data] of Object.entries(tables)) {
       if (table === "impacts") this.addImpacts(decode(data), data.texts);
+      else if (table === "people") this.addDepartures(decode(data), data.texts);
       else this.addRows(table, decode(data), data.texts, before);
     }
   }
@@ -85,6 +95,14 @@ export class Run {
       const index = series.t.length - (series.t.at(-1) === columns.t[row] ? 1 : 0);
       for (const [column, values] of entries) series.column(column)[index] = values[row];
     }
+  }
+
+  private addDepartures({ name, left, outlet }: Columns, texts: string[]): void {
+    left.forEach((time, row) => {
+      if (!Number.isNaN(time))
+        this.departures.push({ name: texts[name[row]], time, outlet: texts[outlet[row]] });
+    });
+    this.departures.sort((a, b) => a.time - b.time);
   }
 
   private addImpacts(columns: Columns, texts: string[]): void {

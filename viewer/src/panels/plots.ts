@@ -2,15 +2,15 @@ import type { Run } from "../data/run";
 import { indexAt } from "../data/series";
 import { button, card, chooser, div, el, fill, setOptions } from "../dom";
 import { seriesColour } from "../palette";
-import { JOINT_TOPIC } from "../plots/joint_topic";
-import { type Curve, TimeChart } from "../plots/time_chart";
-import { BODY_TOPIC, TOPICS, type Topic } from "../plots/topics";
+import type { Topic } from "../plots/quantity";
+import { type Curve, type Seek, TimeChart } from "../plots/time_chart";
+import { BODY_TOPIC, TOPICS } from "../plots/topics";
 import { type Point, XyChart } from "../plots/xy_chart";
 import { numberText, quantityText } from "../units";
 
 export interface PlotEvents {
   /** Absent in a live run, which cannot go back. */
-  onSeek?(time: number): void;
+  onSeek?: Seek;
   onSelect(name: string): void;
 }
 
@@ -19,18 +19,19 @@ class TopicCard {
   readonly chart: TimeChart;
   readonly subject: HTMLSelectElement;
   private readonly quantity: HTMLSelectElement;
+  private readonly remark = el("p", { className: "hint" });
 
   constructor(
     readonly topic: Topic,
     private readonly run: () => Run,
     events: PlotEvents,
   ) {
-    this.chart = new TimeChart((time) => events.onSeek?.(time));
+    this.chart = new TimeChart(events.onSeek);
     this.subject = chooser("Of", [], () =>
       topic === BODY_TOPIC ? events.onSelect(this.subject.value) : this.refresh(),
     );
     this.quantity = chooser("Quantity", [], () => this.refresh());
-    this.element = card(topic.title, [this.subject, this.quantity], this.chart.element);
+    this.element = card(topic.title, [this.subject, this.quantity], this.chart.element, this.remark);
   }
 
   refresh(): void {
@@ -49,8 +50,10 @@ class TopicCard {
       quantities.map(({ label }) => label),
     );
     if (isFirst) this.quantity.selectedIndex = Math.max(0, this.liveliest(run, subject));
-    const { label, unit, curves } = quantities[this.quantity.selectedIndex];
-    this.chart.set({ label, unit, curves: curves(run, subject) });
+    const { label, axis = label, unit, curves } = quantities[this.quantity.selectedIndex];
+    const title = `${this.topic.title}${subject && ` ${subject}`}: ${label}`;
+    this.chart.set({ title, label: axis, unit, curves: curves(run, subject) });
+    fill(this.remark, this.topic.remark?.(run, subject));
   }
 
   /** The first quantity in which something happens, or -1. A card opens on it. */
@@ -71,7 +74,7 @@ class ImpactCard {
     private readonly run: () => Run,
     { onSeek }: PlotEvents,
   ) {
-    const seek = (): void => onSeek?.(this.run().impacts[this.choice.selectedIndex].touch);
+    const seek = (): unknown => onSeek?.(this.run().impacts[this.choice.selectedIndex].touch);
     this.choice = chooser("Impact", [], () => this.refresh());
     this.element = card(
       "Impact",
@@ -95,6 +98,7 @@ class ImpactCard {
     this.shown = t;
     const points = t.map((_, row) => this.point(row));
     this.chart.set({
+      title: `Impact ${this.choice.value}`,
       x: { label: "Depth", unit: "m" },
       y: { label: "Force", unit: "N" },
       traces: [{ label: "normal force", colour: seriesColour(0), style: "loop", points }],
@@ -128,8 +132,9 @@ export class Plots {
   private readonly impact: ImpactCard;
 
   constructor(run: () => Run, events: PlotEvents) {
-    const topics = TOPICS.flatMap((topic) => (topic === BODY_TOPIC ? [topic, JOINT_TOPIC] : [topic]));
-    this.topics = topics.map((topic) => new TopicCard(topic, run, events));
+    // A live run renews its plots only while they are in sight. This must come before the charts' own listeners.
+    if (!events.onSeek) addEventListener("beforeprint", () => this.refresh());
+    this.topics = TOPICS.map((topic) => new TopicCard(topic, run, events));
     this.impact = new ImpactCard(run, events);
     fill(this.element, ...this.topics.map(({ element }) => element), this.impact.element);
   }

@@ -16,6 +16,7 @@ export class Tabs {
         { role: "tab" },
       ),
     );
+    for (const [name, page] of Object.entries(pages)) page.dataset.page = name;
     const list = el("div", { className: "tabs", role: "tablist" }, ...this.tabs);
     this.element = el("aside", {}, list, div("pages", ...Object.values(pages)));
   }

@@ -1,5 +1,5 @@
 import { type Child, chooser, div, el, iconButton, setIcon } from "../dom";
-import { numberText, roundDown, scaleFor } from "../units";
+import { clockText, numberText, roundDown } from "../units";
 
 const SPEED_FACTORS = [1e-4, 1e-3, 0.01, 0.1, 0.2, 0.5, 1, 2.5, 5, 10];
 
@@ -29,8 +29,13 @@ export class Transport {
     this.speedChoice.selectedIndex = this.speeds.indexOf(usualSpeed);
     this.playButton.classList.add("primary");
     this.element = div("transport", before, this.playButton, ...after, this.clock, this.speedChoice);
+    // A button that was clicked would keep the space bar for itself. One that the keyboard reached still does.
+    addEventListener("click", ({ target, detail }) => {
+      if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+    });
     addEventListener("keydown", (event) => {
-      if (event.key !== " " || event.target !== document.body) return;
+      const isFree = event.target instanceof Element && event.target.matches("body, input[type=range]");
+      if (event.key !== " " || !isFree || document.querySelector("dialog[open]")) return;
       event.preventDefault();
       this.play(!this.isPlaying);
     });
@@ -50,8 +55,6 @@ export class Transport {
 
   /** With enough digits to see `resolution`. */
   showTime(time: number, end: number, resolution: number): void {
-    const { factor, unit } = scaleFor(end, "s");
-    const digits = Math.max(0, Math.min(9, Math.ceil(-Math.log10(resolution / factor))));
-    this.clock.textContent = `${(time / factor).toFixed(digits)} ${unit}`;
+    this.clock.textContent = clockText(time, end, resolution);
   }
 }

@@ -3,6 +3,9 @@ import type { GrainFrame } from "../data/grain_frame";
 import { jointsOf } from "../data/joints";
 import type { Run } from "../data/run";
 import { button, chooser, div, el, fill, messageOf, span, toggle } from "../dom";
+import { downloadPng } from "../export/download";
+import { viewPicture } from "../export/view_picture";
+import { legendElements } from "../legend";
 import { VIEW_NAMES } from "../stage/camera";
 import { COLOURINGS, Colouring, MOST_LISTED } from "../stage/colouring";
 import { motionsOf } from "../stage/framing";
@@ -12,10 +15,14 @@ import { gridSpacing } from "../stage/surfaces";
 import { quantityText } from "../units";
 
 const MOST_WITH_TRAILS = 50;
+/** The pixels of a saved picture for each of the page. */
+const PICTURE_ZOOM = 2;
 
 export interface ViewportEvents {
   onChange(): void;
   onSelect(name: string | undefined): void;
+  /** Absent in a live run, which keeps no past. */
+  onVideo?(): void;
 }
 
 /** The picture, with the controls and the legend that lie over it. */
@@ -34,6 +41,11 @@ export class Viewport {
   private readonly tag = div("tag");
   private colouring: Colouring | undefined;
   private follows = false;
+  private time = 0;
+  /** On the screen, in pixels of the page. */
+  private size = [640, 400];
+  private isFilming = false;
+  private readonly printed = div("printed");
 
   constructor(
     private run: Run,
@@ -69,6 +81,7 @@ export class Viewport {
       legend,
       div("ruler", this.remark, this.ruler),
       this.toast,
+      this.printed,
     );
     this.listen(this.stage);
   }
@@ -84,19 +97,46 @@ export class Viewport {
   recolour(samples = this.samples): void {
     this.samples = samples;
     this.colouring = new Colouring(this.colourBy.value, this.run, samples, motionsOf(this.run));
-    fill(this.legend, ...this.colouring.legend());
+    fill(this.legend, ...legendElements(this.colouring.legend()));
     this.events.onChange();
   }
 
   draw(time: number): void {
-    if (!this.stage || !this.colouring) return;
-    this.options.followed = this.follows ? (this.selected ?? this.run.scene.bodies[0]?.name) : undefined;
-    this.stage.draw(time, this.colouring, this.options);
+    this.time = time;
+    if (!this.stage || this.isFilming) return;
+    this.render(this.stage, time);
     const place = this.selected === undefined ? undefined : this.stage.above(this.selected);
     this.tag.hidden = !place;
     if (!place) return;
     fill(this.tag, this.selected);
     Object.assign(this.tag.style, { left: `${100 * place.x}%`, top: `${100 * place.y}%` });
+  }
+
+  get aspect(): number {
+    return this.size[0] / this.size[1];
+  }
+
+  /** Lends the view to `record`, which asks for pictures of so many pixels. The page draws none meanwhile. */
+  async film<T>(
+    width: number,
+    height: number,
+    timeText: (time: number) => string,
+    record: (pictureAt: (time: number) => Promise<HTMLCanvasElement>) => Promise<T>,
+  ): Promise<T> {
+    const { stage } = this;
+    if (!stage) throw new Error("A video needs WebGL 2.");
+    const zoom = height / this.size[1];
+    this.isFilming = this.tag.hidden = true;
+    stage.resize(width, height, zoom);
+    try {
+      return await record(async (time) => {
+        await this.run.frames.prepare(time);
+        return this.picture(stage, time, timeText(time), zoom);
+      });
+    } finally {
+      this.isFilming = false;
+      this.fit(stage);
+    }
   }
 
   alert(message: string | undefined): void {
@@ -106,6 +146,44 @@ export class Viewport {
 
   caption(text: string): void {
     fill(this.remark, text);
+  }
+
+  private render(stage: Stage, time: number): void {
+    this.options.followed = this.follows ? (this.selected ?? this.run.scene.bodies[0]?.name) : undefined;
+    if (this.colouring) stage.draw(time, this.colouring, this.options);
+  }
+
+  // The canvas is wiped once the page has shown it, so it is drawn and copied in one go.
+  private picture(stage: Stage, time: number, timeText: string, zoom: number): HTMLCanvasElement {
+    this.render(stage, time);
+    const notes = [`t = ${timeText}`, this.ruler.textContent, this.remark.textContent].filter(Boolean);
+    const legends = [this.colouring, this.options.map].flatMap((each) => each?.legend() ?? []);
+    return viewPicture(stage.canvas, zoom, notes, legends);
+  }
+
+  private still(stage: Stage): HTMLCanvasElement {
+    const [width, height] = this.size;
+    stage.resize(PICTURE_ZOOM * width, PICTURE_ZOOM * height, PICTURE_ZOOM);
+    const picture = this.picture(stage, this.time, quantityText(this.time, "s"), PICTURE_ZOOM);
+    this.fit(stage);
+    return picture;
+  }
+
+  private async savePicture(stage: Stage): Promise<void> {
+    try {
+      await this.run.frames.prepare(this.time);
+      await downloadPng(this.still(stage), quantityText(this.time, "s"));
+    } catch (error) {
+      this.alert(messageOf(error));
+    }
+  }
+
+  private fit(stage: Stage): void {
+    if (this.isFilming) return;
+    const ratio = Math.min(devicePixelRatio, 2);
+    const [width, height] = this.size.map((length) => Math.round(ratio * length));
+    stage.resize(width, height, ratio);
+    this.events.onChange();
   }
 
   private toolbar(stage: Stage): HTMLElement {
@@ -123,7 +201,10 @@ export class Viewport {
       switchFor("Follow", false, (follows) => Object.assign(this, { follows })),
     );
     const views = VIEW_NAMES.map((name) => button(name, () => stage.orbit.show(name, stage.focus)));
-    return div("toolbar", div("group", ...views), this.switches, this.cutter());
+    const { onVideo } = this.events;
+    const picture = button("Save picture", () => this.savePicture(stage));
+    const saving = div("group saving", picture, onVideo && button("Save video", onVideo));
+    return div("toolbar", div("group", ...views), this.switches, this.cutter(), saving);
   }
 
   private mapChooser(): HTMLElement | undefined {
@@ -133,7 +214,7 @@ export class Viewport {
     const scale = div("legend-keys");
     const update = (): void => {
       this.options.map = LoadMap.of(choice.value, maps, scene);
-      fill(scale, this.options.map?.legend());
+      fill(scale, ...legendElements(this.options.map?.legend()));
     };
     const choice = chooser("Surfaces by", ["Plain", ...choices], () => {
       update();
@@ -167,9 +248,11 @@ export class Viewport {
     const { canvas } = stage;
     new ResizeObserver(() => {
       if (canvas.clientWidth === 0 || canvas.clientHeight === 0) return;
-      stage.resize(canvas.clientWidth, canvas.clientHeight);
-      this.events.onChange();
+      this.size = [canvas.clientWidth, canvas.clientHeight];
+      this.fit(stage);
     }).observe(canvas);
+    addEventListener("beforeprint", () => this.isFilming || fill(this.printed, this.still(stage)));
+    addEventListener("afterprint", () => fill(this.printed));
     let pressed = { x: 0, y: 0 };
     canvas.addEventListener("pointerdown", ({ x, y }) => {
       pressed = { x, y };

@@ -1,5 +1,5 @@
-// What all charts share.
 import uPlot from "uplot";
+import { SOFT } from "../palette";
 import { numberText, type Scale, scaleFor } from "../units";
 
 export interface AxisSpec {
@@ -8,7 +8,10 @@ export interface AxisSpec {
   log?: boolean;
 }
 
-const FONT = "11px system-ui, sans-serif";
+const FONT_SIZE = 11;
+const fontOf = (size: number): string => `${size}px system-ui, sans-serif`;
+const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+ruler.font = fontOf(FONT_SIZE);
 
 function unitOf(plot: uPlot, key: "x" | "y", { unit, log }: AxisSpec): Scale {
   const { min, max } = plot.scales[key];
@@ -17,52 +20,49 @@ function unitOf(plot: uPlot, key: "x" | "y", { unit, log }: AxisSpec): Scale {
   return log || !Number.isInteger(Math.log10(best.factor)) ? { factor: 1, unit } : best;
 }
 
+export function withUnit(label: string, unit: string): string {
+  return unit ? `${label} (${unit})` : label;
+}
+
 export function titleOf(plot: uPlot, key: "x" | "y", spec: AxisSpec): string {
-  const { unit } = unitOf(plot, key, spec);
-  return unit ? `${spec.label} (${unit})` : spec.label;
+  return withUnit(spec.label, unitOf(plot, key, spec).unit);
 }
 
-export function axisFor(key: "x" | "y", spec: () => AxisSpec): uPlot.Axis {
-  return {
-    font: FONT,
-    labelFont: FONT,
-    stroke: "#5f6b7a",
-    grid: { stroke: "#edf0f3", width: 1 },
+/** It makes room for its numbers, however long they are. */
+export function axisFor(key: "x" | "y", spec: AxisSpec, zoom: number): uPlot.Axis {
+  const widthOf = (text: string): number => zoom * ruler.measureText(text).width;
+  const textOf = (plot: uPlot, tick: number, digits = 10): string =>
+    numberText(tick / unitOf(plot, key, spec).factor, digits);
+  const common: uPlot.Axis = {
+    font: fontOf(zoom * FONT_SIZE),
+    stroke: SOFT,
+    grid: { stroke: "#edf0f3", width: zoom },
     ticks: { show: false },
-    gap: 3,
-    labelSize: 16,
-    labelGap: 0,
-    space: key === "x" ? 64 : 26,
-    size: (_, texts) =>
-      key === "x" ? 18 : Math.max(34, ...(texts ?? []).map((text) => 8 + 6.5 * text.length)),
+    gap: 3 * zoom,
     filter: (_, ticks) => ticks,
-    label: (plot) => titleOf(plot, key, spec()),
-    values: (plot, ticks) => ticks.map((tick) => numberText(tick / unitOf(plot, key, spec()).factor, 10)),
   };
-}
-
-/** Makes a chart that is as wide as `host`, and stays so. */
-export function mount(
-  host: HTMLElement,
-  options: Omit<uPlot.Options, "width">,
-  data: uPlot.AlignedData,
-): uPlot {
-  const plot = new uPlot(
-    {
-      width: host.clientWidth || 360,
-      legend: { show: false },
-      pxAlign: 0,
-      padding: [8, 14, 0, 0],
-      ...options,
+  if (key === "y") {
+    return {
+      ...common,
+      space: (_plot, _axis, _low, _high, height) => Math.max(26 * zoom, height / 12),
+      size: (_, texts) => Math.max(34 * zoom, ...(texts ?? []).map((text) => 6 * zoom + widthOf(text))),
+      values: (plot, ticks) => ticks.map((tick) => textOf(plot, tick)),
+    };
+  }
+  return {
+    ...common,
+    size: 18 * zoom,
+    space: (plot, _, low, high) => {
+      const size = Math.max(Math.abs(low), Math.abs(high));
+      const digits = Math.max(1, Math.min(10, 2 + Math.ceil(Math.log10(size / (high - low)) || 0)));
+      return Math.max(64 * zoom, 12 * zoom + widthOf(textOf(plot, -size * (1 + Math.PI * 1e-3), digits)));
     },
-    data,
-    host,
-  );
-  const watcher = new ResizeObserver(() => {
-    const width = host.clientWidth;
-    if (width > 0 && width !== plot.width) plot.setSize({ width, height: options.height });
-  });
-  watcher.observe(host);
-  plot.hooks.destroy = [() => watcher.disconnect()];
-  return plot;
+    // A number that would cross an edge is left out.
+    values: (plot, ticks) =>
+      ticks.map((tick) => {
+        const text = textOf(plot, tick);
+        const place = plot.bbox.left / uPlot.pxRatio + plot.valToPos(tick, "x");
+        return Math.min(place, plot.width - place) < widthOf(text) / 2 ? "" : text;
+      }),
+  };
 }

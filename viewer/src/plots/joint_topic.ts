@@ -1,5 +1,5 @@
 import { type JointQuantity, jointsOf, unitOf } from "../data/joints";
-import { column, type Topic, vector } from "./topics";
+import { column, type Topic, vector } from "./quantity";
 
 const REACTIONS = [
   vector("Reaction force", "N", "joints", "f"),

@@ -2,46 +2,12 @@
 import type { Run } from "../data/run";
 import type { Series } from "../data/series";
 import { INK } from "../palette";
+import { FLOW_TOPIC } from "./flow_topic";
+import { JOINT_TOPIC } from "./joint_topic";
+import { column, curve, type Quantity, scalar, type Topic, vector } from "./quantity";
 import type { Curve } from "./time_chart";
 
-export interface Quantity {
-  label: string;
-  unit: string;
-  curves(run: Run, subject: string): Curve[];
-}
-
-export interface Topic {
-  title: string;
-  /** What there is to choose from. With nothing, the topic is left out; "" needs no choosing. */
-  subjects(run: Run): string[];
-  quantities(run: Run, subject: string): Quantity[];
-}
-
 const MOST_COMPARED = 10;
-
-function curve(label: string, series: Series, values: number[]): Curve {
-  return { label, t: series.t, values };
-}
-
-function scalar(label: string, unit: string, table: string, read: (series: Series) => number[]): Quantity {
-  const curves = (run: Run, name: string): Curve[] => {
-    const series = run.series(table, name);
-    return [curve(label.toLowerCase(), series, read(series))];
-  };
-  return { label, unit, curves };
-}
-
-export function column(label: string, unit: string, table: string, name: string): Quantity {
-  return scalar(label, unit, table, (series) => series.column(name));
-}
-
-export function vector(label: string, unit: string, table: string, prefix: string): Quantity {
-  const curves = (run: Run, name: string): Curve[] => {
-    const series = run.series(table, name);
-    return [..."xyz"].map((axis) => curve(axis, series, series.column(prefix + axis)));
-  };
-  return { label, unit, curves };
-}
 
 function compared(label: string, unit: string, read: (series: Series) => number[]): Quantity {
   const curves = (run: Run): Curve[] =>
@@ -51,7 +17,13 @@ function compared(label: string, unit: string, read: (series: Series) => number[
   return { label, unit, curves };
 }
 
-// Potential energy is shown as its change, since its zero means nothing.
+function energy({ totals }: Run): Curve[] {
+  const parts = ["kinetic", "potential", "elastic"].map((name) => curve(name, totals, totals.column(name)));
+  const total = totals.t.map((_, row) => parts.reduce((sum, { values }) => sum + values[row], 0));
+  return [...parts, { ...curve("total", totals, total), colour: INK }];
+}
+
+// Potential energy is shown as its change, which may be tiny beside its value.
 function ledger({ totals }: Run): Curve[] {
   const term = (name: string): Curve => curve(name, totals, totals.column(name));
   const potential = totals.column("potential").map((value, _, all) => value - all[0]);
@@ -67,17 +39,6 @@ function ledger({ totals }: Run): Curve[] {
   );
   const imbalance = balance.map((value) => value - balance[0]);
   return [...terms, { ...curve("imbalance", totals, imbalance), colour: INK, dashed: true }];
-}
-
-// Grains leave one by one, so the rate is taken over a twentieth of the run.
-function flowRate(series: Series, what: string): number[] {
-  const { t } = series;
-  const amount = series.column(what);
-  const reach = Math.ceil(t.length / 40);
-  return t.map((_, row) => {
-    const [from, to] = [Math.max(0, row - reach), Math.min(t.length - 1, row + reach)];
-    return to > from ? (amount[to] - amount[from]) / (t[to] - t[from]) : 0;
-  });
 }
 
 const SPEED = scalar("Speed", "m/s", "bodies", (series) => series.lengths("v"));
@@ -99,29 +60,6 @@ const OF_POSES = [
   vector("Pivot", "m", "poses", ""),
   vector("Velocity", "m/s", "poses", "v"),
   vector("Spin", "rad/s", "poses", "w"),
-];
-
-const MASS = column("Mass", "kg", "outlets", "mass");
-const COUNT = column("Count", "", "outlets", "count");
-const MASS_FLOW = scalar("Flow", "kg/s", "outlets", (series) => flowRate(series, "mass"));
-const PEOPLE_FLOW = scalar("People a second", "", "outlets", (series) => flowRate(series, "count"));
-const OF_OUTLETS = [MASS, COUNT, MASS_FLOW];
-const OF_EXITS = [COUNT, PEOPLE_FLOW, MASS, MASS_FLOW];
-
-// One curve for each material that has come by.
-function byMaterial(label: string, unit: string, prefix: string): Quantity {
-  const curves = (run: Run, name: string): Curve[] => {
-    const series = run.series("outlets", name);
-    return series.names
-      .filter((each) => each.startsWith(prefix) && series.column(each).at(-1))
-      .map((each) => curve(each.slice(prefix.length), series, series.column(each)));
-  };
-  return { label, unit, curves };
-}
-
-const BY_MATERIAL = [
-  byMaterial("Mass by material", "kg", "mass_"),
-  byMaterial("Count by material", "", "count_"),
 ];
 
 const STRESS: Quantity = {
@@ -164,6 +102,7 @@ export const BODY_TOPIC: Topic = {
 
 export const TOPICS: Topic[] = [
   BODY_TOPIC,
+  JOINT_TOPIC,
   {
     title: "All bodies",
     subjects: ({ scene: { bodies } }) => (bodies.length > 1 && bodies.length <= MOST_COMPARED ? [""] : []),
@@ -174,14 +113,7 @@ export const TOPICS: Topic[] = [
       compared("Reaction", "N", (series) => series.lengths("f")),
     ],
   },
-  {
-    title: "Outlet",
-    subjects: ({ scene }) => names(scene.outlets),
-    quantities: (run, name) => [
-      ...(run.scene.bodies.some(({ walks }) => walks) ? OF_EXITS : OF_OUTLETS),
-      ...BY_MATERIAL.filter(({ curves }) => curves(run, name).length > 0),
-    ],
-  },
+  FLOW_TOPIC,
   {
     title: "Probe",
     subjects: ({ scene }) => names(scene.probes ?? []),
@@ -191,7 +123,8 @@ export const TOPICS: Topic[] = [
     title: "Totals",
     subjects: () => [""],
     quantities: () => [
-      { label: "Energy", unit: "J", curves: ledger },
+      { label: "Energy", unit: "J", curves: energy },
+      { label: "Energy balance", axis: "Energy", unit: "J", curves: ledger },
       column("Contacts", "", "totals", "contacts"),
       column("Spheres", "", "totals", "spheres"),
     ],

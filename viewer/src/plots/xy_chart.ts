@@ -1,7 +1,9 @@
-import type uPlot from "uplot";
+import uPlot from "uplot";
 import { div, el, fill, span, swatch } from "../dom";
+import type { Cell } from "../export/csv";
 import { quantityText } from "../units";
-import { type AxisSpec, axisFor, mount, titleOf } from "./axes";
+import { type AxisSpec, axisFor, withUnit } from "./axes";
+import { Chart, type Drawing } from "./chart";
 
 export type Point = [number, number];
 
@@ -15,9 +17,12 @@ export interface Trace {
 }
 
 export interface XyPlot {
+  title: string;
   x: AxisSpec;
   y: AxisSpec;
   traces: Trace[];
+  /** Where x is not a number, what its places 1, 2 and so on stand for. */
+  categories?: (string | number)[];
 }
 
 function scaleOf(spec: AxisSpec, values: number[]): uPlot.Scale {
@@ -37,20 +42,20 @@ function logTicks(_: uPlot, _axis: number, low: number, high: number): number[] 
   return ticks.filter((tick) => low <= tick && tick <= high);
 }
 
-function drawTrace(plot: uPlot, trace: Trace): void {
+function drawTrace(plot: uPlot, trace: Trace, zoom: number): void {
   const { colour, style, points } = trace;
   if (style === "marked") {
-    drawTrace(plot, { ...trace, style: "line" });
-    drawTrace(plot, { ...trace, style: "dots" });
+    drawTrace(plot, { ...trace, style: "line" }, zoom);
+    drawTrace(plot, { ...trace, style: "dots" }, zoom);
     return;
   }
   const pen = plot.ctx;
-  const radius = (style === "rings" ? 4.5 : 2.5) * devicePixelRatio;
+  const radius = (style === "rings" ? 4.5 : 2.5) * zoom * uPlot.pxRatio;
   pen.save();
   Object.assign(pen, {
     strokeStyle: colour,
     fillStyle: colour,
-    lineWidth: 1.4 * devicePixelRatio,
+    lineWidth: 1.4 * zoom * uPlot.pxRatio,
     lineJoin: "round",
   });
   pen.beginPath();
@@ -69,77 +74,78 @@ function drawTrace(plot: uPlot, trace: Trace): void {
   pen.restore();
 }
 
+// A row for each point, since the traces need not share their x.
+function rowsOf({ x, y, traces, categories }: XyPlot): Cell[][] {
+  const header = ["series", withUnit(x.label, x.unit), withUnit(y.label, y.unit)];
+  const rows = traces.flatMap(({ label, points }) =>
+    points.map(([at, value]) => [label, categories ? categories[at - 1] : at, value]),
+  );
+  return [header, ...rows];
+}
+
+function drawingOf(content: XyPlot, traces: Trace[]): Drawing {
+  const { title, x, y } = content;
+  const [xs, ys] = [0, 1].map((axis) => traces.flatMap(({ points }) => points.map((point) => point[axis])));
+  const options: Drawing["options"] = (zoom) => ({
+    series: [{}, { paths: () => null, points: { show: false } }],
+    scales: { x: scaleOf(x, xs), y: scaleOf(y, ys) },
+    axes: (["x", "y"] as const).map((key) => ({
+      ...axisFor(key, content[key], zoom),
+      ...(content[key].log && { splits: logTicks }),
+    })),
+    cursor: { show: false },
+    hooks: { draw: traces.map((trace) => (plot: uPlot) => drawTrace(plot, trace, zoom)) },
+  });
+  // uPlot draws only the axes, for which any two points will do.
+  const dummy = [1, 2];
+  return { title, x, y, keys: traces, data: [dummy, dummy], options, rows: () => rowsOf(content) };
+}
+
 /** One quantity against another. Its legend reads the last trace's point that is nearest the pointer. */
 export class XyChart {
-  private readonly host = div("chart");
-  private readonly legend = div("readings");
+  private readonly chart = new Chart((plot) => this.equip(plot));
   private readonly reading = el("output", { ariaLabel: "Point", ariaLive: "off" });
   private readonly dot = div("dot");
-  // Over the chart, since it may be longer than the axis is high.
-  private readonly title = div("axis-title");
-  readonly element = div("", this.title, this.host, this.legend);
-  private plot: uPlot | undefined;
+  readonly element = this.chart.element;
   private content: XyPlot | undefined;
 
   set(content: XyPlot): void {
-    const { x, y } = content;
     const canShow = (value: number, axis: AxisSpec): boolean =>
       Number.isFinite(value) && !(axis.log && value <= 0);
     const traces = content.traces.map((trace) => ({
       ...trace,
-      points: trace.points.filter((point) => canShow(point[0], x) && canShow(point[1], y)),
+      points: trace.points.filter(([x, y]) => canShow(x, content.x) && canShow(y, content.y)),
     }));
-    const [xs, ys] = [0, 1].map((axis) => traces.flatMap(({ points }) => points.map((point) => point[axis])));
-    const axis = (key: "x" | "y"): uPlot.Axis => ({
-      ...axisFor(key, () => content[key]),
-      ...(content[key].log && { splits: logTicks }),
-    });
-    this.content = { x, y, traces };
-    this.plot?.destroy();
-    this.plot = mount(
-      this.host,
-      {
-        height: 170,
-        series: [{}, { paths: () => null, points: { show: false } }],
-        scales: { x: scaleOf(x, xs), y: scaleOf(y, ys) },
-        axes: [axis("x"), { ...axis("y"), label: undefined }],
-        cursor: { show: false },
-        hooks: {
-          drawAxes: [(plot) => fill(this.title, titleOf(plot, "y", y))],
-          draw: traces.map((trace) => (plot: uPlot) => drawTrace(plot, trace)),
-        },
-      },
-      [
-        [1, 2],
-        [1, 2],
-      ],
-    );
-    this.plot.over.append(this.dot);
-    this.plot.over.onpointermove = (event) => this.mark(this.nearest(event));
-    this.plot.over.onpointerleave = () => this.mark(undefined);
-    this.mark(undefined);
+    this.content = { ...content, traces };
     fill(
-      this.legend,
+      this.chart.legend,
       ...traces.map(({ colour, label }) => span("reading", swatch(colour), span("hint", label))),
       this.reading,
     );
+    this.chart.show(drawingOf(content, traces));
   }
 
   mark(point: Point | undefined): void {
     this.dot.hidden = !point;
     fill(this.reading);
-    if (!point || !this.plot || !this.content) return;
-    this.dot.style.left = `${this.plot.valToPos(point[0], "x")}px`;
-    this.dot.style.top = `${this.plot.valToPos(point[1], "y")}px`;
+    const { plot } = this.chart;
+    if (!point || !plot || !this.content) return;
+    this.dot.style.left = `${plot.valToPos(point[0], "x")}px`;
+    this.dot.style.top = `${plot.valToPos(point[1], "y")}px`;
     fill(
       this.reading,
       `${quantityText(point[1], this.content.y.unit)} at ${quantityText(point[0], this.content.x.unit)}`,
     );
   }
 
-  private nearest({ offsetX, offsetY }: PointerEvent): Point | undefined {
-    const { plot } = this;
-    if (!plot) return undefined;
+  private equip(plot: uPlot): void {
+    plot.over.append(this.dot);
+    plot.over.onpointermove = (event) => this.mark(this.nearest(plot, event));
+    plot.over.onpointerleave = () => this.mark(undefined);
+    this.mark(undefined);
+  }
+
+  private nearest(plot: uPlot, { offsetX, offsetY }: PointerEvent): Point | undefined {
     const distance = ([x, y]: Point): number =>
       Math.hypot(plot.valToPos(x, "x") - offsetX, plot.valToPos(y, "y") - offsetY);
     return this.content?.traces.at(-1)?.points.toSorted((a, b) => distance(a) - distance(b))[0];

@@ -141,11 +141,12 @@ export class Bodies implements Layer {
   }
 
   /** The body whose centre the ray passes most nearly, for its size, among those that it meets. */
-  pick(ray: Ray): string | undefined {
+  pick(ray: Ray, cut: Plane): string | undefined {
     let best: { name?: string; miss: number } = { miss: 1.2 };
     for (const [name, { isThere, motion, radius }] of this.figures) {
       const miss = ray.distanceToPoint(motion.position) / radius;
-      if (isThere && miss < best.miss) best = { name, miss };
+      if (isThere && miss < best.miss && cut.distanceToPoint(motion.position) > -radius)
+        best = { name, miss };
     }
     return best.name;
   }

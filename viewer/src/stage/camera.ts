@@ -1,5 +1,6 @@
 import { type Box3, PerspectiveCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { UP } from "./instances";
 
 // A narrow lens from afar stands in for a parallel projection.
 const VIEWS = {
@@ -7,6 +8,9 @@ const VIEWS = {
   Top: { from: new Vector3(0, -1e-4, 1), lens: 4 },
   Side: { from: new Vector3(0, -1, 0.02), lens: 4 },
 };
+
+/** The sine of the least angle over the ground from which it can still be made out. */
+const LEAST_RISE = 0.35;
 
 export type ViewName = keyof typeof VIEWS;
 export const VIEW_NAMES = Object.keys(VIEWS) as ViewName[];
@@ -17,6 +21,7 @@ export class Orbit {
   private readonly controls: OrbitControls;
   private view: ViewName = "3D";
   private isMovedByUser = false;
+  private slant = VIEWS["3D"].from;
 
   constructor(canvas: HTMLElement, onChange: () => void) {
     this.camera.up.set(0, 0, 1);
@@ -28,10 +33,20 @@ export class Orbit {
     });
   }
 
+  /** Takes the 3D view round to another corner if it would see sloping ground edge-on. Returns by what angle. */
+  face(ground: Vector3): number {
+    const turned = (angle: number): Vector3 => VIEWS["3D"].from.clone().applyAxisAngle(UP, angle);
+    const angles = [0, 0.5, -0.5, 1].map((share) => share * Math.PI);
+    const angle = angles.find((each) => turned(each).normalize().dot(ground) > LEAST_RISE) ?? 0;
+    this.slant = turned(angle);
+    return angle;
+  }
+
   /** Backs off until every corner of the box is in the picture. */
   show(view: ViewName, box: Box3): void {
     const { camera, controls } = this;
-    const { from, lens } = VIEWS[view];
+    const { lens } = VIEWS[view];
+    const from = view === "3D" ? this.slant : VIEWS[view].from;
     this.view = view;
     this.isMovedByUser = false;
     camera.fov = lens;

@@ -3,7 +3,7 @@ import type { GrainFrame } from "../data/grain_frame";
 import type { Motion } from "../data/motion";
 import type { Run } from "../data/run";
 import type { BodyData } from "../data/types";
-import { div, span, swatch } from "../dom";
+import type { Legend } from "../legend";
 import { RAMP, seriesColour } from "../palette";
 import { quantityText } from "../units";
 
@@ -57,11 +57,8 @@ export function shadeOf(share: number): Color {
   return SHADES[Math.max(0, Math.min(255, Math.floor(256 * share)))];
 }
 
-export function rampLegend(low: number, high: number, unit: string): HTMLElement {
-  const bar = div("ramp");
-  bar.style.background = `linear-gradient(to right, ${RAMP.join()})`;
-  const ends = [low, high].map((value) => span("", quantityText(value, unit, 3)));
-  return div("scale", bar, div("ends", ...ends));
+export function rampLegend(title: string, low: number, high: number, unit: string): Legend {
+  return { title, ends: [low, high].map((value) => quantityText(value, unit, 3)) };
 }
 
 /** Some thousands of a frame's values, evenly picked. */
@@ -113,16 +110,19 @@ export class Colouring {
     return this.name === "Name" ? NAMELESS : CATEGORIES[frame.identity.material[grain] % CATEGORIES.length];
   }
 
-  legend(): HTMLElement[] {
-    if (this.measure) return [rampLegend(this.low, this.high, this.measure.unit)];
+  legend(): Legend {
+    if (this.measure) return rampLegend(this.name, this.low, this.high, this.measure.unit);
     const { bodies, materials } = this.run.scene;
     const entries: [number, string][] =
       this.name === "Name"
         ? bodies.map((body, index) => [index, body.name])
         : [...this.materials].sort((a, b) => a - b).map((index) => [index, materials[index]]);
     // Beyond this the colours repeat, and a list would mislead.
-    if (entries.length > MOST_LISTED) return [];
-    return entries.map(([index, name]) => span("key", swatch(seriesColour(index)), name));
+    const listed = entries.length > MOST_LISTED ? [] : entries;
+    return {
+      title: this.name,
+      keys: listed.map(([index, label]) => ({ label, colour: seriesColour(index) })),
+    };
   }
 
   private shade(value: number): Color {

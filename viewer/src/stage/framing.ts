@@ -2,11 +2,12 @@
 import { Box3, Vector3 } from "three";
 import type { GrainFrame } from "../data/grain_frame";
 import { anchorsOnWorld } from "../data/joints";
-import { Motion } from "../data/motion";
+import { Motion, toQuaternion } from "../data/motion";
 import type { Run } from "../data/run";
-import type { BodyData } from "../data/types";
+import type { BodyData, SceneData, SurfaceData } from "../data/types";
 import { sampleOf, trimmedRange } from "./colouring";
-import { boundsOf } from "./surface_shapes";
+import { UP } from "./instances";
+import { boundsOf, geometryOf } from "./surface_shapes";
 
 /** Each body at up to some hundreds of times. The motion is one object, filled again and again. */
 export function* motionsOf(run: Run): Generator<[BodyData, Motion]> {
@@ -65,4 +66,27 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
   // A ball that hardly moves gets room round it, and so does a lone point.
   const largest = Math.max(0, ...run.scene.bodies.map((body) => body.radius));
   return focus.expandByScalar(diagonal(focus) > 0 ? Math.max(0, largest - diagonal(focus) / 8) : 1);
+}
+
+// Of a plane, or the mean over the part of a terrain that lies under the focus.
+function facingOf({ shape, position, rotation }: SurfaceData, focus: Box3): Vector3 {
+  const turn = toQuaternion(rotation);
+  if (shape.kind === "plane") return new Vector3(...shape.normal).applyQuaternion(turn);
+  const sum = new Vector3();
+  if (shape.kind !== "terrain") return sum;
+  const { attributes } = geometryOf(shape, 0)
+    .applyQuaternion(turn)
+    .translate(...position);
+  const each = new Vector3();
+  for (let i = 0; i < attributes.position.count; i++) {
+    const isUnder = focus.containsPoint(each.fromBufferAttribute(attributes.position, i).setZ(focus.min.z));
+    if (isUnder) sum.add(each.fromBufferAttribute(attributes.normal, i));
+  }
+  return sum.normalize();
+}
+
+/** The mean direction in which the ground faces. Walls are no ground. */
+export function groundNormal({ surfaces }: SceneData, focus: Box3): Vector3 {
+  const normals = surfaces.map((surface) => facingOf(surface, focus)).filter(({ z }) => z >= 0.5);
+  return normals.length > 0 ? normals.reduce((sum, normal) => sum.add(normal)).normalize() : UP;
 }

@@ -13,6 +13,7 @@ export interface Look {
   joints: boolean;
   /** What lies behind it is left out. While nothing is cut it keeps everything. */
   cut: Plane;
+  isCut: boolean;
   eye: Vector3;
   /** The pixels that one metre takes at a distance of one metre. */
   focalLength: number;

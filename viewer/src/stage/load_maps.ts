@@ -3,6 +3,7 @@ import { BufferAttribute, type BufferGeometry, Color } from "three";
 import { fromBase64 } from "../data/bytes";
 import { indexAt } from "../data/series";
 import type { MapsData, SceneData } from "../data/types";
+import type { Legend } from "../legend";
 import { rampLegend, shadeOf } from "./colouring";
 
 const QUANTITIES = {
@@ -56,8 +57,8 @@ export class LoadMap {
     colours.needsUpdate = true;
   }
 
-  legend(): HTMLElement {
+  legend(): Legend {
     const { key, unit } = QUANTITIES[this.name];
-    return rampLegend(0, this.maps[key].top, unit);
+    return rampLegend(this.name, 0, this.maps[key].top, unit);
   }
 }

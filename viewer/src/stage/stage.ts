@@ -18,10 +18,12 @@ import { Bodies } from "./bodies";
 import { Orbit } from "./camera";
 import type { Colouring } from "./colouring";
 import { Contacts } from "./contacts";
-import { focusOf } from "./framing";
+import { focusOf, groundNormal } from "./framing";
 import { Grains } from "./grains";
+import { UP } from "./instances";
 import { Joints } from "./joints";
 import type { LoadMap } from "./load_maps";
+import { Sections, solidsIn } from "./sections";
 import { Surfaces } from "./surfaces";
 import { MOST_SEGMENTS, Trails } from "./trails";
 
@@ -42,6 +44,8 @@ interface Layers {
   joints: Joints;
   grains: Grains;
   trails: Trails;
+  /** Last, since it cuts what the others have placed. */
+  sections: Sections;
 }
 
 /** The picture of a run. Making one throws if the browser has no WebGL. */
@@ -84,17 +88,20 @@ export class Stage {
     this.focus = focusOf(run, samples).union(room);
     const size = this.focus.max.distanceTo(this.focus.min);
     const bodies = new Bodies(run, this.cut);
+    const surfaces = new Surfaces(run, this.focus, this.cut);
+    const joints = new Joints(run, bodies.figures, this.cut);
     this.layers = {
-      surfaces: new Surfaces(run, this.focus, this.cut),
+      surfaces,
       bodies,
-      joints: new Joints(run, bodies.figures, this.cut),
+      joints,
       grains: new Grains(run),
       trails: new Trails(run.scene.periodic.period, size / 1000, this.cut),
+      sections: new Sections(() => [surfaces.solids, solidsIn(bodies.object), solidsIn(joints.object)]),
     };
     this.scene.add(...Object.values(this.layers).map((layer) => layer.object));
     const times = Math.min(1500, Math.floor(MOST_SEGMENTS / Math.max(1, run.scene.bodies.length)));
     for (let i = 0; i <= times; i++) this.extendTrails(run.start + (i / times) * (run.end - run.start));
-    this.aimSun(size);
+    this.aimSun(size, this.orbit.face(groundNormal(run.scene, this.focus)));
     this.orbit.refit(this.focus);
   }
 
@@ -103,9 +110,10 @@ export class Stage {
     this.layers?.trails.extend(this.layers.bodies.figures.values(), time);
   }
 
-  resize(width: number, height: number): void {
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    this.renderer.setSize(width, height, false);
+  /** To so many pixels of the canvas, of which `pixelRatio` make one of the page. */
+  resize(width: number, height: number, pixelRatio: number): void {
+    // The renderer rounds down.
+    this.renderer.setDrawingBufferSize((width + 0.01) / pixelRatio, (height + 0.01) / pixelRatio, pixelRatio);
     this.orbit.camera.aspect = width / height;
     this.orbit.refit(this.focus);
   }
@@ -126,6 +134,7 @@ export class Stage {
       time,
       colouring,
       cut: this.cut,
+      isCut: options.cut !== undefined,
       eye: camera.position,
       focalLength,
       viewport,
@@ -141,7 +150,7 @@ export class Stage {
     const caster = new Raycaster();
     const place = new Vector2((2 * event.offsetX) / clientWidth - 1, 1 - (2 * event.offsetY) / clientHeight);
     caster.setFromCamera(place, this.orbit.camera);
-    return this.layers?.bodies.pick(caster.ray);
+    return this.layers?.bodies.pick(caster.ray, this.cut);
   }
 
   /** The place just above a body, as shares of the picture's width and height. */
@@ -165,11 +174,12 @@ export class Stage {
     this.cut.set(new Vector3().setComponent(cut.axis, side), -side * (low + cut.share * (high - low)));
   }
 
-  private aimSun(size: number): void {
+  private aimSun(size: number, turn: number): void {
     const { sun } = this;
     this.focus.getCenter(sun.target.position);
     sun.position
       .set(-0.3, -0.45, 1)
+      .applyAxisAngle(UP, turn)
       .setLength(2 * size)
       .add(sun.target.position);
     const reach = 0.65 * size;

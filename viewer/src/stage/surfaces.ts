@@ -25,6 +25,7 @@ import { setOpacity, UP } from "./instances";
 import type { Layer, Look } from "./layer";
 import type { LoadMap } from "./load_maps";
 import { RuledMaterial } from "./ruled_material";
+import type { Solid } from "./sections";
 import { boundsOf, geometryOf } from "./surface_shapes";
 
 const PLANE_REACH = 1.6;
@@ -41,14 +42,15 @@ function slicePlanes(surface: SurfaceData, { min, period }: SceneData["periodic"
 }
 
 // A box or cylinder that lies along a periodic axis is given ends just inside the cell, so that its slice
-// looks solid.
+// looks solid. Returns the number of such axes.
 function shorten(
   geometry: BufferGeometry,
   surface: SurfaceData,
   { min, period }: SceneData["periodic"],
-): void {
+): number {
   const { shape, position, rotation, velocity, spin } = surface;
-  if (shape.kind !== "box" && shape.kind !== "cylinder") return;
+  if (shape.kind !== "box" && shape.kind !== "cylinder") return 0;
+  let count = 0;
   period.forEach((length, axis) => {
     const own = new Vector3()
       .setComponent(axis, 1)
@@ -61,7 +63,9 @@ function shorten(
     const middle = own[along] * (min[axis] + length / 2 - position[axis]);
     geometry.scale(...new Vector3(1, 1, 1).setComponent(along, (0.998 * length) / extent).toArray());
     geometry.translate(...new Vector3().setComponent(along, middle).toArray());
+    count++;
   });
+  return count;
 }
 
 class SurfaceView extends Group {
@@ -73,6 +77,7 @@ class SurfaceView extends Group {
   });
   private readonly skin: Mesh;
   private readonly opacity: number;
+  private readonly isSolid: boolean;
   /** Takes the skin's place while that is coloured by its loads. */
   private painted:
     | { skin: Mesh<BufferGeometry, MeshLambertMaterial>; map?: LoadMap; frame?: number }
@@ -99,7 +104,10 @@ class SurfaceView extends Group {
     this.material.setValues({ side, clippingPlanes, clipShadows: true });
     this.material.spacing.setScalar(gridSpacing(focus));
     this.skin = new Mesh(geometryOf(shape, PLANE_REACH * size), this.material);
-    if (!isContainer) shorten(this.skin.geometry, surface, scene.periodic);
+    const fitsCell =
+      !isContainer && 2 * shorten(this.skin.geometry, surface, scene.periodic) === slices.length;
+    // A mesh may be a container too, and a face must not stand out of the periodic cell.
+    this.isSolid = !["plane", "terrain", "mesh"].includes(shape.kind) && fitsCell;
     this.skin.receiveShadow = true;
     this.add(this.skin);
     const lines = new LineBasicMaterial({ color: "#8792a1", clippingPlanes });
@@ -134,6 +142,12 @@ class SurfaceView extends Group {
     } else {
       setOpacity(material, transparent ? 0.3 : this.opacity);
     }
+  }
+
+  get solid(): Solid | undefined {
+    if (!this.isSolid || !this.visible) return undefined;
+    this.updateMatrix();
+    return { geometry: this.skin.geometry, pose: this.matrix, colour: this.material.color };
   }
 
   paint({ map, time, transparent }: Look, index: number): void {
@@ -220,6 +234,10 @@ export class Surfaces implements Layer {
         if (!box.isEmpty()) this.object.add(new Box3Helper(box, colour));
       }
     }
+  }
+
+  get solids(): Solid[] {
+    return this.views.flatMap(({ solid }) => solid ?? []);
   }
 
   update(look: Look): void {

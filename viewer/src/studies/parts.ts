@@ -4,7 +4,7 @@ import { XyChart, type XyPlot } from "../plots/xy_chart";
 
 export interface Figure {
   title: string;
-  plot: XyPlot;
+  plot: Omit<XyPlot, "title">;
   hint?: string;
 }
 
@@ -23,7 +23,7 @@ export function figures(all: Figure[]): { element: HTMLElement; paint: () => voi
   return {
     element: div("four", ...cards),
     paint: () => {
-      for (const [k, chart] of charts.entries()) chart.set(all[k].plot);
+      for (const [k, chart] of charts.entries()) chart.set({ ...all[k].plot, title: all[k].title });
     },
   };
 }

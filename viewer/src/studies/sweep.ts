@@ -2,6 +2,7 @@
 import type { ProofAxis, SweepData, SweepRow } from "../data/types";
 import { pageHeader, span } from "../dom";
 import { seriesColour } from "../palette";
+import { withUnit } from "../plots/axes";
 import type { Point, Trace } from "../plots/xy_chart";
 import { countText, numberText, quantityText } from "../units";
 import { type Figure, figures, note, studyMain, table } from "./parts";
@@ -55,6 +56,7 @@ function figureOf({ keys, measures, rows }: SweepData, key: number, measure: num
       x: isNumeric ? { ...keys[key], log } : { label: keys[key].label, unit: "" },
       y: measures[measure],
       traces,
+      categories: isNumeric ? undefined : values,
     },
     hint: isNumeric
       ? undefined
@@ -75,7 +77,7 @@ export function showSweep(data: SweepData): void {
   const varied = [...keys.keys()].filter((key) => rows.some(([own]) => own[key] !== rows[0][0][key]));
   const pairs = [...measures.keys()].flatMap((measure) => varied.map((key) => [key, measure]));
   const charts = figures(pairs.slice(0, MOST_FIGURES).map(([key, measure]) => figureOf(data, key, measure)));
-  const header = [...keys, ...measures].map(({ label, unit }) => (unit ? `${label} (${unit})` : label));
+  const header = [...keys, ...measures].map(({ label, unit }) => withUnit(label, unit));
   document.body.append(
     pageHeader(
       "Sweep",
