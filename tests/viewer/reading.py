@@ -1,28 +1,16 @@
 """Reads what the page shows, and what it is sent."""
 
 import base64
+import csv
+import io
 import json
 import re
 
 import numpy as np
+from PIL import Image
 
 PREFIXES = {"p": 1e-12, "n": 1e-9, "µ": 1e-6, "m": 1e-3, "": 1, "k": 1e3, "M": 1e6}
 MINUS = "\N{MINUS SIGN}"
-
-# A screenshot comes as PNG, which the browser is the nearest thing to decode.
-COLOURED_PIXELS = """async (png) => {
-  const bytes = Uint8Array.from(atob(png), (c) => c.charCodeAt(0));
-  const image = await createImageBitmap(new Blob([bytes]));
-  const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-  pen.drawImage(image, 0, 0);
-  const { data } = pen.getImageData(0, 0, image.width, image.height);
-  const found = [];
-  for (let i = 0; i < data.length / 4; i++) {
-    const [r, g, b] = data.subarray(4 * i);
-    if (Math.max(r, g, b) - Math.min(r, g, b) > 60) found.push(i % image.width, Math.floor(i / image.width));
-  }
-  return found.join(" ");
-}"""
 
 
 def settle(page):
@@ -32,12 +20,23 @@ def settle(page):
     page.wait_for_selector(".viewport:not([aria-busy=true])")
 
 
-def coloured_pixels(page):
-    """Rows of x and y in the 3D view, where only bodies, grains and what belongs to them are not grey."""
+def pixels_of(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+def coloured_in(pixels):
+    """Rows of x and y of those that are not grey."""
+    return np.argwhere(np.ptp(pixels, axis=2) > 60)[:, ::-1].astype(float)
+
+
+def view_pixels(page):
     settle(page)
-    png = page.locator(".viewport canvas").screenshot(style=".toolbar, .legend { opacity: 0 }")
-    found = page.evaluate(COLOURED_PIXELS, base64.b64encode(png).decode())
-    return np.array(found.split(), dtype=float).reshape(-1, 2)
+    return pixels_of(page.locator(".viewport > canvas").screenshot(style=".toolbar, .legend { opacity: 0 }"))
+
+
+def coloured_pixels(page):
+    """In the 3D view, where only bodies, grains and what belongs to them are not grey."""
+    return coloured_in(view_pixels(page))
 
 
 def quantity(locator, unit):
@@ -65,6 +64,10 @@ def saved(page, scope, name):
     with page.expect_download() as download:
         press(scope, name)
     return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def saved_rows(page, scope):
+    return list(csv.reader(io.StringIO(saved(page, scope, "CSV")[1].decode("utf-8-sig"), newline="")))
 
 
 def page_data(text):

@@ -50,7 +50,7 @@ def test_a_value_is_read_off_a_plot_and_a_click_goes_to_its_time(run, show):
     expect(labelled(body, "t")).to_have_text("0.8 s")
     assert quantity(labelled(body, "z"), "m/s") == approx(5 - G * 0.8, rel=1e-3)
     area.click(position=place)
-    settle(page)
+    expect(labelled(page, "Time shown")).not_to_have_text("0.250 s")
     assert quantity(labelled(page, "Time shown"), "s") == approx(0.8, abs=0.01)
 
 

@@ -74,6 +74,9 @@ def test_it_carries_the_notices_of_its_libraries(run):
     report = report_of(run("[world]\nduration = 0\n"))
     assert "three.js authors" in report and "Leon Sorokin" in report
     assert report.count("Permission is hereby granted") == 2
+    notices = report[report.index("<!--") : report.index("-->")]
+    assert "mediabunny.git" in notices and "Mozilla Public License Version 2.0" in notices
+    assert "Exhibit B" in notices
 
 
 def test_the_proofs_page_replaces_only_its_own_kind(trundle):

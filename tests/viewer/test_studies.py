@@ -1,8 +1,9 @@
 """The pages of sweeps and fits, in a browser."""
 
 from playwright.sync_api import expect
+from pytest import approx
 
-from .reading import labelled
+from .reading import labelled, press, saved_rows
 
 NAME = "<b>&x"
 THROW = {"world": {"duration": 1}, f'ball."{NAME}"': {"radius": 0.3, "velocity": [3, 0, 5]}}
@@ -18,6 +19,12 @@ def test_a_sweep_is_plotted_with_its_failures(trundle, page):
     expect(labelled(page, f"{NAME}.x against {SPEED}")).to_contain_text("world.solver = </script>")
     expect(page.get_by_role("row").nth(4).get_by_role("cell")).to_have_text(["2", "steps", "2", ""])
     expect(page.locator("main b")).to_have_count(0)
+    header, *rows = saved_rows(page, labelled(page, f"{NAME}.x against world.solver"))
+    assert header == ["series", "world.solver", f"{NAME}.x (m)"]
+    assert [row[:2] for row in rows[:3]] == [
+        [f"{SPEED} = 1 m/s", each] for each in ("steps", "precise", "</script>")
+    ]
+    assert float(rows[1][2]) == approx(1) and rows[2][2] == ""
 
 
 def test_a_fit_is_laid_over_its_track_and_its_target(trundle, page):
@@ -31,3 +38,6 @@ def test_a_fit_is_laid_over_its_track_and_its_target(trundle, page):
     curve = labelled(page, f"{NAME}.x")
     curve.locator(".u-over").hover()
     expect(labelled(curve, "Point")).to_have_text("0.75 m at 0.5 s")
+    press(curve, "Enlarge")
+    expect(curve.locator("canvas")).to_have_attribute("width", "812")
+    assert saved_rows(page, curve)[:2] == [["series", "t (s)", f"{NAME}.x (m)"], ["measured", "0.2", "0.41"]]

@@ -4,6 +4,7 @@ import type { GrainFrame } from "./data/grain_frame";
 import { Run } from "./data/run";
 import type { RecordingData } from "./data/types";
 import { button, type Child, div, el, iconButton, messageOf, pageHeader, span } from "./dom";
+import type { ViewCapture } from "./export/view_capture";
 import { densityCard } from "./panels/density";
 import { Plots } from "./panels/plots";
 import { omissionsCard, outcomeCards, pairsCard } from "./panels/summary";
@@ -51,7 +52,7 @@ class Replay {
     this.viewport = new Viewport(run, samples, {
       onChange: redraw,
       onSelect,
-      onVideo: () => this.askForVideo(),
+      onVideo: (capture) => this.askForVideo(capture),
     });
     this.plots = new Plots(() => run, { onSeek: (time) => this.seek(time), onSelect });
     this.tabs = new Tabs({ Plots: this.plots.element, Summary: summary }, redraw);
@@ -85,7 +86,7 @@ class Replay {
     const { summary, start, end } = this.run;
     const toSummary = (label: string, kind: string): HTMLElement =>
       button(label, () => this.tabs.show("Summary"), `chip ${kind}`);
-    const spheres = this.run.totals.column("spheres").reduce((most, count) => Math.max(most, count), 0);
+    const spheres = this.run.mostSpheres;
     const count = this.run.scene.has_grains
       ? countText(spheres, "sphere")
       : `${spheres} ${spheres === 1 ? "body" : "bodies"}`;
@@ -104,9 +105,9 @@ class Replay {
     this.redraw();
   }
 
-  private askForVideo(): void {
+  private askForVideo(capture: ViewCapture): void {
     this.transport.play(false);
-    new VideoDialog(this.viewport, this.run, this.transport.speed).open();
+    new VideoDialog(capture, this.run, this.transport.speed).open();
   }
 
   /** Returns what takes it back. */
@@ -167,7 +168,8 @@ export async function showRecording(data: RecordingData): Promise<void> {
     data.maps,
   );
   run.add(data.tables);
-  const replay = new Replay(run, await run.frames.samples(isReport ? 7 : 4), data);
+  const samples = await run.frames.samples(isReport || run.mostSpheres < 1e6 ? 7 : 4);
+  const replay = new Replay(run, samples, data);
   replay.open();
   addEventListener("hashchange", () => replay.open());
 }

@@ -56,6 +56,11 @@ export class Run {
     return this.series("totals", "");
   }
 
+  /** The most grains and bodies that there were at one time. */
+  get mostSpheres(): number {
+    return this.totals.column("spheres").reduce((most, count) => Math.max(most, count), 0);
+  }
+
   series(table: string, name: string): Series {
     const byName = this.tables.get(table) ?? new Map<string, Series>();
     const series = byName.get(name) ?? new Series();

@@ -1,8 +1,8 @@
-import { button, div, el, fill, messageOf } from "../dom";
+import { button, el, fill, messageOf } from "../dom";
 import { download } from "../export/download";
 import { recordVideo } from "../export/video";
+import type { ViewCapture } from "../export/view_capture";
 import { clockText } from "../units";
-import type { Viewport } from "./viewport";
 
 const HEIGHTS = [360, 720, 1080];
 /** In seconds. The whole file is held in memory. */
@@ -29,7 +29,7 @@ export class VideoDialog {
   private readonly seconds: HTMLInputElement;
   private readonly sizes: [number, number][];
   private readonly size = el("select", { ariaLabel: "Size (pixels)" });
-  private readonly fields = el("fieldset", { className: "fields" });
+  private readonly fields = el("fieldset");
   private readonly start = el("button", { type: "submit", className: "primary" }, "Record");
   private readonly progress = el("progress", { ariaLabel: "Frames recorded", hidden: true });
   private readonly status = el("p", { className: "hint" });
@@ -39,7 +39,7 @@ export class VideoDialog {
 
   /** It proposes the whole run at the replay's `speed`. */
   constructor(
-    private readonly viewport: Viewport,
+    private readonly capture: ViewCapture,
     { start, end }: { start: number; end: number },
     speed: number,
   ) {
@@ -48,18 +48,26 @@ export class VideoDialog {
     this.to = numberBox("To (s)", start, end, end);
     this.seconds = numberBox("Length of the video (s)", 0.1, LONGEST, Number(seconds.toPrecision(3)));
     // Encoders take only even sizes.
-    this.sizes = HEIGHTS.map((height) => [2 * Math.round((height * viewport.aspect) / 2), height]);
+    this.sizes = HEIGHTS.map((height) => [2 * Math.round((height * capture.aspect) / 2), height]);
     fill(this.size, ...this.sizes.map((size) => el("option", {}, size.join(" × "))));
     this.size.selectedIndex = 1;
     const controls = [this.from, this.to, this.seconds, this.size];
     fill(this.fields, ...controls.flatMap((each) => [el("span", {}, each.ariaLabel ?? ""), each]));
     const cancel = button("Cancel", () => this.close());
-    const onsubmit = (event: Event): void => {
+    const parts = [
+      this.fields,
+      this.progress,
+      this.status,
+      this.problem,
+      el("footer", {}, cancel, this.start),
+    ];
+    const form = el("form", {}, el("h2", {}, "Save video"), ...parts);
+    // Not the form's own event, which a notebook's frame holds back.
+    this.start.onclick = (event) => {
       event.preventDefault();
-      this.submit();
+      if (form.reportValidity()) this.submit();
     };
-    const parts = [this.fields, this.progress, this.status, this.problem, div("row end", cancel, this.start)];
-    fill(this.dialog, el("form", { onsubmit }, el("h2", {}, "Save video"), ...parts));
+    fill(this.dialog, form);
     this.dialog.oncancel = this.dialog.onclose = () => this.close();
   }
 
@@ -100,7 +108,7 @@ export class VideoDialog {
       fill(this.status, `Frame ${value + 1} of ${max}`);
     };
     const timeText = (time: number): string => clockText(time, to, (to - from) / Math.max(100, 30 * seconds));
-    const { content, extension } = await this.viewport.film(width, height, timeText, (pictureAt) =>
+    const { content, extension } = await this.capture.film(width, height, timeText, (pictureAt) =>
       recordVideo({ from, to, seconds, width, height }, pictureAt, onProgress, this.cancelling.signal),
     );
     download(content, "", extension);

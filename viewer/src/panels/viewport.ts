@@ -3,8 +3,7 @@ import type { GrainFrame } from "../data/grain_frame";
 import { jointsOf } from "../data/joints";
 import type { Run } from "../data/run";
 import { button, chooser, div, el, fill, messageOf, span, toggle } from "../dom";
-import { downloadPng } from "../export/download";
-import { viewPicture } from "../export/view_picture";
+import { ViewCapture } from "../export/view_capture";
 import { legendElements } from "../legend";
 import { VIEW_NAMES } from "../stage/camera";
 import { COLOURINGS, Colouring, MOST_LISTED } from "../stage/colouring";
@@ -15,14 +14,12 @@ import { gridSpacing } from "../stage/surfaces";
 import { quantityText } from "../units";
 
 const MOST_WITH_TRAILS = 50;
-/** The pixels of a saved picture for each of the page. */
-const PICTURE_ZOOM = 2;
 
 export interface ViewportEvents {
   onChange(): void;
   onSelect(name: string | undefined): void;
   /** Absent in a live run, which keeps no past. */
-  onVideo?(): void;
+  onVideo?(capture: ViewCapture): void;
 }
 
 /** The picture, with the controls and the legend that lie over it. */
@@ -42,10 +39,7 @@ export class Viewport {
   private colouring: Colouring | undefined;
   private follows = false;
   private time = 0;
-  /** On the screen, in pixels of the page. */
-  private size = [640, 400];
-  private isFilming = false;
-  private readonly printed = div("printed");
+  private readonly capture: ViewCapture | undefined;
 
   constructor(
     private run: Run,
@@ -67,6 +61,7 @@ export class Viewport {
       );
       return;
     }
+    this.capture = this.captureOf(this.stage);
     const ofSpheres = div(
       "legend-row",
       el("label", {}, span("hint", "Colour by"), this.colourBy),
@@ -77,11 +72,11 @@ export class Viewport {
       this.element,
       this.stage.canvas,
       this.tag,
-      this.toolbar(this.stage),
+      this.toolbar(this.stage, this.capture),
       legend,
       div("ruler", this.remark, this.ruler),
       this.toast,
-      this.printed,
+      this.capture.printed,
     );
     this.listen(this.stage);
   }
@@ -103,40 +98,14 @@ export class Viewport {
 
   draw(time: number): void {
     this.time = time;
-    if (!this.stage || this.isFilming) return;
+    this.tag.hidden = true;
+    if (!this.stage || this.capture?.isFilming) return;
     this.render(this.stage, time);
     const place = this.selected === undefined ? undefined : this.stage.above(this.selected);
     this.tag.hidden = !place;
     if (!place) return;
     fill(this.tag, this.selected);
     Object.assign(this.tag.style, { left: `${100 * place.x}%`, top: `${100 * place.y}%` });
-  }
-
-  get aspect(): number {
-    return this.size[0] / this.size[1];
-  }
-
-  /** Lends the view to `record`, which asks for pictures of so many pixels. The page draws none meanwhile. */
-  async film<T>(
-    width: number,
-    height: number,
-    timeText: (time: number) => string,
-    record: (pictureAt: (time: number) => Promise<HTMLCanvasElement>) => Promise<T>,
-  ): Promise<T> {
-    const { stage } = this;
-    if (!stage) throw new Error("A video needs WebGL 2.");
-    const zoom = height / this.size[1];
-    this.isFilming = this.tag.hidden = true;
-    stage.resize(width, height, zoom);
-    try {
-      return await record(async (time) => {
-        await this.run.frames.prepare(time);
-        return this.picture(stage, time, timeText(time), zoom);
-      });
-    } finally {
-      this.isFilming = false;
-      this.fit(stage);
-    }
   }
 
   alert(message: string | undefined): void {
@@ -153,40 +122,22 @@ export class Viewport {
     if (this.colouring) stage.draw(time, this.colouring, this.options);
   }
 
-  // The canvas is wiped once the page has shown it, so it is drawn and copied in one go.
-  private picture(stage: Stage, time: number, timeText: string, zoom: number): HTMLCanvasElement {
-    this.render(stage, time);
-    const notes = [`t = ${timeText}`, this.ruler.textContent, this.remark.textContent].filter(Boolean);
-    const legends = [this.colouring, this.options.map].flatMap((each) => each?.legend() ?? []);
-    return viewPicture(stage.canvas, zoom, notes, legends);
+  private captureOf(stage: Stage): ViewCapture {
+    return new ViewCapture(stage, {
+      time: () => this.time,
+      prepare: (time) => this.run.frames.prepare(time),
+      draw: (time) => {
+        this.render(stage, time);
+        return {
+          notes: [this.ruler.textContent, this.remark.textContent].filter(Boolean),
+          legends: [this.colouring, this.options.map].flatMap((each) => each?.legend() ?? []),
+        };
+      },
+      onResize: this.events.onChange,
+    });
   }
 
-  private still(stage: Stage): HTMLCanvasElement {
-    const [width, height] = this.size;
-    stage.resize(PICTURE_ZOOM * width, PICTURE_ZOOM * height, PICTURE_ZOOM);
-    const picture = this.picture(stage, this.time, quantityText(this.time, "s"), PICTURE_ZOOM);
-    this.fit(stage);
-    return picture;
-  }
-
-  private async savePicture(stage: Stage): Promise<void> {
-    try {
-      await this.run.frames.prepare(this.time);
-      await downloadPng(this.still(stage), quantityText(this.time, "s"));
-    } catch (error) {
-      this.alert(messageOf(error));
-    }
-  }
-
-  private fit(stage: Stage): void {
-    if (this.isFilming) return;
-    const ratio = Math.min(devicePixelRatio, 2);
-    const [width, height] = this.size.map((length) => Math.round(ratio * length));
-    stage.resize(width, height, ratio);
-    this.events.onChange();
-  }
-
-  private toolbar(stage: Stage): HTMLElement {
+  private toolbar(stage: Stage, capture: ViewCapture): HTMLElement {
     const switchFor = (label: string, isOn: boolean, set: (on: boolean) => void): HTMLElement =>
       toggle(label, isOn, (on) => {
         set(on);
@@ -202,8 +153,10 @@ export class Viewport {
     );
     const views = VIEW_NAMES.map((name) => button(name, () => stage.orbit.show(name, stage.focus)));
     const { onVideo } = this.events;
-    const picture = button("Save picture", () => this.savePicture(stage));
-    const saving = div("group saving", picture, onVideo && button("Save video", onVideo));
+    const picture = button("Save picture", () =>
+      capture.savePicture().catch((error) => this.alert(messageOf(error))),
+    );
+    const saving = div("group saving", picture, onVideo && button("Save video", () => onVideo(capture)));
     return div("toolbar", div("group", ...views), this.switches, this.cutter(), saving);
   }
 
@@ -246,13 +199,6 @@ export class Viewport {
 
   private listen(stage: Stage): void {
     const { canvas } = stage;
-    new ResizeObserver(() => {
-      if (canvas.clientWidth === 0 || canvas.clientHeight === 0) return;
-      this.size = [canvas.clientWidth, canvas.clientHeight];
-      this.fit(stage);
-    }).observe(canvas);
-    addEventListener("beforeprint", () => this.isFilming || fill(this.printed, this.still(stage)));
-    addEventListener("afterprint", () => fill(this.printed));
     let pressed = { x: 0, y: 0 };
     canvas.addEventListener("pointerdown", ({ x, y }) => {
       pressed = { x, y };

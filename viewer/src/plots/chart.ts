@@ -17,6 +17,8 @@ export interface Drawing {
   x: AxisSpec;
   y: AxisSpec;
   keys: Key[];
+  /** What else a picture needs to be understood. */
+  notes?: string[];
   data: uPlot.AlignedData;
   /** With text and lines that are `zoom` times their usual size. */
   options(zoom: number): Omit<uPlot.Options, "width" | "height">;
@@ -140,7 +142,8 @@ export class Chart {
     const sheet = new Sheet(width, zoom);
     const [x, y] = (["x", "y"] as const).map((key) => sheet.text(titleOf(plot, key, drawing[key])));
     const head = [[sheet.text(drawing.title, true)], [y]];
-    const keys = sheet.wrap(drawing.keys.map((key) => sheet.key(key)));
+    const notes = sheet.wrap((drawing.notes ?? []).map((note) => sheet.text(note)));
+    const keys = [...sheet.wrap(drawing.keys.map((key) => sheet.key(key))), ...notes];
     const top = MARGIN + head.length * LINE;
     sheet.setHeight(top + height + (1 + keys.length) * LINE + MARGIN);
     sheet.write(head, MARGIN);

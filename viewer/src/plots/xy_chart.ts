@@ -84,7 +84,8 @@ function rowsOf({ x, y, traces, categories }: XyPlot): Cell[][] {
 }
 
 function drawingOf(content: XyPlot, traces: Trace[]): Drawing {
-  const { title, x, y } = content;
+  const { title, x, y, categories } = content;
+  const notes = categories?.map((value, k) => `${k + 1}: ${value}`);
   const [xs, ys] = [0, 1].map((axis) => traces.flatMap(({ points }) => points.map((point) => point[axis])));
   const options: Drawing["options"] = (zoom) => ({
     series: [{}, { paths: () => null, points: { show: false } }],
@@ -92,13 +93,14 @@ function drawingOf(content: XyPlot, traces: Trace[]): Drawing {
     axes: (["x", "y"] as const).map((key) => ({
       ...axisFor(key, content[key], zoom),
       ...(content[key].log && { splits: logTicks }),
+      ...(key === "x" && categories && { incrs: [1, 2, 5, 10, 20, 50, 100, 1000, 10_000] }),
     })),
     cursor: { show: false },
     hooks: { draw: traces.map((trace) => (plot: uPlot) => drawTrace(plot, trace, zoom)) },
   });
   // uPlot draws only the axes, for which any two points will do.
   const dummy = [1, 2];
-  return { title, x, y, keys: traces, data: [dummy, dummy], options, rows: () => rowsOf(content) };
+  return { title, x, y, keys: traces, notes, data: [dummy, dummy], options, rows: () => rowsOf(content) };
 }
 
 /** One quantity against another. Its legend reads the last trace's point that is nearest the pointer. */

@@ -9,6 +9,8 @@ const VIEWS = {
   Side: { from: new Vector3(0, -1, 0.02), lens: 4 },
 };
 
+/** The 3D view of a floor plan, whose walls would hide the people. */
+const STEEP = new Vector3(0.36, -0.6, 1);
 /** The sine of the least angle over the ground from which it can still be made out. */
 const LEAST_RISE = 0.35;
 
@@ -34,8 +36,9 @@ export class Orbit {
   }
 
   /** Takes the 3D view round to another corner if it would see sloping ground edge-on. Returns by what angle. */
-  face(ground: Vector3): number {
-    const turned = (angle: number): Vector3 => VIEWS["3D"].from.clone().applyAxisAngle(UP, angle);
+  face(ground: Vector3, isFloorPlan: boolean): number {
+    const usual = isFloorPlan ? STEEP : VIEWS["3D"].from;
+    const turned = (angle: number): Vector3 => usual.clone().applyAxisAngle(UP, angle);
     const angles = [0, 0.5, -0.5, 1].map((share) => share * Math.PI);
     const angle = angles.find((each) => turned(each).normalize().dot(ground) > LEAST_RISE) ?? 0;
     this.slant = turned(angle);

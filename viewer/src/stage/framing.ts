@@ -40,6 +40,12 @@ function grainBounds(frames: GrainFrame[]): Box3 {
   return box;
 }
 
+// A tray or a bin is often made far taller than what it holds, only so that nothing meets its lid.
+function isUprightContainer({ shape, rotation, spin }: SurfaceData): boolean {
+  const staysUpright = UP.clone().applyQuaternion(toQuaternion(rotation)).z > 0.999 && !spin[0] && !spin[1];
+  return (shape.kind === "box" || shape.kind === "cylinder") && shape.inside && staysUpright;
+}
+
 export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
   const { surfaces, sources, periodic } = run.scene;
   const focus = grainBounds(frames);
@@ -53,6 +59,7 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
   if (!near) for (const anchor of anchorsOnWorld(run.scene)) focus.expandByPoint(new Vector3(...anchor));
   // Surfaces are taken in unless they would dwarf what moves, and grains are dwarfed sooner.
   const reach = diagonal(focus) > 0 ? (near ? 2 : 4) * diagonal(focus) : Infinity;
+  const top = focus.isEmpty() ? Infinity : focus.max.z;
   for (const surface of surfaces.filter(({ shape }) => shape.kind !== "plane")) {
     const bounds = boundsOf(surface);
     periodic.period.forEach((length, axis) => {
@@ -60,6 +67,7 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
       bounds.min.setComponent(axis, periodic.min[axis]);
       bounds.max.setComponent(axis, periodic.min[axis] + length);
     });
+    if (isUprightContainer(surface)) bounds.max.z = Math.max(bounds.min.z, Math.min(bounds.max.z, top));
     if (diagonal(bounds) < reach) focus.union(bounds);
   }
   if (focus.isEmpty()) return new Box3(new Vector3(-2.6, -1.5, 0), new Vector3(2.6, 1.5, 1));
@@ -89,4 +97,10 @@ function facingOf({ shape, position, rotation }: SurfaceData, focus: Box3): Vect
 export function groundNormal({ surfaces }: SceneData, focus: Box3): Vector3 {
   const normals = surfaces.map((surface) => facingOf(surface, focus)).filter(({ z }) => z >= 0.5);
   return normals.length > 0 ? normals.reduce((sum, normal) => sum.add(normal)).normalize() : UP;
+}
+
+/** People among walls. */
+export function isFloorPlan({ bodies, surfaces }: SceneData): boolean {
+  const isWall = ({ shape }: SurfaceData): boolean => shape.kind !== "plane" && shape.kind !== "terrain";
+  return bodies.some(({ walks }) => walks) && surfaces.some(isWall);
 }

@@ -12,11 +12,17 @@ export interface Slice {
 /** All but a mesh and a ring. */
 const CONVEX = /^(Box|Capsule|Cone|Cylinder|Sphere)Geometry$/;
 
-function segmentsOf({ attributes: { position }, index }: BufferGeometry, plane: Plane): Segment[] {
+// A corner within `noise` of the plane counts as in it, or the plane could slip through the seam of a sphere.
+function segmentsOf(
+  { attributes: { position }, index }: BufferGeometry,
+  plane: Plane,
+  noise: number,
+): Segment[] {
   const point = new Vector3();
-  const heights = Float64Array.from({ length: position.count }, (_, i) =>
-    plane.distanceToPoint(point.fromBufferAttribute(position, i)),
-  );
+  const heights = new Float64Array(position.count).map((_, i) => {
+    const height = plane.distanceToPoint(point.fromBufferAttribute(position, i));
+    return Math.abs(height) < noise ? 0 : height;
+  });
   // Always from the kept end, so that both triangles of an edge get the same bits.
   const crossing = (kept: number, lost: number): Vector3 =>
     new Vector3()
@@ -100,7 +106,9 @@ function generalFace(segments: Segment[], { normal }: Plane): Vector3[] {
 /** The plane and the result are in the geometry's own frame. */
 export function slice(geometry: BufferGeometry, plane: Plane): Slice {
   if (!geometry.boundingSphere) geometry.computeBoundingSphere();
-  const segments = geometry.boundingSphere?.intersectsPlane(plane) ? segmentsOf(geometry, plane) : [];
+  const bounds = geometry.boundingSphere;
+  if (!bounds?.intersectsPlane(plane)) return { outline: [], face: [] };
+  const segments = segmentsOf(geometry, plane, 1e-9 * bounds.radius);
   const face = CONVEX.test(geometry.type) ? convexFace(segments) : generalFace(segments, plane);
   return { outline: segments.flat(), face };
 }

@@ -18,7 +18,7 @@ import { Bodies } from "./bodies";
 import { Orbit } from "./camera";
 import type { Colouring } from "./colouring";
 import { Contacts } from "./contacts";
-import { focusOf, groundNormal } from "./framing";
+import { focusOf, groundNormal, isFloorPlan } from "./framing";
 import { Grains } from "./grains";
 import { UP } from "./instances";
 import { Joints } from "./joints";
@@ -101,7 +101,7 @@ export class Stage {
     this.scene.add(...Object.values(this.layers).map((layer) => layer.object));
     const times = Math.min(1500, Math.floor(MOST_SEGMENTS / Math.max(1, run.scene.bodies.length)));
     for (let i = 0; i <= times; i++) this.extendTrails(run.start + (i / times) * (run.end - run.start));
-    this.aimSun(size, this.orbit.face(groundNormal(run.scene, this.focus)));
+    this.aimSun(size, this.orbit.face(groundNormal(run.scene, this.focus), isFloorPlan(run.scene)));
     this.orbit.refit(this.focus);
   }
 

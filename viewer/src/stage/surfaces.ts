@@ -194,6 +194,8 @@ class SurfaceView extends Group {
     skin.receiveShadow = false;
     skin.add(new LineSegments(new EdgesGeometry(pane), lines));
     material.setValues({ opacity: 0.3, depthWrite: false });
+    // A lid is mostly seen from behind.
+    if (normal.z <= -0.5) material.side = DoubleSide;
   }
 
   private showContours(): void {
