@@ -4,11 +4,13 @@ import type { GrainFrame } from "./data/grain_frame";
 import { Run } from "./data/run";
 import type { RecordingData } from "./data/types";
 import { button, type Child, div, el, iconButton, messageOf, pageHeader, span } from "./dom";
+import type { ViewCapture } from "./export/view_capture";
 import { densityCard } from "./panels/density";
 import { Plots } from "./panels/plots";
 import { omissionsCard, outcomeCards, pairsCard } from "./panels/summary";
 import { Tabs } from "./panels/tabs";
 import { Transport } from "./panels/transport";
+import { VideoDialog } from "./panels/video_dialog";
 import { Viewport } from "./panels/viewport";
 import { countText, quantityText, roundDown } from "./units";
 
@@ -47,7 +49,11 @@ class Replay {
     const density = data.density && densityCard(run.scene, data.density);
     const summary = div("", omissions, ...outcomeCards(run, density), pairsCard(run));
     this.time = run.start;
-    this.viewport = new Viewport(run, samples, { onChange: redraw, onSelect });
+    this.viewport = new Viewport(run, samples, {
+      onChange: redraw,
+      onSelect,
+      onVideo: (capture) => this.askForVideo(capture),
+    });
     this.plots = new Plots(() => run, { onSeek: (time) => this.seek(time), onSelect });
     this.tabs = new Tabs({ Plots: this.plots.element, Summary: summary }, redraw);
     this.transport = new Transport(
@@ -80,7 +86,7 @@ class Replay {
     const { summary, start, end } = this.run;
     const toSummary = (label: string, kind: string): HTMLElement =>
       button(label, () => this.tabs.show("Summary"), `chip ${kind}`);
-    const spheres = this.run.totals.column("spheres").reduce((most, count) => Math.max(most, count), 0);
+    const spheres = this.run.mostSpheres;
     const count = this.run.scene.has_grains
       ? countText(spheres, "sphere")
       : `${spheres} ${spheres === 1 ? "body" : "bodies"}`;
@@ -99,10 +105,21 @@ class Replay {
     this.redraw();
   }
 
-  private seek(time: number): void {
+  private askForVideo(capture: ViewCapture): void {
+    this.transport.play(false);
+    new VideoDialog(capture, this.run, this.transport.speed).open();
+  }
+
+  /** Returns what takes it back. */
+  private seek(time: number): () => void {
+    const [before, wasPlaying] = [this.time, this.transport.isPlaying];
     this.transport.play(false);
     this.time = Math.max(this.run.start, Math.min(time, this.run.end));
     this.redraw();
+    return () => {
+      this.seek(before);
+      this.transport.play(wasPlaying);
+    };
   }
 
   private select(name: string | undefined): void {
@@ -151,7 +168,8 @@ export async function showRecording(data: RecordingData): Promise<void> {
     data.maps,
   );
   run.add(data.tables);
-  const replay = new Replay(run, await run.frames.samples(isReport ? 7 : 4), data);
+  const samples = await run.frames.samples(isReport || run.mostSpheres < 1e6 ? 7 : 4);
+  const replay = new Replay(run, samples, data);
   replay.open();
   addEventListener("hashchange", () => replay.open());
 }

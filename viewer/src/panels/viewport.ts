@@ -3,6 +3,8 @@ import type { GrainFrame } from "../data/grain_frame";
 import { jointsOf } from "../data/joints";
 import type { Run } from "../data/run";
 import { button, chooser, div, el, fill, messageOf, span, toggle } from "../dom";
+import { ViewCapture } from "../export/view_capture";
+import { legendElements } from "../legend";
 import { VIEW_NAMES } from "../stage/camera";
 import { COLOURINGS, Colouring, MOST_LISTED } from "../stage/colouring";
 import { motionsOf } from "../stage/framing";
@@ -16,6 +18,8 @@ const MOST_WITH_TRAILS = 50;
 export interface ViewportEvents {
   onChange(): void;
   onSelect(name: string | undefined): void;
+  /** Absent in a live run, which keeps no past. */
+  onVideo?(capture: ViewCapture): void;
 }
 
 /** The picture, with the controls and the legend that lie over it. */
@@ -34,6 +38,8 @@ export class Viewport {
   private readonly tag = div("tag");
   private colouring: Colouring | undefined;
   private follows = false;
+  private time = 0;
+  private readonly capture: ViewCapture | undefined;
 
   constructor(
     private run: Run,
@@ -55,6 +61,7 @@ export class Viewport {
       );
       return;
     }
+    this.capture = this.captureOf(this.stage);
     const ofSpheres = div(
       "legend-row",
       el("label", {}, span("hint", "Colour by"), this.colourBy),
@@ -65,10 +72,11 @@ export class Viewport {
       this.element,
       this.stage.canvas,
       this.tag,
-      this.toolbar(this.stage),
+      this.toolbar(this.stage, this.capture),
       legend,
       div("ruler", this.remark, this.ruler),
       this.toast,
+      this.capture.printed,
     );
     this.listen(this.stage);
   }
@@ -84,14 +92,15 @@ export class Viewport {
   recolour(samples = this.samples): void {
     this.samples = samples;
     this.colouring = new Colouring(this.colourBy.value, this.run, samples, motionsOf(this.run));
-    fill(this.legend, ...this.colouring.legend());
+    fill(this.legend, ...legendElements(this.colouring.legend()));
     this.events.onChange();
   }
 
   draw(time: number): void {
-    if (!this.stage || !this.colouring) return;
-    this.options.followed = this.follows ? (this.selected ?? this.run.scene.bodies[0]?.name) : undefined;
-    this.stage.draw(time, this.colouring, this.options);
+    this.time = time;
+    this.tag.hidden = true;
+    if (!this.stage || this.capture?.isFilming) return;
+    this.render(this.stage, time);
     const place = this.selected === undefined ? undefined : this.stage.above(this.selected);
     this.tag.hidden = !place;
     if (!place) return;
@@ -108,7 +117,27 @@ export class Viewport {
     fill(this.remark, text);
   }
 
-  private toolbar(stage: Stage): HTMLElement {
+  private render(stage: Stage, time: number): void {
+    this.options.followed = this.follows ? (this.selected ?? this.run.scene.bodies[0]?.name) : undefined;
+    if (this.colouring) stage.draw(time, this.colouring, this.options);
+  }
+
+  private captureOf(stage: Stage): ViewCapture {
+    return new ViewCapture(stage, {
+      time: () => this.time,
+      prepare: (time) => this.run.frames.prepare(time),
+      draw: (time) => {
+        this.render(stage, time);
+        return {
+          notes: [this.ruler.textContent, this.remark.textContent].filter(Boolean),
+          legends: [this.colouring, this.options.map].flatMap((each) => each?.legend() ?? []),
+        };
+      },
+      onResize: this.events.onChange,
+    });
+  }
+
+  private toolbar(stage: Stage, capture: ViewCapture): HTMLElement {
     const switchFor = (label: string, isOn: boolean, set: (on: boolean) => void): HTMLElement =>
       toggle(label, isOn, (on) => {
         set(on);
@@ -123,7 +152,12 @@ export class Viewport {
       switchFor("Follow", false, (follows) => Object.assign(this, { follows })),
     );
     const views = VIEW_NAMES.map((name) => button(name, () => stage.orbit.show(name, stage.focus)));
-    return div("toolbar", div("group", ...views), this.switches, this.cutter());
+    const { onVideo } = this.events;
+    const picture = button("Save picture", () =>
+      capture.savePicture().catch((error) => this.alert(messageOf(error))),
+    );
+    const saving = div("group saving", picture, onVideo && button("Save video", () => onVideo(capture)));
+    return div("toolbar", div("group", ...views), this.switches, this.cutter(), saving);
   }
 
   private mapChooser(): HTMLElement | undefined {
@@ -133,7 +167,7 @@ export class Viewport {
     const scale = div("legend-keys");
     const update = (): void => {
       this.options.map = LoadMap.of(choice.value, maps, scene);
-      fill(scale, this.options.map?.legend());
+      fill(scale, ...legendElements(this.options.map?.legend()));
     };
     const choice = chooser("Surfaces by", ["Plain", ...choices], () => {
       update();
@@ -165,11 +199,6 @@ export class Viewport {
 
   private listen(stage: Stage): void {
     const { canvas } = stage;
-    new ResizeObserver(() => {
-      if (canvas.clientWidth === 0 || canvas.clientHeight === 0) return;
-      stage.resize(canvas.clientWidth, canvas.clientHeight);
-      this.events.onChange();
-    }).observe(canvas);
     let pressed = { x: 0, y: 0 };
     canvas.addEventListener("pointerdown", ({ x, y }) => {
       pressed = { x, y };

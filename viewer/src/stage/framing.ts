@@ -2,11 +2,12 @@
 import { Box3, Vector3 } from "three";
 import type { GrainFrame } from "../data/grain_frame";
 import { anchorsOnWorld } from "../data/joints";
-import { Motion } from "../data/motion";
+import { Motion, toQuaternion } from "../data/motion";
 import type { Run } from "../data/run";
-import type { BodyData } from "../data/types";
+import type { BodyData, SceneData, SurfaceData } from "../data/types";
 import { sampleOf, trimmedRange } from "./colouring";
-import { boundsOf } from "./surface_shapes";
+import { UP } from "./instances";
+import { boundsOf, geometryOf } from "./surface_shapes";
 
 /** Each body at up to some hundreds of times. The motion is one object, filled again and again. */
 export function* motionsOf(run: Run): Generator<[BodyData, Motion]> {
@@ -39,6 +40,12 @@ function grainBounds(frames: GrainFrame[]): Box3 {
   return box;
 }
 
+// A tray or a bin is often made far taller than what it holds, only so that nothing meets its lid.
+function isUprightContainer({ shape, rotation, spin }: SurfaceData): boolean {
+  const staysUpright = UP.clone().applyQuaternion(toQuaternion(rotation)).z > 0.999 && !spin[0] && !spin[1];
+  return (shape.kind === "box" || shape.kind === "cylinder") && shape.inside && staysUpright;
+}
+
 export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
   const { surfaces, sources, periodic } = run.scene;
   const focus = grainBounds(frames);
@@ -52,6 +59,7 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
   if (!near) for (const anchor of anchorsOnWorld(run.scene)) focus.expandByPoint(new Vector3(...anchor));
   // Surfaces are taken in unless they would dwarf what moves, and grains are dwarfed sooner.
   const reach = diagonal(focus) > 0 ? (near ? 2 : 4) * diagonal(focus) : Infinity;
+  const top = focus.isEmpty() ? Infinity : focus.max.z;
   for (const surface of surfaces.filter(({ shape }) => shape.kind !== "plane")) {
     const bounds = boundsOf(surface);
     periodic.period.forEach((length, axis) => {
@@ -59,10 +67,40 @@ export function focusOf(run: Run, frames: GrainFrame[]): Box3 {
       bounds.min.setComponent(axis, periodic.min[axis]);
       bounds.max.setComponent(axis, periodic.min[axis] + length);
     });
+    if (isUprightContainer(surface)) bounds.max.z = Math.max(bounds.min.z, Math.min(bounds.max.z, top));
     if (diagonal(bounds) < reach) focus.union(bounds);
   }
   if (focus.isEmpty()) return new Box3(new Vector3(-2.6, -1.5, 0), new Vector3(2.6, 1.5, 1));
   // A ball that hardly moves gets room round it, and so does a lone point.
   const largest = Math.max(0, ...run.scene.bodies.map((body) => body.radius));
   return focus.expandByScalar(diagonal(focus) > 0 ? Math.max(0, largest - diagonal(focus) / 8) : 1);
+}
+
+// Of a plane, or the mean over the part of a terrain that lies under the focus.
+function facingOf({ shape, position, rotation }: SurfaceData, focus: Box3): Vector3 {
+  const turn = toQuaternion(rotation);
+  if (shape.kind === "plane") return new Vector3(...shape.normal).applyQuaternion(turn);
+  const sum = new Vector3();
+  if (shape.kind !== "terrain") return sum;
+  const { attributes } = geometryOf(shape, 0)
+    .applyQuaternion(turn)
+    .translate(...position);
+  const each = new Vector3();
+  for (let i = 0; i < attributes.position.count; i++) {
+    const isUnder = focus.containsPoint(each.fromBufferAttribute(attributes.position, i).setZ(focus.min.z));
+    if (isUnder) sum.add(each.fromBufferAttribute(attributes.normal, i));
+  }
+  return sum.normalize();
+}
+
+/** The mean direction in which the ground faces. Walls are no ground. */
+export function groundNormal({ surfaces }: SceneData, focus: Box3): Vector3 {
+  const normals = surfaces.map((surface) => facingOf(surface, focus)).filter(({ z }) => z >= 0.5);
+  return normals.length > 0 ? normals.reduce((sum, normal) => sum.add(normal)).normalize() : UP;
+}
+
+/** People among walls. */
+export function isFloorPlan({ bodies, surfaces }: SceneData): boolean {
+  const isWall = ({ shape }: SurfaceData): boolean => shape.kind !== "plane" && shape.kind !== "terrain";
+  return bodies.some(({ walks }) => walks) && surfaces.some(isWall);
 }
