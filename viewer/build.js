@@ -29,7 +29,8 @@ const notices = libraries.map((name) => {
   const { version } = JSON.parse(readFileSync(join(modules, name, "package.json"), "utf8"));
   return `This page holds ${name} ${version}.\n\n${readFileSync(join(modules, name, "LICENSE"), "utf8")}`;
 });
-const parts = { notices: notices.join("\n"), style: bundle("style.css"), script: bundle("main.ts") };
+const style = bundle("style.css") + bundle("live/live.css");
+const parts = { notices: notices.join("\n"), style, script: bundle("main.ts") };
 const template = readFileSync(join(source, "page.html"), "utf8");
 writeFileSync(
   output,

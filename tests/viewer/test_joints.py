@@ -6,6 +6,7 @@ import tomllib
 from playwright.sync_api import expect
 from pytest import approx
 
+from .live import saved_text
 from .reading import card, coloured_pixels, columns, labelled, page_data, press, quantity, settle
 
 CRANE = {
@@ -64,7 +65,7 @@ def test_a_jointed_scene_is_driven_and_edited_live(trundle, view):
     assert [each["name"] for each in scene["joints"]] == ["hoist"] and scene["springs"] == []
     assert "no joint 'slew'" in server.post("drive", 400, name="slew", target="1")
     assert joint(server.advance_to(0.2), "hoist")["effort"] == approx(20)
-    saved = server.request("scene.toml")[1].decode()
+    saved = saved_text(server)
     assert list(tomllib.loads(saved)["joint"]) == ["hoist"] and "hoist" in trundle.check(saved)
 
 

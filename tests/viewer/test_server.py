@@ -2,7 +2,6 @@
 
 import base64
 import re
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -11,25 +10,8 @@ from conftest import ROOT
 from pytest import approx
 from scenery import G
 
-from .reading import columns, page_data, unpack_grains
-
-PAIR = {
-    "material.wood": {"young": 1e7, "friction": 0.2},
-    "material.felt": {"young": 1e7},
-    "contact.wood.felt": {"friction": 0.3, "rolling_resistance": 0.01},
-    "surface.floor": {"shape": "plane", "material": "felt"},
-    "ball.a": {"radius": 0.1, "material": "wood", "on": "floor"},
-    "ball.b": {"radius": 0.1, "material": "wood", "on": "floor", "position": [0, 1, 0]},
-}
-
-
-def body(state, name):
-    rows = columns(state["tables"]["bodies"])
-    return {column: values[rows["name"] == name].item() for column, values in rows.items()}
-
-
-def saved(server):
-    return tomllib.loads(server.request("scene.toml")[1].decode())
+from .live import PAIR, against, body, saved, set_contact
+from .reading import page_data, unpack_grains
 
 
 def test_only_its_own_page_with_the_token_is_answered(view):
@@ -102,12 +84,11 @@ def test_a_push_gives_its_impulse(trundle, view):
 def test_an_edit_changes_one_body_and_keeps_the_motion(trundle, view):
     server = view(trundle.write({**PAIR, "ball.a": {**PAIR["ball.a"], "velocity": [2, 0, 0]}}))
     before = server.advance_to(0.02)
-    after = server.post("edit", name="a", values={"friction": "0.6", "rolling_friction": "0"})
+    after = set_contact(server, "a", "felt", friction="0.6", rolling_friction="0")
     assert after["summary"]["time"] == before["summary"]["time"]
     assert body(after, "a")["vx"] == approx(body(before, "a")["vx"], rel=1e-12)
     assert body(server.advance_to(0.04), "a")["vx"] == approx(2 - (0.3 + 0.6) * G * 0.02, rel=2e-3)
-    holds = {name: server.post("inspect", name=name)["holds"] for name in "ab"}
-    assert (holds["a"]["friction"], holds["b"]["friction"]) == ("0.6", "0.3")
+    assert [against(server, name, "friction")["felt"] for name in "ab"] == ["0.6", "0.3"]
     assert saved(server)["contact"]["a"]["felt"] == {"friction": 0.6, "rolling_friction": 0}
 
 
@@ -120,7 +101,13 @@ def test_a_bad_request_is_refused_and_changes_nothing(trundle, view):
     for route, request, words in [
         ("edit", {"name": "a", "values": {"mass": "3 m"}}, "ball.a.mass"),
         ("edit", {"name": "a", "values": {"mass": "nan"}}, "ball.a.mass"),
-        ("edit", {"name": "a", "values": {"friction": "-1"}}, "friction"),
+        ("edit", {"name": "a", "materials": [{"values": {"friction": "-1"}}]}, "friction"),
+        ("edit", {"name": "a", "materials": [{"values": {"young": "1"}}]}, "cannot be edited"),
+        ("edit", {"name": "a", "materials": [{"material": 1, "values": {}}]}, "no such material"),
+        ("edit", {"name": "a", "materials": [{"against": "tin", "values": {"friction": "1"}}]}, "'tin'"),
+        ("edit", {"name": "a", "values": {"position": ["1 kg", None, None]}}, "ball.a.position"),
+        ("edit", {"name": "a", "values": {"position": ["1"]}}, "not understood"),
+        ("undo", {}, "no edit to undo"),
         ("edit", {"name": "a", "values": {"position": ["0", "1", "0"]}}, "overlap"),
         ("edit", {"name": "a", "values": {"file": "other.csv"}}, "cannot be edited"),
         ("edit", {"name": "c", "values": {}}, "no [ball] or [body]"),
@@ -189,6 +176,6 @@ def test_a_gazebo_sphere_gets_torsional_friction(trundle, view):
     world = re.search(r"```xml\n(.*?)```", (ROOT / "docs/gazebo.md").read_text(), re.DOTALL)[1]
     server = view(trundle.write(world.replace("0.01</patch", "0</patch"), "spin.world"))
     assert body(server.advance_to(0.1), "ball")["wz"] == approx(10)
-    server.post("edit", name="ball", values={"twisting_friction": "1", "patch_radius": "1 cm"})
+    set_contact(server, "ball", twisting_friction="1", patch_radius="1 cm")
     slowing = 3 * np.pi / 16 * 0.01 * 9.8 / 0.004
     assert body(server.advance_to(0.3), "ball")["wz"] == approx(10 - 0.2 * slowing, rel=1e-3)

@@ -5,27 +5,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 from pytest import approx
 
+from .live import clock, open_tab, step, submit
 from .reading import card, coloured_pixels, labelled, press, quantity, settle
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-
-
-def submit(page, title, action, **fields):
-    """Fills a card's boxes, whose labels have spaces for underscores, and waits for the answer."""
-    open_tab(page, "Edit")
-    idle = page.locator("form[aria-busy=true]")
-    expect(idle).to_have_count(0)
-    for label, text in fields.items():
-        labelled(card(page, title), label.replace("_", " ")).fill(text)
-    press(card(page, title), action)
-    expect(idle).to_have_count(0)
-
-
-def clock(page):
-    settle(page)
-    return quantity(labelled(page, "Time shown"), "s")
 
 
 def play_for(page, seconds):
@@ -35,12 +16,6 @@ def play_for(page, seconds):
         "(until) => parseFloat(document.querySelector('.clock').textContent) >= until", arg=until
     )
     press(page, "Pause")
-
-
-def step(page):
-    before = labelled(page, "Time shown").inner_text()
-    press(page, "Step")
-    expect(labelled(page, "Time shown")).not_to_have_text(before)
 
 
 def spin_of(page, name):

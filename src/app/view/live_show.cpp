@@ -1,12 +1,15 @@
 #include <fmt/core.h>
 
 #include "app/report/scene_json.hpp"
-#include "app/view/live_joints.hpp"
+#include "app/view/body_edits.hpp"
+#include "app/view/contact_edits.hpp"
+#include "app/view/edit_history.hpp"
+#include "app/view/inspection.hpp"
 #include "app/view/live_state.hpp"
-#include "app/view/scene_edits.hpp"
+#include "app/view/saved_scene.hpp"
 #include "app/view/shows.hpp"
-#include "io/document/toml_writer.hpp"
-#include "setup/describe_pair.hpp"
+#include "app/view/start_edits.hpp"
+#include "app/view/typed.hpp"
 
 namespace trundle::view {
 namespace {
@@ -19,6 +22,18 @@ Node typed_node(const Json& typed) {
   Node::List items;
   for (const Json& item : typed) items.push_back(typed_value(item.get<std::string>()));
   return {std::move(items)};
+}
+
+// Null stands for a blank box, or for a coordinate that stays.
+std::optional<Node> typed_node_if(const Json& typed) {
+  return typed.is_null() ? std::nullopt : std::optional(typed_value(typed.get<std::string>()));
+}
+
+ContactEdit contact_edit(const Json& request) {
+  ContactEdit edit{.material = request.value("material", std::size_t{0})};
+  if (request.contains("against")) edit.against = request["against"].get<std::string>();
+  for (const auto& [key, typed] : request.at("values").items()) edit.values[key] = typed_node_if(typed);
+  return edit;
 }
 
 Json parse_request(const std::string& body) {
@@ -37,22 +52,25 @@ class LiveShow final : public Show {
 
   std::optional<Reply> get(const std::string& route) override {
     if (route.empty()) return page_reply({{"kind", "live"}});
-    if (route == "scene.toml") return Reply{"application/toml", toml_text(run_.document())};
     return std::nullopt;
   }
 
   std::optional<Reply> post(const std::string& route, const std::string& body) override {
     try {
       const Json request = parse_request(body);
-      if (route == "inspect") return json_reply(inspect(request.at("name")));
+      if (route == "inspect") return json_reply(inspect_body(request.at("name"), run_));
       if (route == "measure") return json_reply({{"metres", size_in_metres(typed_node(request.at("size")))}});
       Json reply = Json::object();
       if (!act(route, request, reply)) return std::nullopt;
       reply.update(live_state(run_, request.value("contacts", false)));
       reply["revision"] = revision_;
       reply["starts"] = run_.starts();
-      if (request.value("revision", -1) != revision_)
+      if (const std::optional<std::string> last = history_.last()) reply["last_edit"] = *last;
+      if (request.value("revision", -1) != revision_) {
         reply["scene"] = report::scene_json(run_.model(), run_.run());
+        // Sent ahead, so that the edits can be saved even after the server has ended.
+        reply["file"] = saved_scene(run_);
+      }
       return json_reply(reply);
     } catch (const Json::exception& error) {
       refuse({}, fmt::format("the request is not understood: {}", error.what()));
@@ -66,16 +84,18 @@ class LiveShow final : public Show {
     } else if (route == "push") {
       push(request);
     } else if (route == "drive") {
-      if (run_.failure()) refuse({}, "the run has failed; reset it first");
-      drive_motor(request.at("name"), typed_value(request.at("target")), run_.run());
+      run_.drive(request.at("name"), typed_node(request.at("target")));
     } else if (route == "reset") {
       run_.reset();
+      history_.forget_runs();
+    } else if (route == "undo") {
+      history_.undo(run_);
     } else if (route == "insert") {
       reply["inserted"] = insert(request);
     } else if (route == "edit") {
-      edit(request.at("name"), request.at("values"));
+      if (const std::optional<std::string> note = edit(request)) reply["note"] = *note;
     } else if (route == "remove") {
-      remove(request.at("name"));
+      reply["note"] = remove(request.at("name"));
     } else {
       return false;
     }
@@ -89,11 +109,11 @@ class LiveShow final : public Show {
   }
 
   void push(const Json& request) {
-    Node::Table keys{{"on", {request.at("name").get<std::string>()}}};
+    Node::Table keys;
     for (const char* key : {"force", "torque"}) {
       if (request.contains(key)) keys[key] = typed_node(request[key]);
     }
-    run_.push({std::move(keys)}, typed_node(request.at("duration")));
+    run_.push({request.at("name"), {std::move(keys)}, typed_node(request.at("duration"))});
   }
 
   std::string insert(const Json& request) {
@@ -102,53 +122,53 @@ class LiveShow final : public Show {
     if (request.contains("on")) newcomer.surface = request["on"].get<std::string>();
     Document document = run_.document();
     std::string name = insert_body(document.root, newcomer);
-    run_.change(std::move(document), name, true);
+    change("inserting", name, std::move(document), true);
     return name;
   }
 
-  void edit(const std::string& name, const Json& values) {
+  std::optional<std::string> edit(const Json& request) {
+    const std::string name = request.at("name");
+    const Json values = request.value("values", Json::object());
     Document document = run_.document();
-    path_of_body(document.root, name);
-    for (const auto& [key, typed] : values.items())
-      set_value(document.root, name, key, typed.is_null() ? std::nullopt : std::optional(typed_node(typed)));
-    run_.change(std::move(document), name, values.contains("position"));
-  }
-
-  void remove(const std::string& name) {
-    Document document = run_.document();
-    remove_body(document.root, name);
-    run_.change(std::move(document), name, false);
-  }
-
-  // What the scene gives each key, and what holds: for a contact key, against the first surface.
-  Json inspect(const std::string& name) {
-    const Model& model = run_.model();
-    const std::span<const Body> balls = run_.run().state().bodies.all;
-    const auto ball = std::ranges::find(balls, name, &Body::name);
-    if (ball == balls.end()) refuse({}, fmt::format("{} has left the run", quoted_text(name)));
-    const auto [least, middle, most] = eigenvalues(ball->inertia);
-    Json holds{{"mass", si_text(ball->mass, dim::kMass)},
-               {"inertia", most - least <= 1e-9 * most
-                               ? si_text(most, dim::kInertia)
-                               : fmt::format("{:.3g}, {:.3g}, {:.3g} kg m^2", least, middle, most)}};
-    const MaterialIndex other = model.surfaces.empty() ? ball->material : model.surfaces[0].material;
-    for (const PairRow& row : pair_rows(model.materials, ball->material, other)) holds[row.key] = row.value;
-    Json given = Json::object();
-    for (const auto* keys : {&kBodyKeys, &kContactKeys}) {
-      for (const std::string& key : *keys) {
-        const Node* node = given_value(run_.document().root, name, key);
-        if (node == nullptr) continue;
-        if (const auto* list = std::get_if<Node::List>(&node->value)) {
-          for (const Node& item : *list) given[key].push_back(typed_text(item));
-        } else {
-          given[key] = typed_text(*node);
-        }
-      }
+    const Path body = path_of_body(document.root, name);
+    std::optional<std::string> note;
+    // First, while the body's table names only materials that the run knows.
+    if (values.contains("position")) {
+      const Json& place = values["position"];
+      note = move_start(document.root, name,
+                        {typed_node_if(place.at(0)), typed_node_if(place.at(1)), typed_node_if(place.at(2))},
+                        run_);
     }
-    return {{"given", given}, {"holds", holds}};
+    for (const auto& [key, typed] : values.items()) {
+      if (key == "position") continue;
+      if (key != "mass" && key != "inertia")
+        refuse({}, fmt::format("the key {} cannot be edited here", quoted_text(key)));
+      erase(document.root, body + key);
+      if (typed.is_null()) continue;
+      assign(document.root, body + key,
+             key == "mass" ? typed_node(typed) : typed_values(typed.get<std::string>()));
+    }
+    for (const Json& each : request.value("materials", Json::array()))
+      edit_contact(document.root, name, contact_edit(each));
+    change("changing", name, std::move(document), values.contains("position"));
+    return note;
+  }
+
+  std::string remove(const std::string& name) {
+    Document document = run_.document();
+    std::string note = remove_body(document.root, name, run_);
+    change("removing", name, std::move(document), false);
+    return note;
+  }
+
+  void change(const char* verb, const std::string& name, Document document, bool is_placed) {
+    LiveRun::Moment before = run_.moment();
+    run_.change(std::move(document), name, is_placed);
+    history_.add(fmt::format("{} {}", verb, name), std::move(before));
   }
 
   LiveRun run_;
+  EditHistory history_;
   int revision_ = 0;  // Of the scene, which a page is sent whenever it has another.
 };
 

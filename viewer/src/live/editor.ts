@@ -1,24 +1,16 @@
 import type { BodyData } from "../data/types";
-import { card, chooser, div, el, fill, setOptions } from "../dom";
-import { Field, Form } from "./fields";
-import type { Inspection, Typed } from "./link";
-
-const EDITED = {
-  mass: "Mass",
-  inertia: "Inertia",
-  position: "Start",
-  restitution: "Restitution",
-  friction: "Friction",
-  rolling_friction: "Rolling friction",
-  twisting_friction: "Twisting friction",
-  patch_radius: "Patch radius",
-  surface_radius: "Surface radius",
-};
+import { card, chooser, div, el, setOptions } from "../dom";
+import { Field, Form, fieldGrid, singleClickButton } from "./fields";
+import type { Inspection, Send, Typed } from "./link";
+import type { Notice } from "./notice";
+import { Properties } from "./properties";
+import { PushCard } from "./push_card";
 
 export interface EditorActions {
-  insert(shape: string, size: Typed | null, mass: Typed | null): Promise<unknown>;
-  send(route: "edit" | "remove" | "push", request: object): Promise<unknown>;
-  inspect(name: string): Promise<Inspection>;
+  /** Gives the new body's name. */
+  insert(shape: string, size: Typed, mass: Typed): Promise<string | undefined>;
+  send: Send;
+  inspect(name: string): Promise<Inspection | null>;
   select(name: string): void;
   isPlaying(): boolean;
 }
@@ -27,98 +19,76 @@ export interface EditorActions {
 export class Editor {
   readonly element: HTMLElement;
   private readonly choice: HTMLSelectElement;
-  private readonly fields = new Map(
-    Object.entries(EDITED).map(([key, label]) => [key, new Field(label, key === "position")]),
-  );
-  private readonly bodyForm: Form;
-  private readonly ofBody: HTMLElement;
-  private pushStatus: HTMLElement | undefined;
+  private readonly remove: HTMLButtonElement;
+  private readonly push: PushCard;
+  private readonly properties: Properties;
+  private readonly ofBodies: HTMLElement;
+  private readonly ofChosen: HTMLElement;
+  private readonly prompt = el("p", { className: "card hint" }, "Click a body, or choose one from the list.");
+  private bodies: BodyData[] = [];
+  private chosen: string | undefined;
 
   constructor(
     private readonly actions: EditorActions,
     usual: { size: string; mass: string },
+    private readonly notice: Notice,
   ) {
     this.choice = chooser("Body to edit", [], () => actions.select(this.choice.value));
-    const remove = (): Promise<unknown> => actions.send("remove", { name: this.choice.value });
-    this.bodyForm = new Form(
-      [...this.fields.values()],
-      { Apply: () => this.apply(), Remove: remove },
-      "Grey values hold where a box is blank. Torsion needs a twisting friction; the patch is Hertz's unless one of the two radii is given.",
+    this.remove = singleClickButton("Remove", () =>
+      notice.attempt(async () => {
+        const { note } = await actions.send("remove", { name: this.choice.value });
+        return `${note} Undo brings it back.`;
+      }),
     );
-    this.ofBody = div("", this.pushCard(), card("Properties", [], this.bodyForm.element));
-    this.ofBody.prepend(el("div", { className: "card card-head chosen" }, el("h2", {}, "Body"), this.choice));
-    this.element = div("", this.insertCard(usual.size, usual.mass), this.ofBody);
+    this.push = new PushCard(actions.send, () => this.choice.value, actions.isPlaying);
+    this.properties = new Properties(actions.send, actions.inspect);
+    this.ofChosen = div("", this.push.element, this.properties.element);
+    const heading = div("card card-head chosen", el("h2", {}, "Body"), this.choice, this.remove);
+    this.ofBodies = div("", heading, this.prompt, this.ofChosen);
+    this.element = div("", this.insertCard(usual.size, usual.mass), this.ofBodies);
   }
 
-  /** Shows the body of that name, or else the one that was shown before. */
-  show(bodies: BodyData[], name?: string): void {
-    setOptions(
-      this.choice,
-      bodies.map((body) => body.name),
-    );
-    if (name !== undefined) this.choice.value = name;
-    this.ofBody.hidden = bodies.length === 0;
-    if (bodies.length > 0) this.bodyForm.attempt(() => this.load());
+  get unapplied(): string | undefined {
+    return this.properties.unapplied;
   }
 
-  noteAdvance(): void {
-    this.pushStatus?.replaceChildren();
+  /** If the chosen body has gone, no other takes its place, where it could be removed by mistake. */
+  load(bodies: BodyData[]): void {
+    const names = bodies.map(({ name }) => name);
+    this.bodies = bodies;
+    this.notice.say();
+    setOptions(this.choice, names);
+    this.ofBodies.hidden = names.length === 0;
+    this.choose(names.find((name) => name === this.chosen));
   }
 
-  private async load(): Promise<void> {
-    for (const field of this.fields.values()) field.show(undefined);
-    const { given, holds } = await this.actions.inspect(this.choice.value);
-    for (const [key, field] of this.fields) {
-      const resistance = key === "rolling_friction" && holds.rolling_resistance;
-      field.show(
-        given[key],
-        resistance
-          ? `a resistance of ${resistance}`
-          : (holds[key]?.split(", so ")[0] ?? (key === "position" ? ["0", "0", "0"] : "")),
-      );
-    }
+  choose(name: string | undefined): void {
+    const { unapplied } = this.properties;
+    if (name !== this.chosen && unapplied !== undefined) this.notice.say(`Note that ${unapplied}.`);
+    this.chosen = name;
+    this.choice.selectedIndex = this.bodies.findIndex((body) => body.name === name);
+    const body = this.bodies[this.choice.selectedIndex];
+    this.remove.disabled = !body || body.walks === true;
+    this.ofChosen.hidden = !body;
+    this.prompt.hidden = !!body;
+    this.properties.show(name);
   }
 
-  private apply(): Promise<unknown> {
-    const changed = [...this.fields].filter(([, field]) => field.isChanged);
-    const values = Object.fromEntries(changed.map(([key, field]) => [key, field.value]));
-    return this.actions.send("edit", { name: this.choice.value, values });
+  forgetPush(): void {
+    this.push.forget();
   }
 
   private insertCard(usualSize: string, usualMass: string): HTMLElement {
     const size = new Field("Size").show(usualSize, usualSize);
     const mass = new Field("Mass").show(usualMass, usualMass);
-    const insert = (shape: string) => () =>
-      this.actions.insert(shape, size.value ?? usualSize, mass.value ?? usualMass);
-    const form = new Form([size, mass], { Sphere: insert("sphere"), Box: insert("box") });
-    form.element.className = "inline";
+    const insert = (shape: string) => async () => {
+      const name = await this.actions.insert(shape, size.value ?? usualSize, mass.value ?? usualMass);
+      this.notice.say(`Inserted ${name}.`);
+    };
+    const form = new Form([fieldGrid([size, mass])], { Sphere: insert("sphere"), Box: insert("box") }, () =>
+      insert("sphere"),
+    );
+    form.element.className = "insert";
     return card("Insert", [], form.element);
-  }
-
-  private pushCard(): HTMLElement {
-    const hints = (unit: string): string[] => [..."xyz"].map((axis) => `${axis}: 0 ${unit}`);
-    const force = new Field("Force", true).show(undefined, hints("N"));
-    const torque = new Field("Torque", true).show(undefined, hints("N m"));
-    const duration = new Field("For").show("1 ms", "1 ms");
-    const push = (key: string, field: Field) => async () => {
-      await this.actions.send("push", {
-        name: this.choice.value,
-        [key]: field.value ?? ["0", "0", "0"],
-        duration: duration.value ?? "1 ms",
-      });
-      if (!this.actions.isPlaying()) fill(form.status, "It acts on play");
-    };
-    const form: Form = new Form([force, torque, duration], {
-      "Apply force": push("force", force),
-      "Apply torque": push("torque", torque),
-    });
-    // Enter in a torque's box must not apply the force.
-    torque.parts[1].onkeydown = (event) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault();
-      form.attempt(push("torque", torque));
-    };
-    this.pushStatus = form.status;
-    return card("Push", [], form.element);
   }
 }

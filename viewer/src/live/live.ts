@@ -16,9 +16,12 @@ import { Viewport } from "../panels/viewport";
 import { focusOf } from "../stage/framing";
 import { countText, numberText, quantityText, roundDown } from "../units";
 import { Editor } from "./editor";
+import { takeSpaceBar } from "./keys";
 import { type Inspection, Link, type LiveState, type Typed } from "./link";
 import { Motors } from "./motors";
-import { freePlace } from "./placing";
+import { Notice } from "./notice";
+import { freePlace, usualNewcomer } from "./placing";
+import { SceneButtons } from "./scene_buttons";
 
 /** On the clock, in seconds: what the step button stands for, and how often the side panel is renewed. */
 const STEP = 0.01;
@@ -47,6 +50,8 @@ class Live {
   private readonly plots: Plots;
   private readonly editor: Editor;
   private readonly motors = new Motors((name, target) => this.send("drive", { name, target }));
+  private readonly notice = new Notice();
+  private readonly sceneButtons: SceneButtons;
   private readonly tabs: Tabs;
   private readonly transport: Transport;
   private readonly outcome = div("");
@@ -70,17 +75,18 @@ class Live {
       {
         insert: (shape, size, mass) => this.insert(shape, size, mass),
         send: (route, request) => this.send(route, request),
-        inspect: (name) =>
-          link.send<Inspection>(
-            "inspect",
-            () => ({ name }),
-            () => {},
-          ),
+        inspect: (name) => link.send<Inspection | null>("inspect", () => ({ name })),
         select,
         isPlaying: () => this.transport.isPlaying,
       },
-      this.usualNewcomer(),
+      usualNewcomer(scene, this.view),
+      this.notice,
     );
+    this.sceneButtons = new SceneButtons(scene.title, this.notice, {
+      undo: () => this.undo(),
+      beforeSaving: () => this.beforeSaving(),
+    });
+    this.sceneButtons.take(first);
     this.tabs = new Tabs(
       {
         Edit: div("", this.motors.element, this.editor.element),
@@ -92,7 +98,10 @@ class Live {
     const step = iconButton("step", "Step", () =>
       this.command("advance", { seconds: STEP * this.transport.speed, is_step: true }),
     );
-    const reset = iconButton("start", "Reset", () => this.command("reset"));
+    const reset = iconButton("start", "Reset", () => {
+      this.editor.forgetPush();
+      this.command("reset");
+    });
     const speed = first.summary.step > 1 ? roundDown(1000 * first.summary.step) : 1;
     this.transport = new Transport(speed, reset, [step, this.pace], () => this.play());
     this.layOut(scene.title);
@@ -106,15 +115,14 @@ class Live {
     };
     // The precise solver, whose step is 0, tells of no contacts.
     if (this.state.summary.step > 0) viewport.switches.append(toggle("Contacts", false, showContacts));
-    const save = button("Save scene", () =>
-      el("a", { href: "scene.toml", download: `${title}.toml` }).click(),
-    );
     const main = el("main", {}, viewport.element, this.transport.element);
-    document.body.append(
-      div("app", pageHeader(title, span("facts", "live"), this.chips, save), main, this.tabs.element),
-    );
+    const header = pageHeader(title, span("facts", "live"), this.chips, ...this.sceneButtons.parts);
+    this.tabs.element.append(this.notice.element);
+    document.body.append(div("app live", header, main, this.tabs.element));
+    takeSpaceBar(() => this.transport.play(!this.transport.isPlaying));
     fill(this.pairs, pairsCard(this.run));
-    this.editor.show(this.run.scene.bodies);
+    this.editor.load(this.run.scene.bodies);
+    this.editor.choose(this.run.scene.bodies[0]?.name);
     this.motors.load(jointsOf(this.run.scene));
     this.tabs.show("Edit");
   }
@@ -123,30 +131,32 @@ class Live {
     return this.viewport.stage?.focus ?? focusOf(this.run, this.grains);
   }
 
-  // In an empty world, Gazebo's metre and kilogram. Otherwise something that suits what is there.
-  private usualNewcomer(): { size: string; mass: string } {
-    const { bodies, has_grains } = this.run.scene;
-    const like = bodies.find((body) => body.radius > 0 && !body.fixed);
-    const size = roundDown(
-      like ? 2 * like.radius : has_grains ? this.view.getSize(new Vector3()).length() / 8 : 1,
-    );
-    const mass = roundDown(like?.mass ?? (has_grains ? 1000 * size ** 3 : 1));
-    return { size: `${size} m`, mass: `${mass} kg` };
+  private async insert(shape: string, size: Typed, mass: Typed): Promise<string | undefined> {
+    const { metres } = await this.link.send<{ metres: number }>("measure", () => ({ size }));
+    const place = freePlace(this.run, this.view, metres);
+    const { inserted } = await this.send("insert", { shape, size, mass, ...place });
+    this.select(inserted);
+    return inserted;
   }
 
-  private async insert(shape: string, size: Typed | null, mass: Typed | null): Promise<void> {
-    const { metres } = await this.link.send<{ metres: number }>(
-      "measure",
-      () => ({ size }),
-      () => {},
-    );
-    const { inserted } = await this.send("insert", {
-      shape,
-      size,
-      mass,
-      ...freePlace(this.run, this.view, metres),
-    });
-    this.select(inserted);
+  private async undo(): Promise<string> {
+    this.transport.play(false);
+    await this.link.drained();
+    const { last_edit, summary } = this.state;
+    const before = new Set(this.run.scene.bodies.map(({ name }) => name));
+    const { time } = (await this.send("undo")).summary;
+    const returned = this.run.scene.bodies.find(({ name }) => !before.has(name));
+    if (returned) this.select(returned.name);
+    const rewound = time === summary.time ? "" : ` The run is back at ${quantityText(time, "s")}.`;
+    return `Undid ${last_edit}.${rewound}`;
+  }
+
+  private async beforeSaving(): Promise<void> {
+    await this.link.drained();
+    const unapplied = this.editor.unapplied;
+    if (unapplied === undefined) return;
+    this.tabs.show("Edit");
+    throw new Error(`Nothing was saved, because ${unapplied}. Press Apply or Revert first.`);
   }
 
   private send(route: string, request: object = {}): Promise<LiveState> {
@@ -188,17 +198,19 @@ class Live {
   }
 
   private take(state: LiveState): void {
-    if (state.summary.time !== this.state.summary.time) this.editor.noteAdvance();
+    if (state.summary.time !== this.state.summary.time) this.editor.forgetPush();
     if (state.starts !== this.state.starts) {
       this.run = newRun(state.scene ?? this.run.scene);
-      this.room = new Box3();
+      // An edit at time 0 starts the run again too, and must not make the view jump.
+      if (this.state.summary.time > 0) this.room = new Box3();
     }
     this.record(state);
+    this.sceneButtons.take(state);
     if (state.scene) {
       this.run.scene = state.scene;
       this.stage();
       fill(this.pairs, pairsCard(this.run));
-      this.editor.show(state.scene.bodies);
+      this.editor.load(state.scene.bodies);
       this.motors.load(jointsOf(state.scene));
     }
     this.viewport.stage?.extendTrails(this.run.end);
@@ -248,7 +260,7 @@ class Live {
     this.viewport.selected = name;
     if (name !== undefined) {
       this.plots.select(name);
-      this.editor.show(this.run.scene.bodies, name);
+      this.editor.choose(name);
     }
     this.redraw();
   }
@@ -297,10 +309,6 @@ class Live {
 
 export async function showLive(): Promise<void> {
   const link = new Link();
-  const first = await link.send<LiveState>(
-    "advance",
-    () => ({ seconds: 0 }),
-    () => {},
-  );
+  const first = await link.send<LiveState>("advance", () => ({ seconds: 0 }));
   if (first.scene) new Live(link, first, first.scene);
 }

@@ -1,6 +1,7 @@
 import { type JointData, unitOf } from "../data/joints";
-import { card, div, el, fill, messageOf } from "../dom";
+import { card, div, el, fill } from "../dom";
 import { numberText } from "../units";
+import { Notice } from "./notice";
 
 type Drive = (name: string, target: string) => Promise<unknown>;
 
@@ -50,11 +51,11 @@ class MotorRow {
 export class Motors {
   readonly element: HTMLElement;
   private readonly grid = div("fields motors");
-  private readonly problem = el("p", { className: "note bad", role: "alert", hidden: true });
+  private readonly notice = new Notice();
   private readonly rows = new Map<string, MotorRow>();
 
   constructor(private readonly drive: Drive) {
-    this.element = card("Motors", [], this.grid, this.problem);
+    this.element = card("Motors", [], this.grid, this.notice.element);
   }
 
   load(joints: JointData[]): void {
@@ -62,7 +63,10 @@ export class Motors {
     for (const joint of joints) {
       const { name, motor } = joint;
       if (!motor) continue;
-      const send = (target: string): Promise<void> => this.send(name, target);
+      const send = (target: string): Promise<void> =>
+        this.notice.attempt(async () => {
+          await this.drive(name, target);
+        });
       this.rows.set(name, new MotorRow(name, motor.range, unitOf(joint, motor.kind), send));
     }
     fill(this.grid, ...[...this.rows.values()].flatMap(({ parts }) => parts));
@@ -71,15 +75,5 @@ export class Motors {
 
   show(targets: Record<string, number> = {}): void {
     for (const [name, target] of Object.entries(targets)) this.rows.get(name)?.show(target);
-  }
-
-  private async send(name: string, target: string): Promise<void> {
-    try {
-      await this.drive(name, target);
-      this.problem.hidden = true;
-    } catch (error) {
-      fill(this.problem, messageOf(error));
-      this.problem.hidden = false;
-    }
   }
 }

@@ -1,8 +1,17 @@
-// Where a new body goes.
+// What a new body is like, and where it goes.
 import { type Box3, Vector3 } from "three";
 import { Motion, toQuaternion } from "../data/motion";
 import type { Run } from "../data/run";
-import type { SurfaceData } from "../data/types";
+import type { SceneData, SurfaceData } from "../data/types";
+import { roundDown } from "../units";
+
+/** In an empty world, Gazebo's metre and kilogram. Otherwise something that suits what is there. */
+export function usualNewcomer({ bodies, has_grains }: SceneData, view: Box3): { size: string; mass: string } {
+  const like = bodies.find((body) => body.radius > 0 && !body.fixed);
+  const size = roundDown(like ? 2 * like.radius : has_grains ? view.getSize(new Vector3()).length() / 8 : 1);
+  const mass = roundDown(like?.mass ?? (has_grains ? 1000 * size ** 3 : 1));
+  return { size: `${size} m`, mass: `${mass} kg` };
+}
 
 function isGround({ shape, rotation, from, until }: SurfaceData): boolean {
   if (from > 0 || until !== null) return false;

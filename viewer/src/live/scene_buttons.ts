@@ -1,0 +1,42 @@
+import { button, el } from "../dom";
+import { singleClickButton } from "./fields";
+import { takeUndoKey } from "./keys";
+import type { LiveState, SceneFile } from "./link";
+import type { Action, Notice } from "./notice";
+
+export interface SceneActions {
+  undo: Action;
+  /** Throws if the scene is not as the page shows it. */
+  beforeSaving(): Promise<void>;
+}
+
+/** Undo and Save scene. */
+export class SceneButtons {
+  readonly parts: HTMLElement[];
+  private readonly undo: HTMLButtonElement;
+  private file: SceneFile | undefined;
+
+  constructor(title: string, notice: Notice, actions: SceneActions) {
+    this.undo = button("Undo", () => notice.attempt(actions.undo));
+    takeUndoKey(() => this.undo.click());
+    const save = async (): Promise<string> => {
+      await actions.beforeSaving();
+      return this.download(`${title}.toml`);
+    };
+    this.parts = [this.undo, singleClickButton("Save scene", () => notice.attempt(save))];
+  }
+
+  take({ file, last_edit }: LiveState): void {
+    this.file = file ?? this.file;
+    this.undo.disabled = last_edit === undefined;
+    this.undo.title = last_edit === undefined ? "No edit to undo" : `Undo ${last_edit} (Ctrl-Z)`;
+  }
+
+  private download(name: string): string {
+    if (!this.file) throw new Error("trundle view has not sent the scene.");
+    const href = URL.createObjectURL(new Blob([this.file.text], { type: "application/toml" }));
+    el("a", { href, download: name }).click();
+    URL.revokeObjectURL(href);
+    return [`Saved ${name} among the browser's downloads.`, ...this.file.notes].join(" ");
+  }
+}
