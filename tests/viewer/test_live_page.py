@@ -7,7 +7,7 @@ from conftest import ROOT
 from playwright.sync_api import expect
 from pytest import approx
 
-from .live import PAIR, body, saved, step, submit, wait_for_forms
+from .live import PAIR, against, body, saved, step, submit, wait_for_forms
 from .reading import card, labelled, press
 
 FLOATING = {"world": {"gravity": [0, 0, 0]}, "ball.a": {"radius": 0.5, "mass": 10}}
@@ -102,6 +102,15 @@ def test_the_friction_against_each_material_is_shown_and_nothing_is_clipped(view
     submit(page, "Properties", "Apply", Friction_against_cloth="0.3")
     contacts = saved(server)["contact"]
     assert [contacts[name]["cloth"]["friction"] for name in ("cue", "resin")] == [0.3, 0.2]
+    press(page, "Same against all")
+    submit(page, "Properties", "Apply")
+    assert against(server, "cue", "friction") == {"resin": "0.07", "cloth": "0.07"}
+
+
+def test_a_new_body_finds_room_in_a_narrow_drum(view, page):
+    server = open_live(page, view(ROOT / "examples/drum.toml"))
+    submit(page, "Insert", "Box")
+    assert list(saved(server)["body"]) == ["box"]
 
 
 def test_saving_waits_for_what_is_typed_and_needs_no_server(trundle, view, page, monkeypatch):

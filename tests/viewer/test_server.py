@@ -176,6 +176,6 @@ def test_a_gazebo_sphere_gets_torsional_friction(trundle, view):
     world = re.search(r"```xml\n(.*?)```", (ROOT / "docs/gazebo.md").read_text(), re.DOTALL)[1]
     server = view(trundle.write(world.replace("0.01</patch", "0</patch"), "spin.world"))
     assert body(server.advance_to(0.1), "ball")["wz"] == approx(10)
-    set_contact(server, "ball", twisting_friction="1", patch_radius="1 cm")
+    set_contact(server, "ball", "ground_plane", twisting_friction="1", patch_radius="1 cm")
     slowing = 3 * np.pi / 16 * 0.01 * 9.8 / 0.004
     assert body(server.advance_to(0.3), "ball")["wz"] == approx(10 - 0.2 * slowing, rel=1e-3)

@@ -62,7 +62,7 @@ Json start_texts(const Node& table, const Body& start) {
   Json texts = Json::array();
   for (std::size_t axis = 0; axis < 3; ++axis)
     texts.push_back(written[axis] != nullptr ? typed_text(*written[axis])
-                                             : fmt::format("{:.5g}", start.position[axis]));
+                                             : fmt::format("{:.4g}", start.position[axis]));
   return texts;
 }
 

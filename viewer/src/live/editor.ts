@@ -82,6 +82,7 @@ export class Editor {
     const size = new Field("Size").show(usualSize, usualSize);
     const mass = new Field("Mass").show(usualMass, usualMass);
     const insert = (shape: string) => async () => {
+      this.notice.say();
       const name = await this.actions.insert(shape, size.value ?? usualSize, mass.value ?? usualMass);
       this.notice.say(`Inserted ${name}.`);
     };

@@ -1,13 +1,13 @@
 // The keys of the live page.
 
-function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof HTMLInputElement && target.type === "text";
+function isElsewhere({ target }: KeyboardEvent): boolean {
+  return target instanceof Element && target.closest("input[type=text], dialog") !== null;
 }
 
 /** A button keeps the focus after a click, and the browser would let the space bar press it again. */
 export function takeSpaceBar(onPress: () => void): void {
   const take = (event: KeyboardEvent): void => {
-    if (event.key !== " " || isTyping(event)) return;
+    if (event.key !== " " || isElsewhere(event)) return;
     event.preventDefault();
     event.stopPropagation();
     if (event.type === "keydown" && !event.repeat) onPress();
@@ -19,7 +19,8 @@ export function takeSpaceBar(onPress: () => void): void {
 /** In a box, Ctrl-Z goes on undoing the typing. */
 export function takeUndoKey(onPress: () => void): void {
   addEventListener("keydown", (event) => {
-    if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.shiftKey || isTyping(event)) return;
+    if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.shiftKey || isElsewhere(event))
+      return;
     event.preventDefault();
     onPress();
   });

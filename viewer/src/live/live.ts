@@ -20,7 +20,7 @@ import { takeSpaceBar } from "./keys";
 import { type Inspection, Link, type LiveState, type Typed } from "./link";
 import { Motors } from "./motors";
 import { Notice } from "./notice";
-import { freePlace, usualNewcomer } from "./placing";
+import { placesFor, usualNewcomer } from "./placing";
 import { SceneButtons } from "./scene_buttons";
 
 /** On the clock, in seconds: what the step button stands for, and how often the side panel is renewed. */
@@ -133,10 +133,18 @@ class Live {
 
   private async insert(shape: string, size: Typed, mass: Typed): Promise<string | undefined> {
     const { metres } = await this.link.send<{ metres: number }>("measure", () => ({ size }));
-    const place = freePlace(this.run, this.view, metres);
-    const { inserted } = await this.send("insert", { shape, size, mass, ...place });
-    this.select(inserted);
-    return inserted;
+    let refusal: unknown;
+    for (const place of placesFor(this.run, this.view, metres)) {
+      try {
+        const { inserted } = await this.send("insert", { shape, size, mass, ...place });
+        this.select(inserted);
+        return inserted;
+      } catch (error) {
+        refusal ??= error;
+        if (!messageOf(error).includes("overlap")) break;
+      }
+    }
+    throw refusal;
   }
 
   private async undo(): Promise<string> {

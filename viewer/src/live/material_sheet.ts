@@ -1,4 +1,4 @@
-import { chooser, div, el, fill } from "../dom";
+import { button, chooser, div, el, fill } from "../dom";
 import { Field, fieldGrid } from "./fields";
 import type { InspectedKeys, InspectedMaterial, Typed } from "./link";
 
@@ -48,6 +48,7 @@ export class MaterialSheet {
   private readonly own: Fields;
   private against = new Map<string, Fields>();
   private readonly pairs = div("");
+  private readonly copy = button("Same against all", () => this.copyToPairs());
   private readonly pairsPart: HTMLElement;
   private readonly choice: HTMLSelectElement;
   private material: InspectedMaterial | undefined;
@@ -67,7 +68,8 @@ export class MaterialSheet {
       });
     }
     const heading = div("card-head", el("h3", {}, "Against each material"), this.choice);
-    this.pairsPart = div("sheet", heading, this.pairs);
+    this.copy.title = "Copies the material's own value into these boxes";
+    this.pairsPart = div("sheet", heading, this.pairs, div("row end", this.copy));
     this.element = div("sheet", this.title, fieldGrid(Object.values(this.own)), this.pairsPart);
   }
 
@@ -120,8 +122,19 @@ export class MaterialSheet {
     });
   }
 
+  // A Gazebo world has a table for every pair, so the material's own value alone would count nowhere.
+  private copyToPairs(): void {
+    const key = KEYS[this.choice.selectedIndex];
+    for (const fields of this.against.values()) {
+      const [input] = fields[key].inputs;
+      if (!input.disabled) input.value = this.own[key].inputs[0].value;
+    }
+    this.element.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
   private showPairs(): void {
     const key = KEYS[this.choice.selectedIndex];
+    this.copy.hidden = !this.material?.against.some(({ is_named }) => is_named);
     this.pairsPart.hidden = this.against.size === 0;
     fill(this.pairs, fieldGrid([...this.against.values()].map((fields) => fields[key])));
   }
