@@ -122,9 +122,7 @@ def test_saving_waits_for_what_is_typed_and_needs_no_server(trundle, view, page,
     labelled(card(page, "Properties"), "Mass").fill("7")
     press(page, "Reset")
     press(page, "Save scene")
-    expect(page.get_by_role("alert")).to_contain_text(
-        "Nothing was saved, because what is typed for a in Mass"
-    )
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was saved, because the new Mass of a")
     submit(page, "Properties", "Apply")
     processes[0].terminate()
     processes[0].wait()

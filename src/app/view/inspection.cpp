@@ -67,11 +67,13 @@ Json start_texts(const Node& table, const Body& start) {
 }
 
 // Of the keys that change what the boxes mean.
-Json remarks_on(const Node& table, const Body& start) {
+Json remarks_on(const Node& root, const Node& table, const Body& start) {
   Json remarks = Json::array();
   if (const std::string support = text_of(table, "on"); !support.empty())
     remarks.push_back(
         fmt::format("It starts on {}. A new x or y moves it along, and a new z lifts it off.", support));
+  if (!tables_naming(root, {"joint"}, "between", start.name).empty())
+    remarks.push_back("A new start moves it alone, and its joints stay where they are.");
   if (start.fixed) remarks.push_back("It is fixed, so it never moves, whatever its mass.");
   if (start.rail) remarks.push_back("It slides on a rail through its start, and does not turn.");
   if (start.load_offset)
@@ -132,7 +134,7 @@ Json inspect_body(const std::string& name, const LiveRun& run) {
           {"holds", usual_mass(*path, table, run)},
           {"others", keys_besides(table_at(table, {}), {"mass", "inertia", "position", "material"})},
           {"start", start_texts(table, start)},
-          {"remarks", remarks_on(table, start)},
+          {"remarks", remarks_on(root, table, start)},
           {"materials", materials}};
 }
 

@@ -105,16 +105,17 @@ void LiveRun::take_up(std::unique_ptr<Model> model, std::unique_ptr<Run> run, Sc
 }
 
 LiveRun::Moment LiveRun::moment() const {
-  if (failure_) return {scene_};
-  return {scene_, std::make_unique<const RunCopy>(RunCopy{*model_, run_->snapshot(), load_mark_, orders_})};
+  if (failure_) return {document()};
+  return {document(),
+          std::make_unique<const RunCopy>(RunCopy{scene_, *model_, run_->snapshot(), load_mark_, orders_})};
 }
 
 void LiveRun::return_to(const Moment& moment) {
-  if (!moment.run_copy) return start(moment.scene.document);
+  if (!moment.run_copy) return start(moment.document);
   auto model = std::make_unique<Model>(moment.run_copy->model);
   auto run = std::make_unique<Run>(*model, moment.run_copy->state, Hardware{threads_});
   if (failure_ || time_of(*run) != time_of(*run_)) ++starts_;
-  take_up(std::move(model), std::move(run), moment.scene);
+  take_up(std::move(model), std::move(run), moment.run_copy->scene);
   load_mark_ = moment.run_copy->load_mark;
   orders_ = moment.run_copy->orders;
 }

@@ -29,6 +29,7 @@ class LiveRun {
     std::map<std::string, Node> targets;
   };
   struct RunCopy {
+    SceneAtStart scene;
     Model model;
     State state;
     LoadMark load_mark;
@@ -36,7 +37,7 @@ class LiveRun {
   };
   /// To return to. With no copy of the run, it is the scene's start.
   struct Moment {
-    SceneAtStart scene;
+    Document document;
     std::unique_ptr<const RunCopy> run_copy;
   };
 

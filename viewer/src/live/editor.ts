@@ -64,7 +64,8 @@ export class Editor {
 
   choose(name: string | undefined): void {
     const { unapplied } = this.properties;
-    if (name !== this.chosen && unapplied !== undefined) this.notice.say(`Note that ${unapplied}.`);
+    if (name !== this.chosen && unapplied !== undefined)
+      this.notice.say(`Dropped ${unapplied}, which was not applied.`);
     this.chosen = name;
     this.choice.selectedIndex = this.bodies.findIndex((body) => body.name === name);
     const body = this.bodies[this.choice.selectedIndex];
@@ -82,9 +83,8 @@ export class Editor {
     const size = new Field("Size").show(usualSize, usualSize);
     const mass = new Field("Mass").show(usualMass, usualMass);
     const insert = (shape: string) => async () => {
-      this.notice.say();
       const name = await this.actions.insert(shape, size.value ?? usualSize, mass.value ?? usualMass);
-      this.notice.say(`Inserted ${name}.`);
+      return `Inserted ${name}.`;
     };
     const form = new Form([fieldGrid([size, mass])], { Sphere: insert("sphere"), Box: insert("box") }, () =>
       insert("sphere"),

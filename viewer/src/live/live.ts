@@ -164,7 +164,7 @@ class Live {
     const unapplied = this.editor.unapplied;
     if (unapplied === undefined) return;
     this.tabs.show("Edit");
-    throw new Error(`Nothing was saved, because ${unapplied}. Press Apply or Revert first.`);
+    throw new Error(`Nothing was saved, because ${unapplied} is not applied. Press Apply or Revert first.`);
   }
 
   private send(route: string, request: object = {}): Promise<LiveState> {
@@ -180,6 +180,7 @@ class Live {
   private async play(): Promise<void> {
     if (this.isRunning) return;
     this.isRunning = true;
+    this.notice.say();
     let speed = this.transport.speed;
     try {
       for (

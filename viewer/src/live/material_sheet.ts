@@ -24,6 +24,12 @@ function holding({ holds }: InspectedKeys, key: string): string {
   return holds[key] ?? (holds[rival] === "0" ? "0" : `by ${LABELS[rival].toLowerCase()}`);
 }
 
+/** For a blank box of the material itself, whose default may count against nothing. */
+function usualValue(material: InspectedMaterial, key: string): string {
+  const values = [...new Set(material.against.map((pair) => holding(pair, key)))];
+  return values.length > 1 ? "varies, see below" : (values[0] ?? holding(material, key));
+}
+
 type Fields = Record<string, Field>;
 
 function makeFields(make: (label: string) => Field): Fields {
@@ -61,12 +67,7 @@ export class MaterialSheet {
     );
     this.choice.value = LABELS.friction;
     // Whoever changes a key sees at once against which materials it does not count.
-    for (const key of KEYS) {
-      this.own[key].inputs[0].addEventListener("input", () => {
-        this.choice.value = LABELS[key];
-        this.showPairs();
-      });
-    }
+    for (const key of KEYS) this.own[key].inputs[0].onfocus = () => this.showPairs(key);
     const heading = div("card-head", el("h3", {}, "Against each material"), this.choice);
     this.copy.title = "Copies the material's own value into these boxes";
     this.pairsPart = div("sheet", heading, this.pairs, div("row end", this.copy));
@@ -90,7 +91,7 @@ export class MaterialSheet {
   show(material: InspectedMaterial): void {
     this.material = material;
     fill(this.title, material.name === "" ? "Material" : `Material ${material.name}`);
-    for (const key of KEYS) this.own[key].show(material.given[key], holding(material, key));
+    for (const key of KEYS) this.own[key].show(material.given[key], usualValue(material, key));
     const before = this.against;
     this.against = new Map();
     for (const pair of material.against) {
@@ -108,17 +109,19 @@ export class MaterialSheet {
     this.showPairs();
   }
 
-  /** Sentences on the materials against which the own value of these keys does not count. */
+  /** Sentences on the materials against which the own value of these keys does not count. It shows them too. */
   exceptions(keys: string[]): string[] {
     const { material } = this;
     if (!material) return [];
     return keys.flatMap((key) => {
       const others = material.against
-        .filter((pair) => holding(pair, key) !== holding(material, key))
+        .filter((pair) => material.given[key] !== undefined && holding(pair, key) !== holding(material, key))
         .map((pair) => `${holding(pair, key)} against ${pair.name}`);
+      if (others.length === 0) return [];
+      this.showPairs(key);
       const listed =
-        others.length > 3 ? [...others.slice(0, 2), `other against ${others.length - 2} more`] : others;
-      return others.length > 0 ? [`${LABELS[key]} is ${listed.join(", and ")}.`] : [];
+        others.length > 3 ? [...others.slice(0, 2), `differs against ${others.length - 2} more`] : others;
+      return [`${LABELS[key]} is ${listed.join(", and ")}.`];
     });
   }
 
@@ -132,8 +135,8 @@ export class MaterialSheet {
     this.element.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  private showPairs(): void {
-    const key = KEYS[this.choice.selectedIndex];
+  private showPairs(key = KEYS[this.choice.selectedIndex]): void {
+    this.choice.value = LABELS[key];
     this.copy.hidden = !this.material?.against.some(({ is_named }) => is_named);
     this.pairsPart.hidden = this.against.size === 0;
     fill(this.pairs, fieldGrid([...this.against.values()].map((fields) => fields[key])));

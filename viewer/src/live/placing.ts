@@ -12,11 +12,13 @@ export interface Place {
 
 /** In an empty world, Gazebo's metre and kilogram. Otherwise something that suits what is there. */
 export function usualNewcomer(scene: SceneData, view: Box3): { size: string; mass: string } {
-  const { bodies, has_grains, periodic } = scene;
+  const { bodies, has_grains, periodic, surfaces } = scene;
   const like = bodies.find((body) => body.radius > 0 && !body.fixed);
   const suited = like ? 2 * like.radius : has_grains ? view.getSize(new Vector3()).length() / 8 : 1;
   // A periodic cell must hold the diagonals of two boxes.
-  const size = roundDown(Math.min(suited, ...periodic.period.map((length) => length / 4 || Infinity)));
+  const cells = periodic.period.map((length) => length / 4 || Infinity);
+  const bins = surfaces.flatMap(({ shape }) => (shape.kind === "box" && shape.inside ? shape.size : []));
+  const size = roundDown(Math.min(suited, ...cells, ...bins.map((side) => side / 2)));
   const mass = roundDown(like?.mass ?? (has_grains ? 1000 * size ** 3 : 1));
   return { size: `${size} m`, mass: `${mass} kg` };
 }

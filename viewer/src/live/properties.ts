@@ -56,11 +56,11 @@ export class Properties {
     this.element = card("Properties", [], this.form.element, this.ofWalker);
   }
 
-  /** Words on the boxes that have been changed and not applied, if there are any. */
+  /** As "the new Mass of cue", if a box has been changed and not applied. */
   get unapplied(): string | undefined {
     const names = this.fields.filter(({ isChanged }) => isChanged).map(({ name }) => name);
     if (names.length === 0) return undefined;
-    return `what is typed for ${this.name} in ${names.join(", ")} has not been applied`;
+    return `the new ${names.join(" and ")} of ${this.name}`;
   }
 
   /** What is typed stays if the body is the same. */
@@ -133,6 +133,7 @@ export class Properties {
     const exceptions = materials
       .filter(({ against }) => against === undefined)
       .flatMap((edit) => this.sheets[edit.material]?.exceptions(Object.keys(edit.values)) ?? []);
+    if (exceptions.length > 0) exceptions.push("See Against each material.");
     return ["Applied.", ...(note === undefined ? [] : [note]), ...exceptions].join(" ");
   }
 }
