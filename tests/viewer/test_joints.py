@@ -51,6 +51,7 @@ def test_the_report_has_the_joints_and_opens_without_them(run, view):
 def test_a_jointed_scene_is_driven_and_edited_live(trundle, view):
     server = view(trundle.write(CRANE))
     assert server.post("drive", name="hoist", target="50 cm/s")["targets"] == {"hoist": 0.5, "slew": 1}
+    assert server.post("edit", name="lift", values={"mass": "2 kg"})["targets"]["hoist"] == 0.5
     assert "target" in server.post("drive", 400, name="slew", target="1 m/s")
     assert joint(server.advance_to(0.1), "hoist")["speed"] == approx(0.5)
     assert "reset the run first" in server.post("edit", 400, name="arm", values={"position": ["1", "0", "0"]})
