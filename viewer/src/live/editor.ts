@@ -20,6 +20,7 @@ export class Editor {
   readonly element: HTMLElement;
   private readonly choice: HTMLSelectElement;
   private readonly remove: HTMLButtonElement;
+  private readonly insert: Form;
   private readonly push: PushCard;
   private readonly properties: Properties;
   private readonly ofBodies: HTMLElement;
@@ -45,7 +46,8 @@ export class Editor {
     this.ofChosen = div("", this.push.element, this.properties.element);
     const heading = div("card card-head chosen", el("h2", {}, "Body"), this.choice, this.remove);
     this.ofBodies = div("", heading, this.prompt, this.ofChosen);
-    this.element = div("", this.insertCard(usual.size, usual.mass), this.ofBodies);
+    this.insert = this.insertForm(usual.size, usual.mass);
+    this.element = div("", card("Insert", [], this.insert.element), this.ofBodies);
   }
 
   get unapplied(): string | undefined {
@@ -56,7 +58,7 @@ export class Editor {
   load(bodies: BodyData[]): void {
     const names = bodies.map(({ name }) => name);
     this.bodies = bodies;
-    this.notice.say();
+    for (const notice of [this.notice, this.insert.notice]) notice.say();
     setOptions(this.choice, names);
     this.ofBodies.hidden = names.length === 0;
     this.choose(names.find((name) => name === this.chosen));
@@ -79,7 +81,7 @@ export class Editor {
     this.push.forget();
   }
 
-  private insertCard(usualSize: string, usualMass: string): HTMLElement {
+  private insertForm(usualSize: string, usualMass: string): Form {
     const size = new Field("Size").show(usualSize, usualSize);
     const mass = new Field("Mass").show(usualMass, usualMass);
     const insert = (shape: string) => async () => {
@@ -90,6 +92,6 @@ export class Editor {
       insert("sphere"),
     );
     form.element.className = "insert";
-    return card("Insert", [], form.element);
+    return form;
   }
 }

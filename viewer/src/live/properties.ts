@@ -65,10 +65,8 @@ export class Properties {
 
   /** What is typed stays if the body is the same. */
   show(name: string | undefined): void {
-    if (name !== this.name) {
-      this.revert();
-      this.form.notice.say();
-    }
+    if (name !== this.name) this.revert();
+    this.form.notice.say();
     this.name = name ?? "";
     if (name === undefined) return;
     const take = (inspection: Inspection | null): void => {
