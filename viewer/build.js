@@ -31,7 +31,8 @@ const notices = libraries.map((name) => {
   const licence = readFileSync(join(modules, name, "LICENSE"), "utf8");
   return `This page holds ${name} ${version}, whose source is at ${home}.\n\n${licence}`;
 });
-const parts = { notices: notices.join("\n"), style: bundle("style.css"), script: bundle("main.ts") };
+const style = bundle("style.css") + bundle("live/live.css");
+const parts = { notices: notices.join("\n"), style, script: bundle("main.ts") };
 const template = readFileSync(join(source, "page.html"), "utf8");
 writeFileSync(
   output,

@@ -6,6 +6,7 @@ import tomllib
 from playwright.sync_api import expect
 from pytest import approx
 
+from .live import saved_text
 from .reading import card, coloured_pixels, columns, labelled, page_data, press, quantity, settle
 
 CRANE = {
@@ -50,6 +51,7 @@ def test_the_report_has_the_joints_and_opens_without_them(run, view):
 def test_a_jointed_scene_is_driven_and_edited_live(trundle, view):
     server = view(trundle.write(CRANE))
     assert server.post("drive", name="hoist", target="50 cm/s")["targets"] == {"hoist": 0.5, "slew": 1}
+    assert server.post("edit", name="lift", values={"mass": "2 kg"})["targets"]["hoist"] == 0.5
     assert "target" in server.post("drive", 400, name="slew", target="1 m/s")
     assert joint(server.advance_to(0.1), "hoist")["speed"] == approx(0.5)
     assert "reset the run first" in server.post("edit", 400, name="arm", values={"position": ["1", "0", "0"]})
@@ -64,7 +66,7 @@ def test_a_jointed_scene_is_driven_and_edited_live(trundle, view):
     assert [each["name"] for each in scene["joints"]] == ["hoist"] and scene["springs"] == []
     assert "no joint 'slew'" in server.post("drive", 400, name="slew", target="1")
     assert joint(server.advance_to(0.2), "hoist")["effort"] == approx(20)
-    saved = server.request("scene.toml")[1].decode()
+    saved = saved_text(server)
     assert list(tomllib.loads(saved)["joint"]) == ["hoist"] and "hoist" in trundle.check(saved)
 
 
