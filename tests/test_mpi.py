@@ -410,9 +410,8 @@ def test_a_library_that_bears_no_threads_needs_one_thread_a_rank(trundle, on):
       return PMPI_Init_thread(count, words, MPI_THREAD_SINGLE, granted);
     }"""
     library = trundle.folder / "single.so"
-    subprocess.run(
-        ["mpicxx", "-shared", "-fPIC", trundle.write(source, "single.cpp"), "-o", library], check=True
-    )
+    command = ["mpicxx", "-shared", "-fPIC", trundle.write(source, "single.cpp"), "-o", library]
+    subprocess.run(command, cwd=trundle.folder, check=True)
     launcher, scene = [*AT_ONCE, "-x", f"LD_PRELOAD={library}"], row_of_grains(trundle)
     assert "--threads 1" in the_one_error(on(2, scene, threads=2, launcher=launcher, status=2))
     assert on(2, scene, launcher=launcher).summary["status"] == "done"
