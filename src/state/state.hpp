@@ -42,7 +42,7 @@ struct Resting {
   std::uint32_t only_falls_for = 0;  ///< Looks in a row at which nothing moved but what has fallen off.
 };
 
-/// How the steps solver paces itself.
+/// How the soft-contact solver paces itself.
 struct Stepping {
   StepPlan plan;
   Skin skin;

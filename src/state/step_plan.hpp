@@ -26,7 +26,7 @@ struct StepPlan {
   std::optional<StepLimits> limits;
   bool is_rigid = false;  ///< The solver for stiff bodies takes the steps.
   /// The usual step of that solver, or 0 if bodies run on springs. Among grains or walkers, and under forces
-  /// that vary, the steps solver sets the pace and has it move the bodies.
+  /// that vary, the soft-contact solver sets the pace and has it move the bodies.
   double rigid_step = 0;
   bool is_kept =
       false;  ///< The run comes from a checkpoint of format 1, and keeps the step that it began with.

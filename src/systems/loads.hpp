@@ -5,7 +5,7 @@
 
 namespace trundle {
 
-// For the steps solver.
+// For the soft-contact solver.
 
 /// Books the bodies' contacts of this step, which last for `duration`.
 void book_loads_of_bodies(const Model& model, State& state, double duration);

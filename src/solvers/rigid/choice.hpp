@@ -20,7 +20,7 @@ struct Choice {
 /// surfaces.
 Choice choose_solver(const Model& model, std::span<const Body> bodies);
 
-/// False if the steps solver must lead it: among grains or walkers, or to follow forces that vary.
+/// False if the soft-contact solver must lead it: among grains or walkers, or to follow forces that vary.
 bool sets_its_own_pace(const Model& model);
 
 /// Without the spins and rails for which islands shorten their own steps.

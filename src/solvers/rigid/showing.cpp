@@ -1,46 +1,34 @@
 #include "solvers/rigid/showing.hpp"
 
+#include "solvers/rigid/share_out.hpp"
+
 namespace trundle::rigid {
 namespace {
 
-// Each loaded point gets its share of the patch's friction.
 void show_patch(std::uint32_t i, const Mover& mover, const Patch& patch, Bodies& bodies) {
-  double pressing = 0;
-  for (const Point& point : mover.contacts.of(patch)) pressing += point.force;
-  if (pressing <= 0) return;
-  const Vec3 across = cross(patch.normal, patch.tangent);
-  const Rubbing& rub = patch.friction;
-  const Vec3 friction = rub[0] * patch.tangent + rub[1] * across;
-  const Vec3 couple = rub[2] * patch.normal + rub[3] * patch.tangent + rub[4] * across;
   const Vec3 centre_of_mass = mover.position - bodies.all[i].position;
-  if (!patch.on_surface) {
-    bodies.pairs.push_back({.body = i,
-                            .other = patch.other,
-                            .ids = {mover.id, bodies.all[patch.other].id},
-                            .depth = std::numeric_limits<double>::min()});
-  }
-  for (const Point& point : mover.contacts.of(patch)) {
-    if (point.force <= 0) continue;
-    const double share = point.force / pressing;
-    if (!patch.on_surface) {
-      bodies.pairs.back().points.push_back({centre_of_mass + point.lever,
-                                            point.normal,
-                                            0,
-                                            1,
-                                            patch.radius,
-                                            patch.radius,
-                                            {},
-                                            point.force * point.normal + share * friction});
-      continue;
-    }
+  const auto on_surface = [&](const Point& point, const Vec3& friction, const Vec3& couple) {
     SurfaceContact& contact = bodies.dynamics[i].contacts.emplace_back();
     contact.normal = point.normal;
     contact.shift = patch.apart;
     contact.offset = centre_of_mass + point.lever;
     contact.surface = patch.other;
-    contact.force = {point.force, point.force, share * friction,
-                     share * (couple + cross(patch.centre - point.lever, friction))};
-  }
+    contact.force = {point.force, point.force, friction, couple};
+  };
+  if (patch.on_surface)
+    return share_out(patch, mover.contacts.of(patch), &Point::force, patch.friction, on_surface);
+
+  BodyPair pair{.body = i,
+                .other = patch.other,
+                .ids = {mover.id, bodies.all[patch.other].id},
+                .depth = std::numeric_limits<double>::min()};
+  const auto on_body = [&](const Point& point, const Vec3& friction, const Vec3& /*couple*/) {
+    const Vec3 force = point.force * point.normal + friction;
+    pair.points.push_back(
+        {centre_of_mass + point.lever, point.normal, 0, 1, patch.radius, patch.radius, {}, force});
+  };
+  share_out(patch, mover.contacts.of(patch), &Point::force, patch.friction, on_body);
+  if (!pair.points.empty()) bodies.pairs.push_back(std::move(pair));
 }
 
 }  // namespace

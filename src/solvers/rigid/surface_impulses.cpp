@@ -1,27 +1,10 @@
 #include "solvers/rigid/surface_impulses.hpp"
 
 #include "laws/wear.hpp"
+#include "solvers/rigid/share_out.hpp"
 
 namespace trundle::rigid {
 namespace {
-
-// Calls `visit(point, impulse, angular)` for the points that press. Each gets its share of the friction.
-template <class Visit>
-void share_out(const Patch& patch, std::span<const Point> points, double Point::* normal, const Rubbing& rub,
-               const Visit& visit) {
-  double pressing = 0;
-  for (const Point& point : points) pressing += point.*normal;
-  if (pressing <= 0) return;
-  const Vec3 across = cross(patch.normal, patch.tangent);
-  const Vec3 friction = rub[0] * patch.tangent + rub[1] * across;
-  const Vec3 couple = rub[2] * patch.normal + rub[3] * patch.tangent + rub[4] * across;
-  for (const Point& point : points) {
-    if (point.*normal <= 0) continue;
-    const double share = point.*normal / pressing;
-    visit(point, point.*normal * point.normal + share * friction,
-          share * (couple + cross(patch.centre - point.lever, friction)));
-  }
-}
 
 // The surfaces stand as they did at the step's start, `elapsed` earlier.
 void add_impulse(const Stage& stage, const SurfaceImpulse& given, double elapsed, LoadSample& sample) {
@@ -42,7 +25,8 @@ void add_sleeper(const Stage& stage, const Mover& mover, double duration, LoadSa
   for (const Patch& patch : mover.contacts.patches) {
     if (!patch.on_surface) continue;
     share_out(patch, mover.contacts.of(patch), &Point::force, patch.friction,
-              [&](const Point& point, const Vec3& force, const Vec3& couple) {
+              [&](const Point& point, const Vec3& friction, const Vec3& couple) {
+                const Vec3 force = point.force * point.normal + friction;
                 add_impulse(stage,
                             {patch.other, 0, mover.position + point.lever + patch.apart, point.normal,
                              duration * force, duration * couple},
@@ -97,7 +81,8 @@ void Island::note_impulses(const Link& link, double duration) {
   };
   if (patch.preload == 0) {
     return share_out(patch, points_of(link), &Point::impulse, patch.impulse,
-                     [&](const Point& point, const Vec3& impulse, const Vec3& angular) {
+                     [&](const Point& point, const Vec3& share, const Vec3& angular) {
+                       const Vec3 impulse = point.impulse * point.normal + share;
                        note_impulse(link, point, {impulse, angular}, rubbed(point.lever, point.impulse),
                                     duration);
                      });

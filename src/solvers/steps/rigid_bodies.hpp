@@ -4,8 +4,8 @@
 
 namespace trundle {
 
-/// Lets the rigid solver move the bodies, one step of the steps solver at a time. To grains, walkers and
-/// forces they look like any others: their velocities lag by half a step, and they take loads.
+/// Lets the rigid solver move the bodies, one step of the soft-contact solver at a time. To grains, walkers
+/// and forces they look like any others: their velocities lag by half a step, and they take loads.
 class RigidBodies {
  public:
   RigidBodies(const Model& model, State& state, const Workers& workers)
