@@ -11,15 +11,15 @@ from conftest import PROGRAM, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-# `view` serves until Ctrl-C, which is pressed here once it has printed its address.
+# `view` serves until it is stopped, which is done here once it has printed its address.
 COMMAND = """#!{python}
-import os, signal, subprocess, sys
+import os, subprocess, sys
 words = [{program!r}, *sys.argv[1:]]
 if words[1] != "view":
     os.execv(words[0], words)
 with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
     served = any("http://" in line for line in server.stdout)
-    server.send_signal(signal.SIGINT)
+    server.terminate()
 sys.exit(0 if served else 1)
 """
 # Open MPI 4 and 5 then start more ranks than there are cores, and do so as root.

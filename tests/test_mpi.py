@@ -14,15 +14,15 @@ from conftest import PROGRAM, Results
 from pytest import approx
 from scenery import material, weightless, world, write_stl
 
-# Waiting ranks give their cores away, and the launcher neither lingers nor adds words of its own.
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--quiet"]
+# Waiting ranks give their cores away.
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 MPIRUN += ["--mca", "mpi_yield_when_idle", "1", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
-AT_ONCE = ["--mca", "odls_base_sigkill_timeout", "0"]
+MPIRUN += ["--mca", "odls_base_sigkill_timeout", "0"]  # Open MPI 4 would linger after an error.
 SOFT = material(young=2e6, restitution=0.5, rolling_friction=0.1, twisting_friction=0.2)
 BOX = {"surface.box": {"shape": "box", "inside": True, "size": [0.05, 0.05, 0.05]}}
 
 
-def command(trundle, ranks, scene, *arguments, folder, launcher=AT_ONCE, program=PROGRAM, threads=1):
+def command(trundle, ranks, scene, *arguments, folder, launcher=(), program=PROGRAM, threads=1):
     if isinstance(scene, dict):  # Only then is rounding too small to hide a fault.
         scene = {**scene, "world": {"precision": "double", **scene["world"]}}
     start = [*MPIRUN, *launcher, "-np", ranks] if ranks else []
@@ -373,21 +373,20 @@ def ranks_of(launcher):
 
 
 @pytest.mark.parametrize(
-    ("whom", "sign"), [("mpirun", signal.SIGINT), ("all", signal.SIGTERM), ("last", signal.SIGTERM)]
+    ("whom", "sign"), [("first", signal.SIGINT), ("all", signal.SIGTERM), ("last", signal.SIGTERM)]
 )
 def test_a_signal_ends_the_run_in_order(trundle, on, whom, sign):
     scene, folder = thrown(trundle, 100), trundle.folder / "stopped"
-    patient = ["--mca", "odls_base_sigkill_timeout", "3" if whom == "mpirun" else "0"]
-    words = command(trundle, 2, scene, folder=folder, launcher=patient)
+    words = command(trundle, 2, scene, folder=folder)
     with subprocess.Popen(words, cwd=trundle.folder, stdout=subprocess.DEVNULL) as launcher:
         try:
             while not (folder / "totals.csv").exists() or len((folder / "totals.csv").read_bytes()) < 200:
                 assert launcher.poll() is None
                 time.sleep(0.02)
             ranks = ranks_of(launcher)
-            for pid in {"mpirun": [launcher.pid], "all": ranks.values(), "last": [ranks[1]]}[whom]:
+            for pid in {"first": [ranks[0]], "all": ranks.values(), "last": [ranks[1]]}[whom]:
                 os.kill(pid, sign)
-            assert launcher.wait(60) == 130 or whom == "mpirun"
+            assert launcher.wait(60) == 130
         finally:
             launcher.terminate()
     stopped = Results(folder).summary
@@ -412,7 +411,7 @@ def test_a_library_that_bears_no_threads_needs_one_thread_a_rank(trundle, on):
     library = trundle.folder / "single.so"
     command = ["mpicxx", "-shared", "-fPIC", trundle.write(source, "single.cpp"), "-o", library]
     subprocess.run(command, cwd=trundle.folder, check=True)
-    launcher, scene = [*AT_ONCE, "-x", f"LD_PRELOAD={library}"], row_of_grains(trundle)
+    launcher, scene = ["-x", f"LD_PRELOAD={library}"], row_of_grains(trundle)
     assert "--threads 1" in the_one_error(on(2, scene, threads=2, launcher=launcher, status=2))
     assert on(2, scene, launcher=launcher).summary["status"] == "done"
 

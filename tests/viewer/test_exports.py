@@ -26,7 +26,16 @@ DECODE = """async ([bytes, frames]) => {
   for (const frame of frames) {
     video.currentTime = (frame + 0.5) / 30;
     await event("onseeked");
-    canvas.getContext("2d").drawImage(video, 0, 0);
+    // A seek may end before its frame has replaced the one before.
+    let shown = new VideoFrame(video);
+    for (let tries = 0; Math.round(shown.timestamp * 30e-6) !== frame; tries++) {
+      if (tries === 3000) throw new Error(`frame ${frame} is missing`);
+      shown.close();
+      await new Promise((done) => setTimeout(done, 20));
+      shown = new VideoFrame(video);
+    }
+    canvas.getContext("2d").drawImage(shown, 0, 0);
+    shown.close();
     pictures.push(canvas.toDataURL().split(",")[1]);
   }
   return [video.duration, pictures];
