@@ -128,12 +128,15 @@ TRUNDLE_INLINE void collide(const Vec3& centre, double radius, const FaceSet<Any
     const Vec3 local = set.placed[first.surface].pose.to_local(centre + first.shift);
     const MeshView* mesh = mesh_of(shape);
     const MeshView::Probe probe = mesh != nullptr ? mesh->probe(local, radius) : MeshView::Probe{};
+    const auto is_alike = [&](std::uint32_t next) {
+      return next < count && set.faces[next].surface == first.surface && set.faces[next].shift == first.shift;
+    };
     do {
       const std::uint32_t face = set.faces[k].index;
       if (mesh != nullptr && !mesh->may_touch(face, probe)) continue;
       const Nearest nearest = mesh != nullptr ? mesh->nearest(face, local) : nearest_on(shape, face, local);
       if (nearest.distance < radius) manifold.push_back(set.in_world(k, nearest, radius));
-    } while (++k < count && set.faces[k].surface == first.surface && set.faces[k].shift == first.shift);
+    } while (is_alike(++k));
   }
   if (manifold.size() < 2) return;
   for (const std::size_t kept = seams::merge(set, centre, radius, {&manifold[0], manifold.size()});

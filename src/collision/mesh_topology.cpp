@@ -17,14 +17,15 @@ void weld(const Mesh& mesh, MeshTopology& topology) {
   const double nearness = 3e-7 * length(mesh.bounds().size());
   const auto place = [&](std::uint32_t corner) { return mesh.triangles()[corner / 3][corner % 3]; };
   std::vector<std::pair<double, std::uint32_t>> order;
+  order.reserve(3 * mesh.triangles().size());
   for (std::uint32_t corner = 0; corner < 3 * mesh.triangles().size(); ++corner)
     order.emplace_back(dot(place(corner), slant), corner);
   std::ranges::sort(order);
   std::vector<Vec3>& vertices = topology.vertices;
   for (const auto& [along, corner] : order) {
     std::size_t found = vertices.size();
-    for (std::size_t k = found; k-- > 0 && dot(vertices[k], slant) >= along - nearness;) {
-      if (length_squared(vertices[k] - place(corner)) <= square(nearness)) found = k;
+    for (std::size_t k = found; k > 0 && dot(vertices[k - 1], slant) >= along - nearness; --k) {
+      if (length_squared(vertices[k - 1] - place(corner)) <= square(nearness)) found = k - 1;
     }
     if (found == vertices.size()) vertices.push_back(place(corner));
     topology.facets[corner / 3].corners[corner % 3] = static_cast<std::uint32_t>(found);

@@ -67,6 +67,7 @@ Array call_law(const std::string& file, const std::string& law, const NamedArgum
 
   FieldValues result(function.result.value(), count);
   std::vector<float*> outputs;
+  outputs.reserve(result.slots());
   for (std::size_t slot = 0; slot < result.slots(); ++slot) outputs.push_back(result.column(slot).data());
   Scratch<float> scratch;
   run_columns(make_tape(lower(function, Precision::kBinary32)), inputs, outputs, count, scratch);

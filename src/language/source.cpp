@@ -71,7 +71,7 @@ std::shared_ptr<const Source> formula_source(std::string_view text, const Locati
 
 Location Span::location() const {
   if (!source->is_file) return source->where;
-  const auto breaks = std::count(source->text.data(), text.data(), '\n');
+  const auto breaks = std::count(std::string_view(source->text).begin(), text.begin(), '\n');
   return {source->where.file, static_cast<std::size_t>(breaks) + 1};
 }
 

@@ -109,6 +109,7 @@ AppliedForce read_applied_force(const Field& field, const Scope& scope) {
       lang::Formula::join({read_vector_formula(table.find("force"), dim::kForce, scope.model.library),
                            read_vector_formula(table.find("torque"), dim::kTorque, scope.model.library)})};
   std::vector<lang::Formula> slopes;
+  slopes.reserve(AppliedForce::kMass);
   for (std::size_t slot = 0; slot < AppliedForce::kMass; ++slot)
     slopes.push_back(force.formula.derivative(slot));
   force.slopes = lang::Formula::join(slopes);

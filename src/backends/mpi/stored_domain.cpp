@@ -1,5 +1,6 @@
 // The ranks' part of a checkpoint. It all passes through rank 0, a chunk at a time.
 #include <deque>
+#include <utility>
 
 #include "backends/mpi/domain.hpp"
 #include "core/index_by_id.hpp"
@@ -85,13 +86,14 @@ Parcel<StoredGrain> route(Team& team, const PeriodicCell& cell, ChunkReader&& de
 Bytes records_of(Parcel<StoredGrain> all) {
   Bytes bytes;
   ChunkWriter writer(appender(bytes));
-  const auto write_all = [&](auto records) {
-    for (const auto& record : records) write_record(writer, record);
+  const auto write_all = [&](auto& records) {
+    // Each list is freed once it is written, which lowers the peak of memory.
+    for (const auto& record : std::exchange(records, {})) write_record(writer, record);
     end_records(writer);
   };
-  write_all(std::move(all.grains));
-  write_all(std::move(all.pairs));
-  write_all(std::move(all.touches));
+  write_all(all.grains);
+  write_all(all.pairs);
+  write_all(all.touches);
   writer.finish();
   return bytes;
 }

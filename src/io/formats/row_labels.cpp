@@ -37,7 +37,7 @@ bool RowLabels::split_marked_row(Cells& cells) {
   const std::string_view rest = line.substr(line.find_first_not_of("#%/"));
   if (!split_cells(rest, separator_, cells) || cells.empty()) refuse_doubt(lines_.number());
   marked_line_[starts_with_a_digit(rest) ? 1 : 0] = lines_.number();
-  cells[0] = {line.data(), cells[0].data() + cells[0].size()};
+  cells[0] = {line.begin(), cells[0].end()};
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace trundle::rigid {
@@ -42,8 +43,8 @@ class Forest {
 
   // Each node comes just before all that hangs on it.
   void list_beyond(std::vector<std::uint32_t>& order) {
-    for (auto node = reached_.rbegin(); node != reached_.rend(); ++node) {
-      if (nodes_[*node].depth > 0) nodes_[nodes_[*node].parent].size += nodes_[*node].size;
+    for (const std::uint32_t node : std::views::reverse(reached_)) {
+      if (nodes_[node].depth > 0) nodes_[nodes_[node].parent].size += nodes_[node].size;
     }
     order.resize(reached_.size());
     std::uint32_t free = 0;

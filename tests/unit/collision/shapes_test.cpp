@@ -35,6 +35,7 @@ NearPoints near_points(const BodyShape& a, const Pose& of_a, const BodyShape& b,
 
 NearPoints near_points(const BodyShape& body, const Pose& pose, const Shape& surface, double margin) {
   std::vector<StandingFace> faces;
+  faces.reserve(face_count(surface));
   for (std::uint32_t face = 0; face < face_count(surface); ++face) faces.push_back({&surface, face, {}});
   NearPoints points;
   find_near_points({&body, body.radius(), pose}, faces, margin, points);

@@ -22,6 +22,7 @@ Points contacts(const Collider& a, const Collider& b) {
 
 Points contacts(const Collider& body, const Shape& shape) {
   std::vector<Face> faces;
+  faces.reserve(face_count(shape));
   for (std::uint32_t face = 0; face < face_count(shape); ++face) faces.push_back({0, face, {}});
   Points points;
   const PlacedSurface placed;

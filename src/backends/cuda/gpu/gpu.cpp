@@ -106,7 +106,7 @@ class Gpu final : public Device {
   void evaluate(const lang::Formula& formula, const double* inputs, double* outputs,
                 std::uint32_t points) override {
     const OnFirstGpu here;
-    std::array<void*, 3> arguments{&inputs, &outputs, &points};
+    std::array<void*, 3> arguments{static_cast<void*>(&inputs), static_cast<void*>(&outputs), &points};
     check(cudaLaunchKernel(kernel_of(formula), blocks_for(points), kBlockThreads, arguments.data(), 0,
                            nullptr));
   }
