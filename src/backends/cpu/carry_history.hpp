@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "backends/cpu/particle_pairs.hpp"
 
@@ -76,12 +77,14 @@ class HistoryCarrier {
  private:
   // Compares eight entries at a time, which a row of usual length does without a branch.
   static std::uint32_t find_in_row(const Candidates& candidates, std::uint32_t row, std::uint32_t second) {
-    using Four = std::uint32_t __attribute__((vector_size(16), aligned(4), may_alias));
+    using Four = std::uint32_t __attribute__((vector_size(16)));
     const std::uint32_t end = candidates.row_start[row + 1];
     for (std::uint32_t at = candidates.row_start[row]; at < end; at += 8) {
-      const auto* entries = reinterpret_cast<const Four*>(&candidates.second[at]);
-      const Four bits = (Four(entries[0] == second) & Four{1, 2, 4, 8}) |
-                        (Four(entries[1] == second) & Four{16, 32, 64, 128});
+      Four low, high;  // Copied, since a row may start at any address.
+      std::memcpy(&low, &candidates.second[at], sizeof low);
+      std::memcpy(&high, &candidates.second[at + 4], sizeof high);
+      const Four bits =
+          (Four(low == second) & Four{1, 2, 4, 8}) | (Four(high == second) & Four{16, 32, 64, 128});
       const std::uint32_t matches = bits[0] | bits[1] | bits[2] | bits[3];
       if (matches == 0) continue;
       const std::uint32_t found = at + static_cast<std::uint32_t>(std::countr_zero(matches));
