@@ -6,7 +6,7 @@
 namespace trundle {
 namespace {
 
-// With these the force overshoots by a few percent, and a wave comes back with a third of its height.
+// With these the force overshoots by under a fifth, and a wave comes back with a third of its height.
 constexpr double kDragInImpedances = 0.5, kInertiaInMasses = 5;
 
 ServoLoad load_on_servo(std::uint32_t surface, const Vec3& axis, const ParticleBackend& particles,
