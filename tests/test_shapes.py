@@ -4,6 +4,7 @@ import base64
 import json
 import math
 from itertools import pairwise
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
@@ -321,6 +322,39 @@ def test_a_file_saved_on_windows_reads_the_same(trundle, ending):
     text = WRITERS[ending](CUP).replace("\n", "\r\n")
     (trundle.folder / f"CUP.{ending.upper()}").write_bytes(text.encode("utf-16"))
     assert "closed mesh" in trundle.check(world(1) | WOOD | body(shape="mesh", file=f"CUP.{ending.upper()}"))
+
+
+def write_gltf_with_buffer(folder, encoding="utf-8", uri="cup.bin"):
+    model = json.loads(gltf(CUP))
+    model["buffers"][0]["uri"] = uri
+    folder.mkdir(exist_ok=True)
+    (folder / "cup.gltf").write_text(json.dumps(model), encoding=encoding)
+    buffer = folder / unquote(uri)
+    buffer.write_bytes(np.array(CUP, dtype="<f4").tobytes())
+    return buffer
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("uri", ["cup.bin", "my cup.bin", "W%C3%BCrfel%201.bin", "100%.bin"])
+@pytest.mark.parametrize("file", ["cup.gltf", "my%20parts/cup.gltf"])
+def test_a_gltf_file_finds_its_buffer_beside_it(trundle, encoding, uri, file):
+    write_gltf_with_buffer((trundle.folder / file).parent, encoding, uri)
+    assert "closed mesh" in trundle.check(world(1) | WOOD | body(shape="mesh", file=file))
+
+
+def test_a_gltf_file_without_its_buffer_is_refused(trundle, refused):
+    write_gltf_with_buffer(trundle.folder).unlink()
+    refused(world(1) | WOOD | body(shape="mesh", file="cup.gltf"), "cup.gltf", "cup.bin")
+
+
+def test_a_run_is_not_resumed_with_another_gltf_buffer(trundle):
+    buffer = write_gltf_with_buffer(trundle.folder)
+    scene = trundle.write(world(0.01) | WOOD | FLOOR | body(shape="mesh", file="cup.gltf", on="floor"))
+    trundle("run", scene, "-o", "out")
+    trundle("run", scene, "-o", "out", "--resume", "--set", "world.duration=0.02")
+    buffer.write_bytes((2 * np.array(CUP, dtype="<f4")).tobytes())
+    done = trundle("run", scene, "-o", "out", "--resume", "--set", "world.duration=0.03", status=2)
+    assert "the checksum of cup.bin" in done.stderr
 
 
 def test_polygons_are_cut_into_triangles(trundle):

@@ -72,7 +72,9 @@ Shape read_mesh(const Table& table, const Inputs& inputs) {
       inputs.is_of_body ? inputs.files.meshes_of_bodies[{file, submesh, {scale.x, scale.y, scale.z}}] : own;
   if (mesh) return MeshShape{mesh};
   const auto read = [&] {
-    std::vector<Triangle> triangles = read_mesh_file(file, submesh);
+    std::vector<std::filesystem::path> companions;
+    std::vector<Triangle> triangles = read_mesh_file(file, submesh, &companions);
+    for (const std::filesystem::path& companion : companions) inputs.files.add(companion);
     for (Triangle& triangle : triangles) {
       for (Vec3& corner : triangle) {
         corner = {scale.x * corner.x, scale.y * corner.y, scale.z * corner.z};

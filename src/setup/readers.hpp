@@ -32,6 +32,8 @@ class InputFiles {
 
   /// Refuses the field if there is no such file.
   std::filesystem::path resolve(const Field& field);
+  /// Enters a file that another file names.
+  void add(const std::filesystem::path& path) { files_.push_back(path); }
   [[nodiscard]] const std::vector<std::filesystem::path>& all() const { return files_; }
 
   /// Those read so far, by their file, submesh and scale.

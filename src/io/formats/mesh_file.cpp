@@ -184,7 +184,8 @@ bool mesh_file_has_unit(const std::filesystem::path& path) {
   return ending == ".dae" || ending == ".gltf" || ending == ".glb";
 }
 
-std::vector<Triangle> read_mesh_file(const std::filesystem::path& path, const std::string& submesh) {
+std::vector<Triangle> read_mesh_file(const std::filesystem::path& path, const std::string& submesh,
+                                     std::vector<std::filesystem::path>* companions) {
   InputFile file(path);
   const std::string ending = lower_case(path.extension().string());
   std::vector<Triangle> triangles;
@@ -193,7 +194,7 @@ std::vector<Triangle> read_mesh_file(const std::filesystem::path& path, const st
   } else if (!mesh_file_has_unit(path) && !submesh.empty()) {
     refuse({file.name()}, "only OBJ, COLLADA and glTF files have submeshes");
   } else if (mesh_file_has_unit(path) || ending == ".ply") {
-    triangles = read_model_file(path, kMostTriangles, submesh);
+    triangles = read_model_file(path, kMostTriangles, submesh, companions);
   } else {
     triangles = is_binary(file) ? read_binary_stl(file) : TextStlReader(path).read();
   }

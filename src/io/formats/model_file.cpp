@@ -15,6 +15,7 @@
 #include "core/location.hpp"
 #include "core/math/matrix3.hpp"
 #include "core/suggest.hpp"
+#include "io/formats/assimp_files.hpp"
 #include "io/formats/cells.hpp"
 #include "io/formats/ply_check.hpp"
 #include "io/formats/text_file.hpp"
@@ -46,9 +47,7 @@ bool has_polygons(const aiMesh* mesh) {
 }
 
 // Assimp is loaded only when a file needs it, since that takes longer than all of a small run.
-ImportedScene import_scene(const std::filesystem::path& path) {
-  const std::string file = path.string(), ending = lower_case(path.extension().string());
-  const std::string content = content_for_assimp(path, ending == ".ply");
+ImportedScene import_scene(const std::string& file, AssimpFiles& files) {
   static std::mutex mutex;  // Its last error is global.
   const std::lock_guard lock(mutex);
   void* library = dlopen(ASSIMP_SONAME, RTLD_NOW | RTLD_LOCAL);
@@ -60,12 +59,8 @@ ImportedScene import_scene(const std::filesystem::path& path) {
   for (const char* option : {AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
                              AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, AI_CONFIG_IMPORT_NO_SKELETON_MESHES})
     TRUNDLE_FROM_ASSIMP(aiSetImportPropertyInteger)(options.get(), option, 1);
-  const aiScene* read = content.empty()
-                            ? TRUNDLE_FROM_ASSIMP(aiImportFileExWithProperties)(
-                                  file.c_str(), aiProcess_ValidateDataStructure, nullptr, options.get())
-                            : TRUNDLE_FROM_ASSIMP(aiImportFileFromMemoryWithProperties)(
-                                  content.data(), static_cast<unsigned>(content.size()),
-                                  aiProcess_ValidateDataStructure, ending.c_str() + 1, options.get());
+  const aiScene* read = TRUNDLE_FROM_ASSIMP(aiImportFileExWithProperties)(
+      file.c_str(), aiProcess_ValidateDataStructure, files.callbacks(), options.get());
   if (read != nullptr && std::any_of(read->mMeshes, read->mMeshes + read->mNumMeshes, has_polygons))
     read = TRUNDLE_FROM_ASSIMP(aiApplyPostProcessing)(read, aiProcess_Triangulate);
   ImportedScene scene(read, TRUNDLE_FROM_ASSIMP(aiReleaseImport));
@@ -105,9 +100,13 @@ struct PlacedNode {
 }  // namespace
 
 std::vector<std::array<Vec3, 3>> read_model_file(const std::filesystem::path& path,
-                                                 std::size_t most_triangles, const std::string& submesh) {
+                                                 std::size_t most_triangles, const std::string& submesh,
+                                                 std::vector<std::filesystem::path>* companions) {
   const std::string file = path.string();
-  const ImportedScene scene = import_scene(path);
+  AssimpFiles files(file, content_for_assimp(path, lower_case(path.extension().string()) == ".ply"));
+  const ImportedScene scene = import_scene(file, files);
+  if (companions != nullptr)
+    companions->insert(companions->end(), files.companions().begin(), files.companions().end());
   std::vector<std::array<Vec3, 3>> triangles;
   std::set<std::string> names;
   std::vector nodes{PlacedNode{nullptr, diagonal(1.0), {}, submesh.empty()}.child(scene->mRootNode, submesh)};

@@ -8,6 +8,7 @@
 
 #include "io/formats/mesh_file.hpp"
 #include "io/formats/text_file.hpp"
+#include "io/formats/uri.hpp"
 #include "io/sdf/old_sdf.hpp"
 #include "io/sdf/urdf.hpp"
 
@@ -55,7 +56,7 @@ bool is_url(std::string_view uri) { return uri.starts_with("http://") || uri.sta
 std::string path_in(std::string uri) {
   while (uri.ends_with('/')) uri.pop_back();
   if (!is_url(uri)) return uri.find("://") == std::string::npos ? uri : uri.substr(uri.find("://") + 3);
-  for (std::size_t at = 0; (at = uri.find("%20", at)) != std::string::npos;) uri.replace(at, 3, " ");
+  uri = percent_decoded(uri);
   constexpr std::string_view kModels = "/models/", kFiles = "/files/";
   const std::size_t models = uri.find(kModels);
   const std::string rest =
